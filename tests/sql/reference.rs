@@ -55,16 +55,10 @@ fn with_ppdb(data: &Path) -> Db {
 
 #[track_caller]
 fn assert_agrees(db: &Db, column: &str, score: &str) {
-    let differing = db.rows(&format!("SELECT name, pair, {column}, {score}, a, b FROM pairs WHERE abs({column} - {score}) > 1e-4"), []);
-    println!(
-        "{column}: {} differ\n{}",
-        differing.len(),
-        differing.join("\n")
-    );
-    assert!(
-        differing.len() * 100 < db.get::<u32>("SELECT count(*) FROM pairs", []) as usize,
-        "{column}"
-    );
+    // Only a true comparison agrees, so a NULL on either side differs.
+    let differing = db.rows(&format!("SELECT name, pair, {column}, {score}, a, b FROM pairs WHERE (abs({column} - {score}) <= 1e-4) IS NOT 1"), []);
+    assert!(db.get::<u32>("SELECT count(*) FROM pairs", []) > 10_000);
+    assert!(differing.is_empty(), "{column}:\n{}", differing.join("\n"));
 }
 
 #[test]

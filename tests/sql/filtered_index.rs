@@ -1,0 +1,1 @@
+//! Filters on the stored columns and the rowid of an index.

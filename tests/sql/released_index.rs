@@ -1,0 +1,1 @@
+//! Indexes that release 0.1.0 wrote.
