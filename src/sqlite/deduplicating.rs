@@ -1,18 +1,17 @@
-//! `sts_duplicates`, `sts_pairs` and `sts_join`.
+//! `sts_groups`, `sts_duplicates`, `sts_pairs` and `sts_join`.
 
-use super::keyed::{Groups, Keyed};
+use super::listing::Listing;
+use super::memory::collect;
 use super::options::Options;
 use super::progress::Progress;
+use super::reader::{Groups, Reader, UnclearKey};
 use super::resources;
 use super::settings::{Method, MethodUser, Settings, with_method};
-use super::source::Source;
 use super::table_function::{Call, Row, Rows, TableFunction};
-use super::value::{Value, in_argument, number};
+use super::value::Value;
 use crate::error::{Result, invalid};
-use crate::search::{self, Caller, Corpus, Matches, Plan, Side};
+use crate::search::{self, Caller, Corpus, Duplicate, Matches, Plan, Side};
 use std::rc::Rc;
-
-const MAX_THREADS: usize = 256;
 
 pub static DUPLICATES: TableFunction = TableFunction {
     name: "sts_duplicates",
@@ -21,6 +20,21 @@ pub static DUPLICATES: TableFunction = TableFunction {
     required: 2,
     direct_only: true,
     run: |call| start(call, Job::Duplicates),
+};
+
+pub static GROUPS: TableFunction = TableFunction {
+    name: "sts_groups",
+    columns: &[
+        "id",
+        "text",
+        "kept_id",
+        "kept_text",
+        "size INTEGER",
+        "score REAL",
+        "note TEXT",
+    ],
+    run: |call| start(call, Job::Groups),
+    ..DUPLICATES
 };
 
 pub static PAIRS: TableFunction = TableFunction {
@@ -47,48 +61,48 @@ pub static JOIN: TableFunction = TableFunction {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Job {
+    Groups,
     Duplicates,
     Pairs,
     Join,
 }
 
-#[derive(Clone, Copy)]
-enum Keep {
-    First,
-    Last,
-    Longest,
-    Shortest,
+impl Job {
+    fn function(self) -> &'static TableFunction {
+        [&GROUPS, &DUPLICATES, &PAIRS, &JOIN][self as usize]
+    }
+
+    /// The options that it takes besides those of its method.
+    fn options(self) -> Vec<&'static str> {
+        let shared = [
+            "method", "id", "group_by", "bad_rows", "exact", "threads", "progress",
+        ];
+        let own: &[_] = match self {
+            Self::Groups | Self::Duplicates => &["keep", "keep_by"],
+            Self::Pairs => &[],
+            Self::Join => &["a_id", "b_id"],
+        };
+        [&shared, own].concat()
+    }
 }
 
 struct Search<'a> {
     call: &'a Call<'a>,
     job: Job,
-    function: &'static TableFunction,
     threshold: Option<f64>,
     options: &'a Options,
 }
 
 fn start(call: &Call<'_>, job: Job) -> Result<Rows> {
-    let function = [&DUPLICATES, &PAIRS, &JOIN][job as usize];
-    let at = function.required;
-    let threshold =
-        number(call.value(at)).map_err(|error| in_argument(at)(error.at("threshold")))?;
-    if let Some(threshold) = threshold.filter(|threshold| !(0.0..=1.0).contains(threshold)) {
-        return Err(in_argument(at)(invalid!(
-            "the threshold must be from 0 to 1, not {threshold}"
-        )));
-    }
-    let options = &Options::parse(call.bytes(at + 1)?.as_deref()).map_err(in_argument(at + 1))?;
-    with_method(
-        options.string("method")?.unwrap_or("same"),
-        Search {
-            call,
-            job,
-            function,
-            threshold,
-            options,
-        },
-    )
+    let at = job.function().required;
+    let (threshold, options) = (call.threshold(at)?, &call.options(at + 1)?);
+    let search = Search {
+        call,
+        job,
+        threshold,
+        options,
+    };
+    with_method(options.string("method")?.unwrap_or("same"), search)
 }
 
 impl MethodUser for Search<'_> {
@@ -98,38 +112,17 @@ impl MethodUser for Search<'_> {
         let Self {
             call, job, options, ..
         } = self;
-        let mut own_options = vec!["method", "id", "group_by", "exact", "threads", "progress"];
+        let mut own_options = job.options();
         own_options.extend(M::HAS_BACKEND.then_some("backend"));
-        own_options.extend([&["keep"][..], &[], &["a_id", "b_id"]][job as usize]);
         let settings = Settings::parse::<M>(options, options.string("backend")?, &own_options)?;
-        let keeps = [
-            ("first", Keep::First),
-            ("last", Keep::Last),
-            ("longest", Keep::Longest),
-            ("shortest", Keep::Shortest),
-        ];
-        let keep = options.choice("keep", &keeps)?.unwrap_or(Keep::First);
-        let cores = || std::thread::available_parallelism().map_or(1, Into::into);
         let plan = Plan {
             threshold: self.threshold.unwrap_or(M::THRESHOLD),
             exact: options.boolean("exact")?.unwrap_or(false),
-            threads: options
-                .count("threads")?
-                .map_or_else(cores, |count| count as usize)
-                .min(MAX_THREADS),
+            threads: options.threads()?,
         };
-        let mut progress = Progress::new(
-            call.host,
-            self.function.name,
-            options.boolean("progress")?.unwrap_or(false),
-        );
-        let tables = match job {
-            Job::Join => vec![
-                (self.table(0, "a_id")?, Side::Query),
-                (self.table(2, "b_id")?, Side::Target),
-            ],
-            _ => vec![(self.table(0, "id")?, Side::Target)],
-        };
+        let wants_progress = options.boolean("progress")?.unwrap_or(false);
+        let mut progress = Progress::new(call.host, job.function().name, wants_progress);
+        let readers = self.readers()?;
 
         let _snapshot = settings
             .backend
@@ -137,48 +130,34 @@ impl MethodUser for Search<'_> {
             .map(|_| resources::Snapshot::take(call.host))
             .transpose()?;
         let (measure, loaded) = resources::load::<M>(call.host, &call.session.lists, settings)?;
+        if readers[0].0.width() > 1 {
+            return Err(invalid!("this method takes one column"));
+        }
         loaded.with_store(call.host, |store| {
             let mut corpus = Corpus::new(measure, loaded.settings.input);
-            let (mut keys, mut lengths, mut groups) = (Vec::new(), Vec::new(), Groups::default());
-            for (table, side) in &tables {
-                table.read(call.host, &mut groups, |key, text, group| {
-                    if corpus.add(text, group, *side, store)? {
-                        keys.push(key);
-                        lengths.extend(
-                            matches!(keep, Keep::Longest | Keep::Shortest)
-                                .then(|| characters(text)),
-                        );
-                    }
-                    // Reading a row already notices an interrupt.
-                    if keys.len() % 1024 == 0 {
-                        progress.tick(format_args!("{} rows read", keys.len()))
-                    } else {
-                        Ok(())
-                    }
-                })?;
+            let (mut listings, mut groups) = (Vec::new(), Groups::default());
+            for (reader, side) in &readers {
+                listings.push(reader.read(&mut groups, &mut progress, |texts, group| {
+                    corpus.add(texts[0], group, *side, store)
+                })?);
             }
-            let count = keys.len();
+            let count = corpus.len();
             let tick = &mut |done: f64| {
-                progress.tick(format_args!(
-                    "{:.0}% of {count} rows searched",
-                    100.0 * done
-                ))
+                let percent = 100.0 * done;
+                progress.tick(format_args!("{percent:.0}% of {count} rows searched"))
             };
             let caller = &mut Caller { store, tick };
             let rows = match job {
-                Job::Pairs => pair_rows(search::pairs(corpus, plan, caller)?, keys),
-                Job::Join => pair_rows(search::join(corpus, plan, caller)?, keys),
-                Job::Duplicates => {
-                    let found = search::duplicates(
-                        corpus,
-                        preference(keep, count, &lengths),
-                        plan,
-                        caller,
-                    )?;
-                    found
-                        .into_iter()
-                        .map(|found| row(&keys, found.row, found.kept, found.score))
-                        .collect()
+                Job::Pairs => pair_rows(search::pairs(corpus, plan, caller)?, listings),
+                Job::Join => pair_rows(search::join(corpus, plan, caller)?, listings),
+                Job::Groups | Job::Duplicates => {
+                    let listing = listings.remove(0);
+                    let preference = listing.preference(readers[0].0.keep)?;
+                    let found = search::duplicates(corpus, preference, plan, caller)?;
+                    match job {
+                        Job::Groups => group_rows(found, listing)?,
+                        _ => duplicate_rows(found, listing),
+                    }
                 }
             };
             progress.report(format_args!("100% of {count} rows searched"));
@@ -188,62 +167,63 @@ impl MethodUser for Search<'_> {
 }
 
 impl Search<'_> {
-    /// The table and column that the arguments from `at` name.
-    fn table(&self, at: usize, id_option: &str) -> Result<Keyed> {
-        let source =
-            Source::find(self.call.host, &self.call.string(at)?).map_err(in_argument(at))?;
-        let column = source
-            .column(&self.call.string(at + 1)?)
-            .map_err(in_argument(at + 1))?;
-        let id = self
-            .options
-            .string(id_option)?
-            .or(self.options.string("id")?);
-        Keyed::new(
-            self.call.host,
-            &source,
-            &column,
-            id,
-            self.options.string("group_by")?,
-        )
+    fn readers(&self) -> Result<Vec<(Reader<'_>, Side)>> {
+        let (call, options) = (self.call, self.options);
+        let only = match self.job {
+            Job::Join => {
+                let [a, b] = Reader::pair(call, 0, options, UnclearKey::TakeRowid)?;
+                return Ok(vec![(a, Side::Query), (b, Side::Target)]);
+            }
+            Job::Groups => Reader::new(call, 0, options, UnclearKey::Refuse)?.with_texts(),
+            _ => Reader::new(call, 0, options, UnclearKey::TakeRowid)?,
+        };
+        Ok(vec![(only, Side::Target)])
     }
 }
 
-fn characters(text: &[u8]) -> usize {
-    String::from_utf8_lossy(text).chars().count()
+fn duplicate_rows(found: Vec<Duplicate>, listing: Listing) -> Rows {
+    Rows::indexed(found.len(), move |i| {
+        let [key, kept] = [found[i].row, found[i].kept].map(|row| listing.key(listing.row(row)));
+        [key, kept, Value::Real(found[i].score)].into()
+    })
 }
 
-/// The rows, which are in the order of their keys, with those that should rather be kept first.
-fn preference(keep: Keep, count: usize, lengths: &[usize]) -> Vec<u32> {
-    let mut rows: Vec<_> = (0..count as u32).collect();
-    match keep {
-        Keep::First => {}
-        Keep::Last => rows.reverse(),
-        Keep::Longest => rows.sort_by_key(|&row| std::cmp::Reverse(lengths[row as usize])),
-        Keep::Shortest => rows.sort_by_key(|&row| lengths[row as usize]),
+/// `found` is in the order of the rows.
+fn group_rows(found: Vec<Duplicate>, listing: Listing) -> Result<Rows> {
+    let mut sizes = collect((0..listing.len()).map(|_| 1_u32))?;
+    for duplicate in &found {
+        sizes[listing.row(duplicate.kept)] += 1;
     }
-    rows
+    Ok(Rows::indexed(listing.len(), move |row| {
+        let place = found.binary_search_by_key(&row, |duplicate| listing.row(duplicate.row));
+        let duplicate = place.ok().map(|place| found[place]);
+        let kept = duplicate.map_or(row, |duplicate| listing.row(duplicate.kept));
+        Row::from_iter([
+            listing.key(row),
+            listing.text(row),
+            listing.key(kept),
+            listing.text(kept),
+            Value::Integer(sizes[kept].into()),
+            duplicate.map_or(Value::Null, |duplicate| Value::Real(duplicate.score)),
+            listing.note(row),
+        ])
+    }))
 }
 
-fn row(keys: &[Value], a: u32, b: u32, score: f64) -> Row {
-    [
-        keys[a as usize].clone(),
-        keys[b as usize].clone(),
-        Value::Real(score),
-    ]
-    .into()
-}
-
-fn pair_rows(matches: Matches, keys: Vec<Value>) -> Rows {
-    let (matches, keys) = (Rc::new(matches), Rc::new(keys));
+/// The search has numbered the rows of a second table on from those of the first.
+fn pair_rows(matches: Matches, listings: Vec<Listing>) -> Rows {
+    let in_first = listings[0].taken() as u32;
+    let key = move |number: u32| match number.checked_sub(in_first) {
+        Some(number) => listings[1].key(listings[1].row(number)),
+        None => listings[0].key(listings[0].row(number)),
+    };
+    let (matches, key) = (Rc::new(matches), Rc::new(key));
     Rows::lazy(move || {
-        let (matches, keys) = (matches.clone(), keys.clone());
-        (0..keys.len() as u32).flat_map(move |a| {
-            let keys = keys.clone();
-            matches
-                .of(a)
-                .into_iter()
-                .map(move |(b, score)| row(&keys, a, b, score))
+        let (matches, key) = (matches.clone(), key.clone());
+        (0..in_first).flat_map(move |a| {
+            let key = key.clone();
+            let partners = matches.of(a).into_iter();
+            partners.map(move |(b, score)| [key(a), key(b), Value::Real(score)].into())
         })
     })
 }

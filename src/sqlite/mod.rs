@@ -6,9 +6,12 @@ mod deduplicating;
 mod explaining;
 mod host;
 mod index;
-mod keyed;
+mod listing;
+mod lookup;
+mod memory;
 mod options;
 mod progress;
+mod reader;
 mod resources;
 mod scoring;
 mod session;
@@ -17,6 +20,7 @@ mod source;
 mod table_function;
 mod transaction;
 mod value;
+mod values;
 
 use crate::{align::Aligner, iac::Iac, same::Judge, score::Scorer};
 use rusqlite::functions::FunctionFlags as Flags;
@@ -47,6 +51,7 @@ fn register(connection: Connection) -> rusqlite::Result<bool> {
     for function in [
         &explaining::ALIGNMENT,
         &explaining::CONFLICTS,
+        &deduplicating::GROUPS,
         &deduplicating::DUPLICATES,
         &deduplicating::PAIRS,
         &deduplicating::JOIN,

@@ -1,10 +1,13 @@
 //! The `options` argument: a JSON object whose keys and types are checked.
 
+use super::value::whole_number;
 use crate::error::{Error, Result, excerpt, invalid, listing};
+use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
 
 /// The most bytes of options, which bounds the number of resources in one call.
 const MAX_BYTES: usize = 16 << 10;
+const MAX_THREADS: usize = 256;
 
 #[derive(Debug, Default)]
 pub struct Options(Map<String, Value>);
@@ -64,7 +67,7 @@ impl Options {
 
     /// Also 1 and 0, which is what `json_object('exact', true)` writes.
     pub fn boolean(&self, key: &str) -> Result<Option<bool>> {
-        let from_number = |value: &Value| value.as_u64().filter(|&n| n <= 1).map(|n| n == 1);
+        let from_number = |value: &Value| whole(value).filter(|&n| n <= 1).map(|n| n == 1);
         self.get(key, "true or false", |value| {
             value.as_bool().or(from_number(value))
         })
@@ -76,19 +79,34 @@ impl Options {
 
     pub fn count(&self, key: &str) -> Result<Option<u64>> {
         self.get(key, "a whole number from 1", |value| {
-            value.as_u64().filter(|&n| n > 0)
+            whole(value).filter(|&n| n > 0)
         })
     }
 
+    /// The option `threads`, which is by default the number of cores.
+    pub fn threads(&self) -> Result<usize> {
+        let cores = || std::thread::available_parallelism().map_or(1, Into::into);
+        let asked = self.count("threads")?.map(|count| count as usize);
+        Ok(asked.unwrap_or_else(cores).min(MAX_THREADS))
+    }
+
     pub fn positions(&self, key: &str) -> Result<Option<Vec<usize>>> {
-        let position = |value: &Value| usize::try_from(value.as_u64()?).ok().filter(|&n| n > 0);
+        let position = |value: &Value| usize::try_from(whole(value)?).ok().filter(|&n| n > 0);
         self.get(key, "an array of whole numbers from 1", |value| {
             value.as_array()?.iter().map(position).collect()
         })
     }
 
     pub fn names(&self, key: &str) -> Result<Option<Vec<String>>> {
-        self.get(key, "a resource name or an array of them", |value| {
+        self.strings(key, "a resource name or an array of them")
+    }
+
+    pub fn columns(&self, key: &str) -> Result<Option<Vec<String>>> {
+        self.strings(key, "a string, or an array of strings, naming columns")
+    }
+
+    fn strings(&self, key: &str, expected: &str) -> Result<Option<Vec<String>>> {
+        self.get(key, expected, |value| {
             let names = value
                 .as_array()
                 .map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -104,6 +122,17 @@ impl Options {
             .map(|given| choose(key, given, choices))
             .transpose()
     }
+}
+
+/// A whole number from 0, which `json_object` may have been given as a REAL or as TEXT.
+fn whole(value: &Value) -> Option<u64> {
+    let bound = match value {
+        Value::String(text) => ValueRef::Text(text.as_bytes()),
+        other => ValueRef::Real(other.as_f64()?),
+    };
+    value
+        .as_u64()
+        .or_else(|| whole_number(bound)?.try_into().ok())
 }
 
 /// The value that `given` names.

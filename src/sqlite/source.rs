@@ -4,11 +4,16 @@ use super::host::{Host, quote};
 use super::options::unknown;
 use crate::error::{Result, excerpt, invalid};
 
+/// The most columns in one list.
+const MAX_COLUMNS: usize = 64;
+
 pub struct Source {
     /// As the user wrote it.
     pub name: String,
     /// Quoted, for a `FROM` clause.
     pub sql: String,
+    schema: Option<String>,
+    table: String,
     is_table: bool,
     /// Each column's name, and whether it is part of the primary key.
     columns: Vec<(String, bool)>,
@@ -46,6 +51,8 @@ impl Source {
                 return Ok(Self {
                     name: name.into(),
                     sql,
+                    schema: schema.map(String::from),
+                    table: table.into(),
                     is_table: host.table_exists(schema, table)?,
                     columns,
                 });
@@ -62,6 +69,53 @@ impl Source {
             None => Err(unknown("column", name, &mut names)
                 .at(format_args!("table {}", excerpt(&self.name)))),
         }
+    }
+
+    /// The quoted names of the column `names`, or else of those in the JSON array `names`.
+    pub fn columns(&self, names: &str) -> Result<Vec<String>> {
+        let error = match self.column(names) {
+            Ok(column) => return Ok(vec![column]),
+            Err(error) => error,
+        };
+        match serde_json::from_str::<Vec<String>>(names) {
+            Ok(list) if (1..=MAX_COLUMNS).contains(&list.len()) => {
+                list.iter().map(|name| self.column(name)).collect()
+            }
+            _ if names.trim_start().starts_with('[') => Err(invalid!(
+                r#"{} is neither a column nor a JSON array of 1 to {MAX_COLUMNS} names, such as '["title","body"]'"#,
+                excerpt(names)
+            )),
+            _ => Err(error),
+        }
+    }
+
+    /// Fails if the user could take the default key, `key`, for another: a column named `id`, or a
+    /// primary key that is not the rowid. `option` is the one that would settle it.
+    pub fn check_key_is_clear(&self, host: &Host, key: &str, option: &str) -> Result<()> {
+        let primary: Vec<_> = self.columns.iter().filter(|column| column.1).collect();
+        let is_rowid = !key.starts_with('`');
+        // A primary key has an index of its own, unless it is another name for the rowid.
+        let primary_is_key = match primary[..] {
+            [(only, _)] if !is_rowid => quote(only) == key,
+            _ => !host
+                .prepare("SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk'")?
+                .exists((&self.table, &self.schema))?,
+        };
+        let mut columns = self.columns.iter();
+        let id = columns.find(|column| column.0.eq_ignore_ascii_case("id"));
+        let rival = match (id, &primary[..]) {
+            (Some((id, is_primary)), _) if !(*is_primary && primary_is_key) => id,
+            (_, [(only, _)]) if !primary_is_key => only,
+            (_, [_, _, ..]) if !primary_is_key => "a unique column",
+            _ => return Ok(()),
+        };
+        let choice = |name: &str| serde_json::json!({ option: name });
+        Err(invalid!(
+            "it is unclear which key of {} to return; choose with the options {} or {}",
+            excerpt(&self.name),
+            choice(rival),
+            choice(key.trim_matches('`'))
+        ))
     }
 
     /// The quoted key: the column `name` if given, else the rowid, else a primary key of one column.

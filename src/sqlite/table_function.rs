@@ -1,6 +1,7 @@
 //! The virtual table behind every table-valued function.
 
 use super::host::{Host, in_table};
+use super::options::Options;
 use super::session::Session;
 use super::value::{self, Value, in_argument};
 use crate::error::{Result, invalid};
@@ -22,6 +23,15 @@ pub struct Rows(Box<dyn Fn() -> RowIterator>);
 
 impl Rows {
     /// Rows that are made as they are read.
+    pub fn indexed(count: usize, row: impl Fn(usize) -> Row + 'static) -> Self {
+        let row = std::rc::Rc::new(row);
+        Self::lazy(move || {
+            let row = row.clone();
+            (0..count).map(move |i| row(i))
+        })
+    }
+
+    /// Rows that can only be made in order.
     pub fn lazy<I: Iterator<Item = Row> + 'static>(start: impl Fn() -> I + 'static) -> Self {
         Self(Box::new(move || Box::new(start())))
     }
@@ -69,6 +79,22 @@ impl Call<'_> {
         Ok(value::string(self.host, self.value(i))
             .map_err(in_argument(i))?
             .unwrap_or_default())
+    }
+
+    /// An argument that is a threshold, if it was given.
+    pub fn threshold(&self, i: usize) -> Result<Option<f64>> {
+        match value::number(self.value(i)).map_err(|error| error.at("threshold")) {
+            Ok(Some(threshold)) if !(0.0..=1.0).contains(&threshold) => Err(invalid!(
+                "the threshold must be from 0 to 1, not {threshold}"
+            )),
+            other => other,
+        }
+        .map_err(in_argument(i))
+    }
+
+    /// An argument that is options; none if it was not given.
+    pub fn options(&self, i: usize) -> Result<Options> {
+        Options::parse(self.bytes(i)?.as_deref()).map_err(in_argument(i))
     }
 
     /// An argument as it is; NULL if it was not given.

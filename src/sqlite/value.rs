@@ -121,6 +121,43 @@ pub fn number(value: ValueRef<'_>) -> Result<Option<f64>> {
     }
 }
 
+/// A whole number, however it was bound: Node binds 5 as a REAL, and Datasette as TEXT.
+pub fn whole_number(value: ValueRef<'_>) -> Option<i64> {
+    match value {
+        ValueRef::Integer(number) => Some(number),
+        ValueRef::Real(number) => {
+            let range = i64::MIN as f64..i64::MAX as f64;
+            (range.contains(&number) && number.fract() == 0.0).then_some(number as i64)
+        }
+        ValueRef::Text(bytes) => {
+            let exact = str::from_utf8(bytes.trim_ascii()).ok()?.parse().ok();
+            let real = || fast_float2::parse(bytes.trim_ascii()).ok();
+            exact.or_else(|| whole_number(ValueRef::Real(real()?)))
+        }
+        ValueRef::Null | ValueRef::Blob(_) => None,
+    }
+}
+
+/// A REAL that SQL takes to equal an INTEGER, as that INTEGER; any other value as it is.
+pub fn canonical(value: ValueRef<'_>) -> ValueRef<'_> {
+    match value {
+        ValueRef::Real(_) => whole_number(value).map_or(value, ValueRef::Integer),
+        other => other,
+    }
+}
+
+/// As [`canonical`], and text that spells a number, as a CSV file's does, as that number.
+pub fn numeric(value: ValueRef<'_>) -> ValueRef<'_> {
+    match (whole_number(value), value) {
+        (Some(whole), _) => ValueRef::Integer(whole),
+        (None, ValueRef::Text(bytes)) => match fast_float2::parse::<f64, _>(bytes.trim_ascii()) {
+            Ok(number) if number.is_finite() => ValueRef::Real(number),
+            _ => value,
+        },
+        (None, other) => other,
+    }
+}
+
 /// Names the argument at `index`, from 0, in an error.
 pub fn in_argument(index: usize) -> impl Fn(crate::Error) -> crate::Error {
     move |error| error.at(format_args!("argument {}", index + 1))
