@@ -26,7 +26,7 @@ def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
         inputs = teacher.input_embeddings(repository, pieces)
         return np.array([inputs[part].sum(0) for part in parts])
 
-    small, large = summed(teacher.TEACHERS["minilm"]), summed(teacher.MPNET)
+    small, large = summed(teacher.TEACHERS["minilm"]), summed(teacher.TEACHERS["mpnet"])
     sizes = np.array([len(part) for part in parts])
     columns = [
         unit(small),
@@ -50,8 +50,7 @@ def build_table(nltk_data: Path, data: Path, work: Path, out: Path) -> None:
 
     spellings = [piece.removeprefix("##") for piece in pieces], added
     alone = {
-        name: np.vstack([teacher.embed(name, part, work, len(part)) for part in spellings])
-        for name in LESSONS
+        name: np.vstack([teacher.embed(name, part, work) for part in spellings]) for name in LESSONS
     }
     known = np.hstack([*alone.values(), traits(pieces, added, bags)])
     tables = [

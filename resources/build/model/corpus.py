@@ -1,5 +1,6 @@
 """The sentences that the table is distilled on. Each source's terms are in docs/model.md."""
 
+import gzip
 import html
 import json
 import random
@@ -8,11 +9,26 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
+from xxhash import xxh3_64_intdigest
+
 import wordnet_files as wordnet
 
 from . import pairs
 
 MIN_WORDS, MAX_WORDS = 3, 22
+#: The real tables, with how many rows each gives and how many of its first are left for judging
+#: topics.
+TABLES = {
+    "advising.tsv": (1_500, 0),
+    "assistant.tsv": (7_000, 4_000),
+    "banking.tsv": (7_000, 4_000),
+    "bugs.tsv": (2_500, 0),
+    "insurance.tsv": (1_000, 0),
+    "services.tsv.gz": (10_000, 0),
+    "shell.tsv": (3_000, 0),
+}
+#: How much earlier in the corpus the tables' rows come, since a teacher reads only its start.
+TABLE_PRIORITY = 3
 VERB_QUESTIONS = (
     "How do I {}?",
     "How can I {}?",
@@ -128,19 +144,39 @@ def sources(corpora: Path, rng: random.Random) -> dict[str, tuple[int, Iterable[
     }
 
 
+def table_rows(data: Path, name: str) -> list[str]:
+    """Return the texts of a `class<TAB>text` table."""
+    raw = (data / "tables" / name).read_bytes()
+    text = (gzip.decompress(raw) if name.endswith(".gz") else raw).decode()
+    return [line.split("\t", 1)[1] for line in text.split("\n") if line]
+
+
+def lot(text: str) -> float:
+    """Draw a number from 0 to 1 that depends on this text alone."""
+    return xxh3_64_intdigest(text.encode()) / 2**64
+
+
 def build(corpora: Path, data: Path, seed: int) -> list[tuple[str, str]]:
-    """Return shuffled, distinct (source, sentence) rows, none of which is in a labelled set."""
-    rng = random.Random(seed)
-    seen = pairs.fingerprints(data, "sts/*.tsv", "pairs/*.tsv")
+    """Return distinct (source, sentence) rows, none of which is in a set that is judged on.
+
+    The order is random, but short sentences tend to come first: they teach more for their cost.
+    """
+    seen = pairs.fingerprints(data, "sts/*.tsv", "pairs/*.tsv", "labelled/*.tsv")
+    seen |= pairs.fingerprints(pairs.STATEMENTS, "*.tsv")
+    offered = sources(corpora, random.Random(seed))
+    for name, (quota, reserved) in TABLES.items():
+        offered[name] = quota, table_rows(data, name)
+        seen.update(map(pairs.fingerprint, table_rows(data, name)[:reserved]))
     rows = []
-    for source, (quota, lines) in sources(corpora, rng).items():
+    for source, (quota, lines) in offered.items():
         kept = []
         for line in lines:
             words = sum(word[0].isalnum() for word in line.split())
             key = pairs.fingerprint(line)
             if MIN_WORDS <= words <= MAX_WORDS and len(line) < 200 and key not in seen:
                 seen.add(key)
-                kept.append((source, tidy(line)))
-        rows += rng.sample(kept, min(quota, len(kept)))
-    rng.shuffle(rows)
-    return rows
+                kept.append((lot(key), words, tidy(line)))
+        priority = TABLE_PRIORITY if source in TABLES else 1
+        for _, words, text in sorted(kept)[:quota]:
+            rows.append((lot(text) * (words + 6) / priority, source, text))
+    return [(source, text) for _, source, text in sorted(rows)]

@@ -1,8 +1,10 @@
 """Sentence vectors from the teachers, run as 8-bit ONNX models on one thread."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +18,28 @@ from onnxruntime.quantization import quantize_dynamic
 from safetensors import safe_open
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64_intdigest
 
 TEACHERS = {
     "minilm": "sentence-transformers/all-MiniLM-L6-v2",
     "paraphrase": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "mpnet": "sentence-transformers/all-mpnet-base-v2",
 }
-#: Too slow to teach, but its input embeddings cost nothing to read.
-MPNET = "sentence-transformers/all-mpnet-base-v2"
+FUSED = ("Gelu", "MultiHeadAttention", "SkipLayerNormalization")
 MAX_TOKENS = 64
 TOKENS_PER_BATCH = 384
-CHUNK = 20_000
+CHUNK = 5_000
+
+
+def distance_buckets(length: int) -> NDArray[np.int64]:
+    """Return the row of MPNet's attention bias for each two places in a text."""
+    offsets = np.arange(length) - np.arange(length)[:, None]
+    far = 8 + (2 * np.log2(np.maximum(abs(offsets), 8) / 8)).astype(np.int64)
+    return 16 * (offsets > 0) + np.minimum(abs(offsets), np.minimum(far, 15))
 
 
 def export(name: str, path: Path) -> None:
-    """Write a BERT teacher and its mean pooling as fused ONNX operators with 8-bit weights.
+    """Write a BERT or MPNet teacher and its mean pooling as fused ONNX operators with 8-bit weights.
 
     Stating the graph here spares the pipeline PyTorch, and runs faster than a traced export.
     """
@@ -46,7 +55,7 @@ def export(name: str, path: Path) -> None:
                 constants.append(numpy_helper.from_array(value, f"constant{len(constants)}"))
             names.append(value if isinstance(value, str) else constants[-1].name)
         output = f"node{len(nodes)}"
-        domain = "" if op in ("Add", "Gather", "MatMul", "ReduceMean") else "com.microsoft"
+        domain = "com.microsoft" if op in FUSED else ""
         nodes.append(helper.make_node(op, names, [output], output, domain=domain, **attributes))
         return output
 
@@ -57,25 +66,25 @@ def export(name: str, path: Path) -> None:
         scale, bias = weights[f"{key}.LayerNorm.weight"], weights[f"{key}.LayerNorm.bias"]
         return node("SkipLayerNormalization", x, y, scale, bias, epsilon=config["layer_norm_eps"])
 
-    words, places, kinds = (
-        weights[f"embeddings.{part}_embeddings.weight"]
-        for part in ("word", "position", "token_type")
-    )
-    x = add_and_norm(
-        node("Gather", words, "ids"), node("Gather", places + kinds[0], "places"), "embeddings"
-    )
+    words, places = (weights[f"embeddings.{x}_embeddings.weight"] for x in ("word", "position"))
+    if config["model_type"] == "mpnet":
+        places = places[2:]
+        parts, last, norm = ("attn.q", "attn.k", "attn.v"), "attn.o", "attention"
+        bias = node(
+            "Gather", weights["encoder.relative_attention_bias.weight"].T, "buckets", axis=1
+        )
+        extras = ["", "", node("Transpose", bias, perm=[1, 0, 2, 3])]
+    else:
+        places = places + weights["embeddings.token_type_embeddings.weight"][0]
+        parts, last = ("self.query", "self.key", "self.value"), "output.dense"
+        norm, extras = "attention.output", []
+    x = add_and_norm(node("Gather", words, "ids"), node("Gather", places, "places"), "embeddings")
     for index in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{index}"
-        parts = [f"{layer}.attention.self.{part}" for part in ("query", "key", "value")]
-        attended = node(
-            "Attention",
-            x,
-            np.concatenate([weights[f"{part}.weight"] for part in parts]).T,
-            np.concatenate([weights[f"{part}.bias"] for part in parts]),
-            num_heads=config["num_attention_heads"],
-        )
-        attended = dense(attended, f"{layer}.attention.output.dense")
-        x = add_and_norm(attended, x, f"{layer}.attention.output")
+        views = [dense(x, f"{layer}.attention.{part}") for part in parts]
+        heads = config["num_attention_heads"]
+        attended = node("MultiHeadAttention", *views, *extras, num_heads=heads)
+        x = add_and_norm(dense(attended, f"{layer}.attention.{last}"), x, f"{layer}.{norm}")
         hidden = node("Gelu", dense(x, f"{layer}.intermediate.dense"))
         x = add_and_norm(dense(hidden, f"{layer}.output.dense"), x, f"{layer}.output")
     pooled = node("ReduceMean", x, axes=[1], keepdims=0)
@@ -84,6 +93,7 @@ def export(name: str, path: Path) -> None:
         helper.make_tensor_value_info(key, TensorProto.INT64, ["batch", "length"])
         for key in ("ids", "places")
     ]
+    inputs.append(helper.make_tensor_value_info("buckets", TensorProto.INT64, [1, None, None]))
     output = helper.make_tensor_value_info(pooled, TensorProto.FLOAT, ["batch", words.shape[1]])
     full = helper.make_model(
         helper.make_graph(nodes, name, inputs, [output], constants),
@@ -94,25 +104,30 @@ def export(name: str, path: Path) -> None:
     quantize_dynamic(
         full,
         path,
-        op_types_to_quantize=["MatMul", "Attention"],
+        op_types_to_quantize=["MatMul"],
         per_channel=True,
         reduce_range=True,
         extra_options={"DefaultTensorType": TensorProto.FLOAT},
     )
 
 
-def run(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
-    """Return one unit vector a text. Batches hold texts of one length, so nothing is padded."""
+@cache
+def load(name: str, work: Path) -> tuple[onnxruntime.InferenceSession, Tokenizer]:
+    """Return a teacher, exported on first use, and its tokeniser."""
     path = work / f"{name}.onnx"
     if not path.exists():
         export(name, path)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path, options)
     tokenizer = Tokenizer.from_file(hf_hub_download(TEACHERS[name], "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
+    return onnxruntime.InferenceSession(path, options), tokenizer
 
+
+def run(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
+    """Return one unit vector a text. Batches hold texts of one length, so nothing is padded."""
+    session, tokenizer = load(name, work)
     ids = [tokenizer.encode(text).ids for text in texts]
     by_length = defaultdict(list)
     for index, pieces in enumerate(ids):
@@ -124,7 +139,7 @@ def run(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
             batch = members[start : start + size]
             places = np.tile(np.arange(length), (len(batch), 1))
             inputs = {"ids": np.array([ids[i] for i in batch]), "places": places}
-            [pooled] = session.run(None, inputs)
+            [pooled] = session.run(None, {**inputs, "buckets": distance_buckets(length)[None]})
             if vectors is None:
                 vectors = np.empty((len(texts), pooled.shape[1]), np.float16)
             vectors[batch] = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
@@ -133,18 +148,24 @@ def run(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
     return vectors
 
 
-def embed(name: str, texts: Sequence[str], work: Path, chunk: int = CHUNK) -> NDArray[np.float32]:
-    """Like `run`, but keep each chunk's vectors on disk, under a hash of its texts."""
-    parts = []
-    for start in range(0, len(texts), chunk):
-        some = texts[start : start + chunk]
-        digest = xxh3_64_hexdigest("\n".join(some).encode())
-        path = work / f"{name}-{digest}.npy"
-        if not path.exists():
-            print(f"{name}: embedding {start + len(some)} of {len(texts)}", flush=True)
-            np.save(path, run(name, some, work))
-        parts.append(np.load(path))
-    return np.concatenate(parts, dtype=np.float32)
+def embed(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float32]:
+    """Like `run`, but keep each text's vector on disk, so that none is computed twice."""
+    known: dict[int, NDArray[np.float16]] = {}
+    for path in sorted(work.glob(f"{name}-*.npz")):
+        with np.load(path) as kept:
+            known.update(zip(kept["keys"].tolist(), kept["vectors"], strict=True))
+    keys = {text: xxh3_64_intdigest(text.encode()) for text in texts}
+    missing = [text for text, key in keys.items() if key not in known]
+    for start in range(0, len(missing), CHUNK):
+        some = missing[start : start + CHUNK]
+        print(f"{name}: embedding {start + len(some)} of {len(missing)}", file=sys.stderr)
+        fresh, vectors = [keys[text] for text in some], run(name, some, work)
+        # Renamed when whole, so that an interrupted run leaves nothing broken.
+        partial = work / f"partial-{fresh[0]:x}.npz"
+        np.savez(partial, keys=np.array(fresh, np.uint64), vectors=vectors)
+        partial.rename(work / f"{name}-{fresh[0]:x}.npz")
+        known.update(zip(fresh, vectors, strict=True))
+    return np.array([known[keys[text]] for text in texts], np.float32)
 
 
 def input_embeddings(repository: str, pieces: Sequence[str]) -> NDArray[np.float32]:
