@@ -1,7 +1,6 @@
 //! `sts_annotate(text [, format])`.
 
-use super::PURE;
-use super::host::in_function;
+use super::host::{PURE, in_function};
 use super::options::choose;
 use super::value::{in_argument, text_bytes};
 use crate::Result;

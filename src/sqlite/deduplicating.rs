@@ -223,7 +223,7 @@ fn pair_rows(matches: Matches, listings: Vec<Listing>) -> Rows {
         (0..in_first).flat_map(move |a| {
             let key = key.clone();
             let partners = matches.of(a).into_iter();
-            partners.map(move |(b, score)| [key(a), key(b), Value::Real(score)].into())
+            partners.map(move |(b, score)| Ok([key(a), key(b), Value::Real(score)].into()))
         })
     })
 }

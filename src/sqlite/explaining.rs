@@ -1,8 +1,7 @@
 //! The functions that show what is behind a score.
 
-use super::READS_TABLES;
-use super::host::in_function;
-use super::scoring::{self, read_pair};
+use super::host::{READS_TABLES, in_function};
+use super::pair::{self, read_pair};
 use super::session::{Request, Session};
 use super::settings::Method;
 use super::table_function::{Call, Rows, TableFunction};
@@ -48,7 +47,7 @@ pub fn register_explain(
         let session = session.clone();
         db.create_scalar_function(name, arity, READS_TABLES, move |context| {
             in_function(name, || {
-                scoring::call::<Judge, _>(context, &session, |comparer, texts, _| {
+                pair::call::<Judge, _>(context, &session, |comparer, texts, _| {
                     let [a, b] = read_pair::<Judge>(texts, comparer.input())?;
                     let report = comparer.measure().report(&a, &b);
                     Ok(explain([a.text(), b.text()], &report))

@@ -2,6 +2,7 @@
 
 use super::resources::Layout;
 use crate::error::{Error, Result, invalid};
+use rusqlite::functions::FunctionFlags as Flags;
 use rusqlite::{Connection, ffi};
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -58,6 +59,11 @@ impl std::ops::Deref for Host {
         &self.connection
     }
 }
+
+/// A function that reads tables is never deterministic, or an expression index could go stale.
+/// It is innocuous, as FTS5 is, so that views and triggers work under `trusted_schema = OFF`.
+pub const READS_TABLES: Flags = Flags::SQLITE_UTF8.union(Flags::SQLITE_INNOCUOUS);
+pub const PURE: Flags = READS_TABLES.union(Flags::SQLITE_DETERMINISTIC);
 
 /// A condition on a row of `sqlite_master`. It goes by `sql`, as SQLite does, since a crafted file
 /// may give a virtual table a root page.

@@ -2,11 +2,10 @@
 
 use super::lookup::Lookup;
 use super::memory::{collect, push};
-use super::value::{Value, canonical, numeric};
+use super::value::{Value, canonical, compare, numeric};
 use super::values::Values;
 use crate::Result;
 use rusqlite::types::ValueRef;
-use std::cmp::Ordering;
 
 /// Every row of a table, numbered from 0 in the order of the keys.
 ///
@@ -103,18 +102,4 @@ pub enum Keep {
     Last,
     Longest,
     Shortest,
-}
-
-/// As `ORDER BY` without a collation: numbers, then texts, then BLOBs.
-fn compare(a: ValueRef<'_>, b: ValueRef<'_>) -> Ordering {
-    fn parts(value: ValueRef<'_>) -> (u8, f64, i64, &[u8]) {
-        match value {
-            ValueRef::Null => (0, 0.0, 0, b""),
-            ValueRef::Integer(number) => (1, number as f64, number, b""),
-            ValueRef::Real(number) => (1, number, number as i64, b""),
-            ValueRef::Text(bytes) => (2, 0.0, 0, bytes),
-            ValueRef::Blob(bytes) => (3, 0.0, 0, bytes),
-        }
-    }
-    parts(a).partial_cmp(&parts(b)).unwrap_or(Ordering::Equal)
 }

@@ -4,38 +4,39 @@ mod annotate;
 mod correlation;
 mod deduplicating;
 mod explaining;
+mod function_table;
 mod host;
 mod index;
 mod listing;
+mod loading;
 mod lookup;
 mod memory;
 mod options;
+mod pair;
 mod progress;
 mod reader;
 mod resources;
+mod rows;
 mod scoring;
 mod session;
 mod settings;
 mod source;
+mod statement;
 mod table_function;
 mod transaction;
 mod value;
 mod values;
 
 use crate::{align::Aligner, iac::Iac, same::Judge, score::Scorer};
-use rusqlite::functions::FunctionFlags as Flags;
-use rusqlite::{Connection, ffi};
+use host::PURE;
+use rusqlite::{Connection, ErrorCode::DatabaseBusy, ffi};
 use session::Session;
 use std::ffi::{c_char, c_int};
 use std::sync::Arc;
 
-/// A function that reads tables is never deterministic, or an expression index could go stale.
-/// It is innocuous, as FTS5 is, so that views and triggers work under `trusted_schema = OFF`.
-const READS_TABLES: Flags = Flags::SQLITE_UTF8.union(Flags::SQLITE_INNOCUOUS);
-const PURE: Flags = READS_TABLES.union(Flags::SQLITE_DETERMINISTIC);
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-fn register(connection: Connection) -> rusqlite::Result<bool> {
-    let db = &connection;
+fn register(db: &Connection) -> rusqlite::Result<()> {
     let session = &Arc::new(Session::default());
 
     scoring::register::<Scorer>(db, session, "sts_score")?;
@@ -47,7 +48,7 @@ fn register(connection: Connection) -> rusqlite::Result<bool> {
     annotate::register(db, "sts_annotate")?;
     db.create_aggregate_function("sts_pearson", 2, PURE, correlation::Pearson)?;
     db.create_aggregate_function("sts_spearman", 2, PURE, correlation::Spearman)?;
-    db.create_scalar_function("sts_version", 0, PURE, |_| Ok(env!("CARGO_PKG_VERSION")))?;
+    db.create_scalar_function("sts_version", 0, PURE, |_| Ok(VERSION))?;
     for function in [
         &explaining::ALIGNMENT,
         &explaining::CONFLICTS,
@@ -60,13 +61,22 @@ fn register(connection: Connection) -> rusqlite::Result<bool> {
         &resources::COUNT_NGRAMS,
         &resources::DROP,
     ] {
-        function.register(db, session)?;
+        function_table::register(db, session, function)?;
     }
 
-    index::register(db, session, c"sts_index")?;
+    index::register(db, session, c"sts_index")
+}
 
-    // Stay loaded: otherwise the last connection to close would unload the library's statics.
-    Ok(true)
+/// SQLite refuses to replace a function while a statement runs. If it is ours, there is no need.
+fn register_once(db: Connection) -> rusqlite::Result<bool> {
+    let is_loaded = || {
+        let version = db.query_row("SELECT sts_version()", [], |row| row.get::<_, String>(0));
+        version.is_ok_and(|version| version == VERSION)
+    };
+    match register(&db) {
+        Err(error) if error.sqlite_error_code() != Some(DatabaseBusy) || !is_loaded() => Err(error),
+        _ => Ok(false),
+    }
 }
 
 /// The entry point, which SQLite finds by the library's file name.
@@ -82,15 +92,13 @@ pub unsafe extern "C" fn sqlite3_sts_init(
     if api.is_null() {
         return ffi::SQLITE_ERROR;
     }
-    // SAFETY: the host passes valid pointers. An old host has a shorter table, so only single
-    // early fields are read until its version is known; rusqlite's own check would panic.
+    // SAFETY: the host passes valid pointers, and every release's table has `mprintf`.
     unsafe {
-        let version = (*api).libversion_number.map_or(0, |version| version());
-        if version >= ffi::SQLITE_VERSION_NUMBER {
-            return Connection::extension_init2(db, error, api, register);
-        }
-        if let Some(mprintf) = (*api).mprintf {
-            *error = mprintf(c"sts requires SQLite 3.34.1 or later".as_ptr());
+        let Err(refusal) = loading::accept(api) else {
+            return Connection::extension_init2(db, error, api, register_once);
+        };
+        if let Some(mprintf) = (*api).mprintf.filter(|_| !error.is_null()) {
+            *error = mprintf(refusal.as_ptr());
         }
     }
     ffi::SQLITE_ERROR

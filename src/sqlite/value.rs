@@ -5,6 +5,7 @@ use crate::error::{Result, invalid};
 use rusqlite::Connection;
 use rusqlite::types::{ToSql, ToSqlOutput, ValueRef};
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 /// An owned SQL value. Unlike rusqlite's, its text may be any bytes, as a user's key may.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +37,19 @@ impl Value {
             Self::Text(bytes) | Self::Blob(bytes) => {
                 crate::error::excerpt(&String::from_utf8_lossy(bytes))
             }
+        }
+    }
+}
+
+impl std::hash::Hash for Value {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        std::mem::discriminant(self).hash(hasher);
+        match self {
+            Self::Null => {}
+            Self::Integer(number) => number.hash(hasher),
+            // Adding zero makes -0.0, which equals 0.0, hash like it.
+            Self::Real(number) => (number + 0.0).to_bits().hash(hasher),
+            Self::Text(bytes) | Self::Blob(bytes) => bytes.hash(hasher),
         }
     }
 }
@@ -156,6 +170,20 @@ pub fn numeric(value: ValueRef<'_>) -> ValueRef<'_> {
         },
         (None, other) => other,
     }
+}
+
+/// As `ORDER BY` without a collation: NULL, numbers, then texts, then BLOBs.
+pub fn compare(a: ValueRef<'_>, b: ValueRef<'_>) -> Ordering {
+    fn parts(value: ValueRef<'_>) -> (u8, f64, i64, &[u8]) {
+        match value {
+            ValueRef::Null => (0, 0.0, 0, b""),
+            ValueRef::Integer(number) => (1, number as f64, number, b""),
+            ValueRef::Real(number) => (1, number, number as i64, b""),
+            ValueRef::Text(bytes) => (2, 0.0, 0, bytes),
+            ValueRef::Blob(bytes) => (3, 0.0, 0, bytes),
+        }
+    }
+    parts(a).partial_cmp(&parts(b)).unwrap_or(Ordering::Equal)
 }
 
 /// Names the argument at `index`, from 0, in an error.

@@ -39,8 +39,9 @@ impl Db {
         // SAFETY: the entry point has the type that SQLite expects, and the handle is closed once.
         // rusqlite can call SQLite only after a first connection has given it the API table.
         LOAD.call_once(|| unsafe {
+            let entry_point = sts::sqlite3_sts_init as *const c_void;
             let mut db = std::ptr::null_mut();
-            assert_eq!(sqlite3_auto_extension(entry_point as *const c_void), 0);
+            assert_eq!(sqlite3_auto_extension(entry_point), 0);
             assert_eq!(sqlite3_open(c":memory:".as_ptr(), &mut db), 0);
             assert_eq!(sqlite3_close(db), 0);
         });
@@ -146,16 +147,6 @@ impl Db {
         );
         assert!(before == state() && self.is_autocommit());
     }
-}
-
-/// An automatic extension must return 0, where a loaded one asks to stay loaded.
-unsafe extern "C" fn entry_point(
-    db: *mut rusqlite::ffi::sqlite3,
-    error: *mut *mut c_char,
-    api: *mut rusqlite::ffi::sqlite3_api_routines,
-) -> c_int {
-    // SAFETY: these are the arguments that SQLite gave.
-    unsafe { sts::sqlite3_sts_init(db, error, api) & 0xFF }
 }
 
 pub fn gzip(contents: impl AsRef<[u8]>) -> Vec<u8> {

@@ -17,6 +17,8 @@ mod import_ngrams;
 mod import_vectors;
 mod index;
 mod limits;
+mod loading;
+mod planning;
 mod promises;
 mod reference;
 mod resources;

@@ -24,6 +24,7 @@ sts_conflicts kind,a_text,b_text,arg_a,arg_b,arg_options
 sts_count_ngrams added,skipped,note,arg_resource,arg_table,arg_column,arg_options
 sts_drop removed,arg_resource
 sts_duplicates id,kept_id,score,arg_table,arg_column,arg_threshold,arg_options
+sts_groups id,text,kept_id,kept_text,size,score,note,arg_table,arg_column,arg_threshold,arg_options
 sts_import added,skipped,note,arg_kind,arg_resource,arg_path,arg_options
 sts_init status
 sts_join a_id,b_id,score,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options
@@ -70,15 +71,19 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_duplicates('notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by exact threads progress keep",
+        "input paraphrases method id group_by bad_rows exact threads progress keep keep_by",
+    ),
+    (
+        "SELECT * FROM sts_groups('notes', 'body', 1, '{@}')",
+        "input paraphrases method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_pairs('notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by exact threads progress",
+        "input paraphrases method id group_by bad_rows exact threads progress",
     ),
     (
         "SELECT * FROM sts_join('notes', 'body', 'notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by exact threads progress a_id b_id",
+        "input paraphrases method id group_by bad_rows exact threads progress a_id b_id",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, options = '{@}')",
@@ -98,7 +103,7 @@ fn the_functions_and_columns_are_those_that_were_promised() {
     assert_eq!(db.rows(functions, []).join("\n"), FUNCTIONS);
     let columns = "SELECT t.name || ' ' || (SELECT group_concat(name) FROM pragma_table_xinfo(t.name))
         FROM (SELECT name FROM pragma_module_list WHERE name GLOB 'sts_*' AND name <> 'sts_index'
-              UNION SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'notes') AS t ORDER BY 1";
+              UNION SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'notes' AND name NOT GLOB '*_stslog') AS t ORDER BY 1";
     assert_eq!(db.rows(columns, []).join("\n"), COLUMNS);
 }
 

@@ -27,13 +27,22 @@ pub fn rounds(quick: usize, soak: usize) -> usize {
     }
 }
 
+/// These tests again. Under an emulator, which `STS_RUNNER` names, the system cannot start them itself.
+pub fn this_program() -> Command {
+    let program = env::current_exe().unwrap().into_os_string();
+    let runner = env::var_os("STS_RUNNER");
+    let mut command = Command::new(runner.as_ref().unwrap_or(&program));
+    command.args(runner.map(|_| program));
+    command
+}
+
 /// Runs `test` in a process that has no other test in it.
 pub fn alone(test: impl FnOnce()) {
     if env::var_os("STS_ALONE").is_some() {
         return test();
     }
     let name = std::thread::current().name().unwrap().to_owned();
-    let mut child = Command::new(env::current_exe().unwrap());
+    let mut child = this_program();
     let output = child
         .args(["--exact", &name])
         .env("STS_ALONE", "1")
@@ -107,6 +116,7 @@ impl Db {
                 "sts_resources" => "kind, name, format_version",
                 "sts_vectors" => "resource, word, hex(vector)",
                 "faq" => continue,
+                log if log.ends_with("_stslog") => continue,
                 "faq_config" | "more_config" => "format_version",
                 "faq_content" => "id, text",
                 _ => "*",

@@ -1,0 +1,81 @@
+//! The result of a table function.
+
+use super::host::Host;
+use super::value::Value;
+use super::values::Values;
+use crate::Result;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+/// The most rows that [`Rows::hold`] keeps, at 16 bytes a value.
+const MAX_HELD: usize = 10_000_000;
+
+pub type Row = SmallVec<[Value; 3]>;
+
+/// Rows with their positions in the whole result.
+pub type Pass = Box<dyn Iterator<Item = Result<(usize, Row)>>>;
+
+/// A result that can be gone through many times, as the inner loop of a join is.
+#[derive(Clone)]
+pub enum Rows {
+    Indexed(usize, Rc<dyn Fn(usize) -> Row>),
+    Lazy(Rc<dyn Fn() -> Pass>),
+}
+
+impl Rows {
+    /// Rows that are made as they are read, in any order.
+    pub fn indexed(count: usize, row: impl Fn(usize) -> Row + 'static) -> Self {
+        Self::Indexed(count, Rc::new(row))
+    }
+
+    /// Rows that can be made only in order, and may be too many to count.
+    pub fn lazy<I>(start: impl Fn() -> I + 'static) -> Self
+    where
+        I: Iterator<Item = Result<Row>> + 'static,
+    {
+        Self::Lazy(Rc::new(move || {
+            Box::new(start().enumerate().map(|(i, row)| Ok((i, row?))))
+        }))
+    }
+
+    pub fn none() -> Self {
+        Self::indexed(0, |_| Row::new())
+    }
+
+    pub fn pass(&self) -> Pass {
+        match self.clone() {
+            Self::Indexed(count, row) => Box::new((0..count).map(move |i| Ok((i, row(i))))),
+            Self::Lazy(start) => start(),
+        }
+    }
+
+    /// Makes lazy rows indexed, unless they are too many.
+    pub fn hold(&mut self, host: &Host, columns: usize) -> Result<()> {
+        let Self::Lazy(start) = self else {
+            return Ok(());
+        };
+        let mut values = Values::default();
+        for next in start() {
+            let (position, row) = next?;
+            if position == MAX_HELD {
+                return Ok(());
+            } else if position % 4096 == 0 {
+                host.poll()?;
+            }
+            row.iter().try_for_each(|cell| values.push(cell.as_ref()))?;
+        }
+        *self = Self::indexed(values.len() / columns, move |i| {
+            let cells = (0..columns).map(|column| values.get(i * columns + column));
+            cells.map(Value::from).collect()
+        });
+        Ok(())
+    }
+}
+
+/// For a result whose size does not grow with a user's table.
+impl<R: IntoIterator<Item = Value>> FromIterator<R> for Rows {
+    fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
+        let rows: Vec<_> = rows.into_iter().map(Row::from_iter).collect();
+        Self::indexed(rows.len(), move |i| rows[i].clone())
+    }
+}
