@@ -48,6 +48,21 @@ CREATE TABLE IF NOT EXISTS {schema}.sts_trigrams (
   PRIMARY KEY (resource, first, last)
 ) WITHOUT ROWID;
 
+-- A database of this format may lack the next two, which the first release did not have.
+CREATE TABLE IF NOT EXISTS {schema}.sts_distinctions (
+  resource TEXT NOT NULL DEFAULT 'default',
+  a TEXT NOT NULL,
+  b TEXT NOT NULL,
+  UNIQUE (resource, a, b) ON CONFLICT IGNORE
+);
+
+CREATE TABLE IF NOT EXISTS {schema}.sts_models (
+  resource TEXT NOT NULL,
+  feature TEXT NOT NULL,
+  weight REAL NOT NULL,
+  PRIMARY KEY (resource, feature)
+) WITHOUT ROWID;
+
 -- Finds a resource's earliest vectors, which set its dimension.
 CREATE INDEX IF NOT EXISTS {schema}.sts_vectors_by_age ON sts_vectors (resource);
 

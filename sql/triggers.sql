@@ -1,6 +1,6 @@
 -- Gives a resource a new random stamp whenever one of its rows changes, which is how caches learn
 -- of it. A counter would not do: after a rollback it could repeat for other contents.
--- {kind} stands for each of the five kinds of resource.
+-- {kind} stands for each kind of resource.
 
 DROP TRIGGER IF EXISTS {schema}.sts_{kind}_insert;
 CREATE TRIGGER {schema}.sts_{kind}_insert AFTER INSERT ON sts_{kind} BEGIN

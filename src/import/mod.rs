@@ -1,13 +1,20 @@
 //! Readers of the files that resources come in, and the counting of n-grams. All of them stream.
 
+mod columns;
+mod entries;
 mod lists;
 mod ngrams;
 mod ppdb;
+mod snowball;
+mod solr;
 mod source;
 mod tally;
 mod vectors;
 
-pub use lists::{Layout, read_paraphrases, read_stopwords};
+pub use columns::Layout;
+#[cfg(feature = "extension")]
+pub(crate) use lists::{Format, read_pairs, read_words};
+pub use lists::{read_paraphrases, read_stopwords};
 pub use ngrams::read_ngrams;
 pub use source::Source;
 pub use tally::Tally;
@@ -40,7 +47,7 @@ impl fmt::Display for Place {
 /// What a reader found. Words are in lower case.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Entry<'a> {
-    /// Two paraphrases.
+    /// Two paraphrases, or two things that are never the same.
     Pair(&'a str, &'a str),
     /// A stop word.
     Stopword(&'a str),

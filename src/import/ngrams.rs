@@ -71,7 +71,11 @@ fn split_columns(line: &str) -> Option<(&str, &str)> {
         Some(cells) if quoted(cells.1).is_none() => return Some(cells),
         Some(cells) => cells,
         None => {
-            let (ngram, count) = line.split_at(line.rfind([',', ';', ' '])?);
+            // A count in quotes may hold commas.
+            let end = line
+                .strip_suffix('"')
+                .map_or(Some(line.len()), |open| open.rfind('"'))?;
+            let (ngram, count) = line.split_at(line[..end].rfind([',', ';', ' '])?);
             // `the,1,234` is not the word `the,1`.
             if quoted(ngram).is_none() && ngram.contains([',', ';']) {
                 return None;
@@ -111,14 +115,16 @@ fn split_line(line: &str, order: usize) -> Result<(Vec<&str>, u64)> {
 
 fn occurrences(counts: &str) -> Option<u64> {
     let number = |field: &str| field.trim_ascii().parse::<u64>().ok();
-    // The second of a year, its occurrences and its books. `1,234,567` has no year.
+    // The second of a year, its occurrences and its books.
     let of_year = |record: &str, separator: char| {
         let mut fields = record.split(separator);
         let (year, count, books) = (fields.next()?, fields.next()?, fields.next()?);
         (year.len() == 4 && fields.next().is_none())
             .then(|| number(year).and(number(books)).and(number(count)))?
     };
-    let total = if counts.contains(',') {
+    let total = if is_in_thousands(counts.trim_ascii()) {
+        number(&counts.replace(',', ""))
+    } else if counts.contains(',') {
         counts
             .split('\t')
             .try_fold(0_u64, |sum, record| sum.checked_add(of_year(record, ',')?))
@@ -128,6 +134,15 @@ fn occurrences(counts: &str) -> Option<u64> {
         number(counts).or_else(|| written_as_real(counts))
     };
     total.filter(|&total| i64::try_from(total).is_ok())
+}
+
+/// `1,000` or `1,234,567`. A record of Google Books opens with four digits instead.
+fn is_in_thousands(count: &str) -> bool {
+    count.split_once(',').is_some_and(|(first, rest)| {
+        (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && rest.split(',').all(|group| group.len() == 3)
+    })
 }
 
 /// `120.0` or `1.2E+02`, as data frames write counts. Not `120.000`, which may mean thousands.

@@ -1,7 +1,8 @@
 //! PPDB 1.0 and 2.0: `category ||| phrase ||| paraphrase ||| features ||| alignment [||| label]`.
 
+use super::entries::emit_pair;
 use super::source::Lines;
-use super::{Entry, Sink, lists};
+use super::{Entry, Sink};
 use crate::error::{Result, excerpt, invalid};
 
 pub const SEPARATOR: &str = " ||| ";
@@ -17,7 +18,7 @@ pub fn read(mut lines: Lines, sink: &mut Sink<'_>) -> Result<()> {
                 [_, a, b, _, ..] if has_slot(a) || has_slot(b) => {
                     sink(place, Entry::Skipped("a rule with a slot"))
                 }
-                [_, a, b, _, ..] => lists::emit_pair(a, b, place, sink),
+                [_, a, b, _, ..] => emit_pair(a, b, place, sink),
                 [_] => sink(place, Entry::Skipped("not a PPDB rule")),
                 _ => Err(invalid!(
                     "{place}: the PPDB rule {} is cut short",

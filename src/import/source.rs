@@ -16,6 +16,26 @@ const FREE_GZIP_BYTES: u64 = 8 << 20;
 /// Enough for a header and one line of the widest vectors.
 const HEAD_BYTES: u64 = 128 << 10;
 
+/// The first bytes of files that hold a resource in a form that we do not read, and the cure.
+const PACKED: [(&[u8], &str, &str); 4] = [
+    (
+        b"PK\x03\x04",
+        "a zip file",
+        "unzip it first, or if it is a spreadsheet, save it as CSV",
+    ),
+    (
+        b"BZh91AY&SY",
+        "a bzip2 file",
+        "unpack it with bunzip2 first",
+    ),
+    (b"\xFD7zXZ\0", "an xz file", "unpack it with unxz first"),
+    (
+        b"\x28\xB5\x2F\xFD",
+        "a zstd file",
+        "unpack it with unzstd first",
+    ),
+];
+
 /// An open resource file.
 pub struct Source {
     head: Vec<u8>,
@@ -30,6 +50,9 @@ impl Source {
             return Err(invalid!("not a regular file"));
         }
         let plain = Self::new(File::open(path).map_err(unreadable)?);
+        if let Some((_, kind, cure)) = PACKED.iter().find(|kind| plain.head.starts_with(kind.0)) {
+            return Err(invalid!("this is {kind}, not a text file; {cure}"));
+        }
         if !plain.head.starts_with(&[0x1F, 0x8B]) {
             return Ok(plain);
         }
@@ -147,6 +170,20 @@ impl Lines {
         Ok(filled
             .map(|line| String::from_utf8_lossy(line).into_owned())
             .collect())
+    }
+
+    /// Calls `visit` with each line, which must be UTF-8, until it returns false.
+    pub fn each_text(mut self, mut visit: impl FnMut(&str, Place) -> Result<bool>) -> Result<()> {
+        let mut bytes = Vec::new();
+        while let Some(place) = self.next(&mut bytes)? {
+            let Ok(line) = str::from_utf8(&bytes) else {
+                return Err(invalid!("{place} is not UTF-8; save the file as UTF-8"));
+            };
+            if !visit(line, place)? {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Puts the next line in `line`, and tells where it is.

@@ -200,7 +200,7 @@ fn emit(word: &[u8], values: &[f32], place: Place, sink: &mut Sink<'_>) -> Resul
     if word.is_empty() || word.len() > MAX_WORD_BYTES {
         return sink(
             place,
-            Entry::Skipped("the word is empty or over the limit of 1,000 bytes"),
+            Entry::Skipped("the word is blank or over the limit of 1,000 bytes"),
         );
     }
     let lower = lower_case(word);
@@ -222,13 +222,22 @@ fn fields(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     line.split(GAPS).filter(|field| !field.is_empty())
 }
 
-/// How many fields after the first are numbers with only numbers behind them.
+/// Whether a line has only white space before its numbers, as some tokenisers' vocabularies do.
+fn has_blank_word(line: &str) -> bool {
+    line.starts_with(GAPS) && fields(line).all(|field| number(field).is_some())
+}
+
+/// How many fields after the word are numbers with only numbers behind them.
 fn count_values(line: &str) -> usize {
     let numbers = fields(line)
         .rev()
         .take_while(|field| number(field).is_some())
         .count();
-    numbers.min(fields(line).count().saturating_sub(1))
+    numbers.min(
+        fields(line)
+            .count()
+            .saturating_sub(usize::from(!has_blank_word(line))),
+    )
 }
 
 /// The smallest dimension that suits all of `sample`. If none does, the commonest, so that the
@@ -282,6 +291,10 @@ fn split_line<'a>(line: &'a str, dimension: usize, values: &mut Vec<f32>) -> Res
     };
     values.clear();
     let mut word = line.trim_matches(GAPS);
+    if has_blank_word(line) && fields(line).count() == dimension {
+        values.extend(fields(line).filter_map(number));
+        return Ok("");
+    }
     for _ in 0..dimension {
         let gap = word
             .bytes()

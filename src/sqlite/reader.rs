@@ -282,7 +282,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn cells<'r>(
+/// `count` values of a row, from the column `first`.
+pub fn cells<'r>(
     row: &'r Row<'_>,
     first: usize,
     count: usize,

@@ -13,6 +13,9 @@ pub struct Settings {
     pub input: Input,
     pub paraphrases: Vec<String>,
     pub stopwords: Vec<String>,
+    pub distinctions: Vec<String>,
+    /// A resource made by `sts_fit`.
+    pub model: Option<String>,
     /// A vector or n-gram resource; none for the built-in model.
     pub backend: Option<String>,
     pub importance: Option<Importance>,
@@ -47,6 +50,8 @@ impl Settings {
             input: options.choice("input", &inputs)?.unwrap_or_default(),
             paraphrases: names("paraphrases", M::PARAPHRASES)?,
             stopwords: names("stopwords", M::STOPWORDS)?,
+            distinctions: names("distinctions", M::DISTINCTIONS)?,
+            model: options.string("model")?.map(String::from),
             backend: backend.filter(|&name| name != "builtin").map(String::from),
             importance: options
                 .boolean("importance")?
@@ -66,6 +71,8 @@ pub trait Method: Searchable + Sized + 'static {
     const PARAPHRASES: &[&str] = &[];
     /// Its default stop-word resources.
     const STOPWORDS: &[&str] = &[];
+    /// Its default lists of distinctions.
+    const DISTINCTIONS: &[&str] = &[];
     /// Whether it takes a backend.
     const HAS_BACKEND: bool = false;
 

@@ -115,6 +115,86 @@ fn stop_words_come_one_to_a_line_or_all_on_one() {
     }
 }
 
+/// What a file of this kind stores, in order.
+#[track_caller]
+fn stored(kind: &str, contents: &str, options: &str) -> String {
+    let db = Db::new();
+    db.import(kind, "r", contents, options).unwrap();
+    let rows = db.rows(&format!("SELECT * FROM sts_{kind} ORDER BY rowid"), []);
+    let rows: Vec<_> = rows.iter().map(|row| &row["r|".len()..]).collect();
+    rows.join(", ")
+}
+
+#[test]
+fn solr_synonyms_give_their_pairs() {
+    let three = "sofa|couch, sofa|settee, couch|settee";
+    for (contents, options, pairs) in [
+        ("sofa, couch, settee", "{}", three),
+        ("sofa,couch,settee", r#"{"format":"solr"}"#, three),
+        ("#seats\nSofa, couch, settee # not bench\n#\n", "{}", three),
+        ("telly => television", "{}", "telly|television"),
+        (
+            "#---\ntv, goggle box=>telly\nc#, c sharp",
+            "{}",
+            "tv|telly, goggle box|telly, c#|c sharp",
+        ),
+        (
+            "# units\ngb,gib,gig\nmb,meg",
+            "{}",
+            "gb|gib, gb|gig, gib|gig, mb|meg",
+        ),
+        (r"1\,000 => grand", "{}", "1,000|grand"),
+        (
+            "=>,arrow\n#tag,label\n#,number",
+            "{}",
+            "=>|arrow, #tag|label, #|number",
+        ),
+        (
+            "top up,add money to\na b c d e f g,h",
+            "{}",
+            "top up|add money to",
+        ),
+    ] {
+        assert_eq!(stored("paraphrases", contents, options), pairs);
+        assert_eq!(stored("distinctions", contents, options), pairs);
+    }
+    let late: String = (0..300).map(|i| format!("a{i}, b{i}\n")).collect();
+    assert!(stored("paraphrases", &(late + "x, y => z"), "{}").ends_with("b299, x|z, y|z"));
+    for table in [
+        "1, sofa, couch\n2, cab, taxi",
+        "term, synonym, note\nsofa, couch, seats",
+        "sofa,couch,seats",
+    ] {
+        Db::new().refuses("paraphrases", table, &["found 3", "columns", "solr"]);
+    }
+}
+
+#[test]
+fn comments_in_a_stop_list_give_no_words() {
+    for contents in [
+        " | An English list | with bars\n\nI    | subject, always in upper case\nme\n  | us\nours our\n",
+        "| Pronouns\ni\nme |object\nours\nour",
+        "#\n#---\n# pronouns\ni\nme\nours\nour\n",
+        "# pronouns\ni, me, ours, our\n",
+        "i | me | ours | our",
+    ] {
+        assert_eq!(stored("stopwords", contents, "{}"), "i, me, ours, our");
+    }
+    assert_eq!(
+        stored("stopwords", "i|subject\nme my", r#"{"format":"snowball"}"#),
+        "i, me, my"
+    );
+    Db::new().refuses("stopwords", "1 | the\n2 | an", &["columns"]);
+    for json in [
+        r#"["a","about"]"#,
+        "[\n  'a',\n  'about'\n]",
+        r#"{"a": ["b"]}"#,
+    ] {
+        Db::new().refuses("stopwords", json, &["JSON"]);
+        Db::new().refuses("paraphrases", json, &["JSON"]);
+    }
+}
+
 #[test]
 fn a_failed_import_names_the_cause_and_changes_nothing() {
     let db = Db::new();
@@ -159,5 +239,6 @@ fn a_failed_import_names_the_cause_and_changes_nothing() {
         "sofa\tcouch\nrug\tmat\n",
         &["line 1", "expected 1 column"],
     );
-    db.refuses("stopwords", b"PK\x03\x04\0\0", &["not a text file"]);
+    db.refuses("stopwords", b"PK\x03\x04\0\0", &["a zip file", "unzip it"]);
+    db.refuses("stopwords", b"a\n\0\0", &["not a text file"]);
 }

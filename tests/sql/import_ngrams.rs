@@ -34,6 +34,8 @@ fn a_frequency_list_reads_the_same_however_it_was_saved() {
         "word,count\nthe,1200\nroad,50\n",
         "# Exported 2024\nthe;1200\r\nroad;50",
         "the 1200\nroad 50\n",
+        "the\t1,200\nroad\t50\n",
+        "the,\"1,200\"\nroad,50\n",
         "\"word\",\"n\"\n\"the\",1200\n\"road\",\"50\"\n",
         "\"the\"\t\"1200\"\nroad\t50\n",
         "the\t1.2E+03\nroad\t50.0\n",
@@ -65,7 +67,7 @@ fn a_bad_shard_names_its_line_and_changes_nothing() {
     db.refuses("unigrams", "a\t1\nbig\t1\n", &["'big'", "63 bits"]);
     db.refuses("unigrams", "a\t1\nb c d\t1\n", &["line 2", "3 words"]);
     db.refuses("unigrams", "a\t1998,4,1\t1999,4", &["line 1", "cut short"]);
-    db.refuses("unigrams", "a\t1,234,567", &["line 1"]);
+    db.refuses("unigrams", "a\t1,23,567", &["line 1"]);
     db.refuses("trigrams", "a b c\t1\nab", &["line 2", "a tab and a count"]);
     db.refuses("trigrams", "oak 0.1 0.2\n", &["line 1"]);
     db.refuses("vectors", "oak 0.1 0.2\n", &["already holds unigrams"]);
@@ -93,6 +95,18 @@ fn a_text_column_is_counted_within_its_sentences() {
         [],
         &["argument 3", "'body'", "'the; text'"],
     );
+}
+
+#[test]
+fn several_columns_are_counted_apart_and_bad_rows_can_be_skipped() {
+    let db = Db::with(
+        "CREATE TABLE t(a, b); INSERT INTO t VALUES ('red old', 'car'), ('van', x'ff'), (NULL, 'car')",
+    );
+    let count = r#"SELECT * FROM sts_count_ngrams('r', 't', '["a","b"]', ?)"#;
+    db.fails(count, ["{}"], &["row 2", "bad_rows"]);
+    assert!(db.rows(count, [r#"{"bad_rows":"skip"}"#])[0].starts_with("2|1|row 2: expected text"));
+    assert_eq!(db.show(UNIGRAMS), "car|2 old|1 red|1");
+    assert_eq!(db.show(TRIGRAMS), "");
 }
 
 #[test]

@@ -179,3 +179,23 @@ fn limit_takes_the_first_rows() {
         "2|0|"
     );
 }
+
+#[test]
+fn a_row_whose_word_is_white_space_is_skipped_and_counted() {
+    for contents in [
+        "2 2\noak 0.1 0.2\n  0.3 0.4\n",
+        "2 2\n  0.3 0.4\noak 0.1 0.2\n",
+        "\t 0.3 0.4\noak 0.1 0.2\n",
+    ] {
+        let db = Db::new();
+        let report = db.import("vectors", "r", contents, "{}").unwrap();
+        assert!(
+            report.starts_with("1|1|") && report.contains("blank"),
+            "{report}"
+        );
+        assert_eq!(
+            db.show("SELECT word, length(vector) FROM sts_vectors"),
+            "oak|8"
+        );
+    }
+}

@@ -22,12 +22,14 @@ faq_content id,sketch,text
 sts_alignment a_index,b_index,a_word,b_word,stage,similarity,content,arg_a,arg_b,arg_options
 sts_conflicts kind,a_text,b_text,arg_a,arg_b,arg_options
 sts_count_ngrams added,skipped,note,arg_resource,arg_table,arg_column,arg_options
+sts_distinctions resource,a,b
 sts_drop removed,arg_resource
 sts_duplicates id,kept_id,score,arg_table,arg_column,arg_threshold,arg_options
 sts_groups id,text,kept_id,kept_text,size,score,note,arg_table,arg_column,arg_threshold,arg_options
 sts_import added,skipped,note,arg_kind,arg_resource,arg_path,arg_options
 sts_init status
 sts_join a_id,b_id,score,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options
+sts_models resource,feature,weight
 sts_pairs a_id,b_id,score,arg_table,arg_column,arg_threshold,arg_options
 sts_paraphrases resource,a,b
 sts_resources kind,name,stamp,format_version
@@ -59,7 +61,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_import('stopwords', 'r', 'f', '{@}')",
-        "limit progress header columns",
+        "limit progress header columns format",
     ),
     (
         "SELECT * FROM sts_import('vectors', 'r', 'f', '{@}')",
@@ -67,7 +69,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_count_ngrams('r', 'notes', 'body', '{@}')",
-        "limit progress",
+        "limit progress bad_rows",
     ),
     (
         "SELECT * FROM sts_duplicates('notes', 'body', 1, '{@}')",
@@ -145,6 +147,10 @@ fn a_database_of_format_1_is_read_and_written() {
     db.run("PRAGMA query_only = OFF; INSERT INTO faq(rowid, question) VALUES (900, 'Where is the lift?')");
     assert_eq!(finds("faq", "where is the lift?"), ["900|1"]);
     assert_eq!(db.show("SELECT * FROM sts_init()"), "present");
+    assert_eq!(
+        db.show("SELECT count(*) FROM sts_distinctions, sts_models"),
+        "0"
+    );
     db.run("INSERT INTO faq(faq) VALUES ('rebuild')");
     check();
 }

@@ -1,6 +1,6 @@
 //! Finds the resource tables, checks that they are whole, and reads their stamps.
 
-use super::Kind;
+use super::kind::{Kind, RESERVED};
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::sqlite::host::{Host, IS_ORDINARY_TABLE, quote};
 use rusqlite::{OptionalExtension, StatementStatus};
@@ -14,6 +14,8 @@ const REPAIR: &str = "run SELECT * FROM sts_init() to repair it";
 pub struct Tables {
     /// The database's name, quoted.
     pub schema: String,
+    /// The optional kinds whose tables it lacks.
+    absent: Vec<Kind>,
     version_query: String,
     stamp_query: String,
 }
@@ -29,15 +31,22 @@ impl Tables {
                 "SELECT stamp FROM {schema}.sts_resources WHERE kind = ?1 AND name = ?2"
             ),
             schema,
+            absent: Vec::new(),
         }
     }
 
     /// Calls `work` while the version row is being read, so that it sees one state of the database.
     pub fn read<T>(&self, host: &Host, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let mut query = host.prepare_cached(&self.version_query).map_err(altered)?;
+        let mut query = host
+            .prepare_cached(&self.version_query)
+            .map_err(altered(host, &self.version_query))?;
         let mut rows = query.raw_query();
-        match rows.next().map_err(altered)?.map(|row| row.get(0)) {
-            Some(Ok(FORMAT_VERSION)) => work().map_err(altered),
+        match rows
+            .next()
+            .map_err(altered(host, &self.version_query))?
+            .map(|row| row.get(0))
+        {
+            Some(Ok(FORMAT_VERSION)) => work(),
             Some(Ok(newer)) if newer > FORMAT_VERSION => Err(invalid!(
                 "the resource tables have format version {newer}, and this release reads {FORMAT_VERSION}; upgrade sqlite-sts"
             )),
@@ -49,10 +58,13 @@ impl Tables {
 
     /// A value that changes with every change to a resource; none if there is no such resource.
     pub(super) fn stamp(&self, host: &Host, kind: Kind, name: &str) -> Result<Option<i64>> {
-        let mut query = host.prepare_cached(&self.stamp_query)?;
+        let mut query = host
+            .prepare_cached(&self.stamp_query)
+            .map_err(altered(host, &self.stamp_query))?;
         match query
             .query_row((kind.name(), name), |row| Ok(row.get(0).ok()))
-            .optional()?
+            .optional()
+            .map_err(altered(host, &self.stamp_query))?
         {
             Some(None) => Err(invalid!(
                 "the row of {} in sts_resources is damaged; {REPAIR}",
@@ -62,20 +74,29 @@ impl Tables {
         }
     }
 
-    /// Fails if a resource that the catalogue lacks has rows, which would be ignored unseen.
-    pub(super) fn check_absent(&self, host: &Host, kind: Kind, name: &str) -> Result<()> {
-        let sql = format!(
-            "SELECT 1 FROM {}.sts_{} WHERE resource = ?1",
-            self.schema,
-            kind.name()
-        );
-        match host.prepare_cached(&sql)?.exists([name])? {
+    /// As [`stamp`](Self::stamp), but fails if the catalogue and the resource's table disagree,
+    /// since rows would then be ignored unseen.
+    pub(super) fn find(&self, host: &Host, kind: Kind, name: &str) -> Result<Option<i64>> {
+        let (stamp, table) = (self.stamp(host, kind, name)?, kind.table());
+        if self.absent.contains(&kind) {
+            return stamp.map_or(Ok(None), |_| Err(missing(&format!("table {table}"))));
+        } else if stamp.is_some() || RESERVED.contains(&name) {
+            return Ok(stamp);
+        }
+        let sql = format!("SELECT 1 FROM {}.{table} WHERE resource = ?1", self.schema);
+        let has_rows = host.prepare_cached(&sql).and_then(|mut q| q.exists([name]));
+        match has_rows.map_err(altered(host, &sql))? {
             true => Err(invalid!(
                 "sts_resources has lost the row of {}; {REPAIR}",
                 excerpt(name)
             )),
-            false => Ok(()),
+            false => Ok(None),
         }
+    }
+
+    /// Whether the table of `kind` was there when these were found.
+    pub(super) fn has(&self, kind: Kind) -> bool {
+        !self.absent.contains(&kind)
     }
 
     /// Some of the resources of a kind, for an error to list.
@@ -85,30 +106,26 @@ impl Tables {
             self.schema
         );
         Ok(host
-            .prepare(&sql)?
+            .prepare(&sql)
+            .map_err(altered(host, &sql))?
             .query_map([kind.name()], |row| row.get(0))?
             .flatten()
             .collect())
     }
 }
 
-/// Names the cure, if `error` says that one of our own queries no longer fits its table.
-pub fn altered(error: impl Into<Error>) -> Error {
-    let misfits = [
-        "no such column",
-        "table ",
-        "ON CONFLICT clause",
-        "cannot INSERT",
-        "cannot UPDATE",
-    ];
-    match error.into() {
-        Error::Invalid(message) if misfits.iter().any(|start| message.starts_with(start)) => {
-            invalid!(
-                "a resource table was altered ({message:.200}); save its rows, drop it, run SELECT * FROM sts_init() and copy them back"
-            )
-        }
-        other => other,
+/// Names the cure for an error from `sql`, one of our own queries, if it no longer fits its table.
+pub fn altered(host: &Host, sql: &str) -> impl Fn(rusqlite::Error) -> Error + Copy {
+    move |error| match host.prepare(sql).map_err(Error::from) {
+        Err(Error::Invalid(misfit)) => invalid!(
+            "a resource table was altered ({misfit:.200}); save its rows, drop it, run SELECT * FROM sts_init() and copy them back"
+        ),
+        _ => error.into(),
     }
+}
+
+fn missing(object: &str) -> Error {
+    invalid!("the {object} is missing; {REPAIR}")
 }
 
 /// What was found when the schema was last inspected.
@@ -171,10 +188,8 @@ pub struct Found {
 }
 
 fn table_names() -> impl Iterator<Item = String> {
-    ["resources"]
-        .into_iter()
-        .chain(Kind::ALL.map(Kind::name))
-        .map(|name| format!("sts_{name}"))
+    let catalogue = std::iter::once("sts_resources".to_owned());
+    catalogue.chain(Kind::ALL.map(Kind::table))
 }
 
 /// The first database, `main` before those attached, that has any of the resource tables.
@@ -199,7 +214,9 @@ pub fn locate(host: &Host) -> Result<Option<Found>> {
         let objects = query
             .query_map([], |row| row.try_into())?
             .collect::<rusqlite::Result<_>>()?;
-        let found = Found { tables, objects };
+        let mut found = Found { tables, objects };
+        let is_absent = |kind: &Kind| kind.is_optional() && found.type_of(&kind.table()).is_none();
+        found.tables.absent = Kind::ALL.into_iter().filter(is_absent).collect();
         if table_names().any(|name| found.type_of(&name).is_some()) {
             return Ok(Some(found));
         }
@@ -230,22 +247,21 @@ impl Found {
         })
     }
 
-    /// The first table or trigger that is missing.
+    /// The first table or trigger that is missing, and is not optional.
     pub fn missing(&self) -> Option<String> {
-        let table = table_names().find(|name| self.type_of(name).is_none());
-        table.map(|name| format!("table {name}")).or_else(|| {
-            let mut triggers = table_names().skip(1).flat_map(|table| {
-                ["insert", "update", "delete"].map(|event| {
-                    (
-                        "trigger".to_owned(),
-                        format!("{table}_{event}"),
-                        table.clone(),
-                    )
-                })
-            });
-            triggers
-                .find(|trigger| !self.objects.contains(trigger))
-                .map(|trigger| format!("trigger {}", trigger.1))
+        let absent: Vec<_> = self.tables.absent.iter().map(|kind| kind.table()).collect();
+        let needed = || table_names().filter(|name| !absent.contains(name));
+        if let Some(table) = needed().find(|name| self.type_of(name).is_none()) {
+            return Some(format!("table {table}"));
+        }
+        needed().skip(1).find_map(|table| {
+            let names = ["insert", "update", "delete"].map(|event| format!("{table}_{event}"));
+            let exists = |name: &String| {
+                let trigger = ("trigger".to_owned(), name.clone(), table.clone());
+                self.objects.contains(&trigger)
+            };
+            let name = names.into_iter().find(|name| !exists(name))?;
+            Some(format!("trigger {name}"))
         })
     }
 
@@ -262,7 +278,7 @@ impl Found {
             self.tables.read(host, || Ok(()))?;
         }
         match self.missing() {
-            Some(object) => Err(invalid!("the {object} is missing; {REPAIR}")),
+            Some(object) => Err(missing(&object)),
             None => Ok(self.tables),
         }
     }

@@ -1,16 +1,19 @@
 //! `sts_import` and `sts_count_ngrams`.
 
+use super::kind::{Kind, check_name};
+use super::schema;
 use super::writer::Writer;
-use super::{Kind, check_name, schema};
 use crate::annotation;
 use crate::error::{Result, invalid};
-use crate::import::{self, Entry, Place};
+use crate::import::{self, Entry, Format, Place};
 use crate::sqlite::options::{Options, choose};
 use crate::sqlite::progress::Progress;
+use crate::sqlite::reader::{self, BadRows};
 use crate::sqlite::source::Source;
 use crate::sqlite::table_function::{Call, Rows, TableFunction};
-use crate::sqlite::value::{Value, in_argument, text_bytes};
+use crate::sqlite::value::{Value, in_argument};
 use crate::text::check_size;
+use rusqlite::{Connection, Row};
 use std::fmt;
 
 const COLUMNS: &[&str] = &["added INTEGER", "skipped INTEGER", "note TEXT"];
@@ -75,9 +78,11 @@ struct Controls {
     limit: u64,
     progress: bool,
     layout: import::Layout,
+    format: Option<Format>,
+    bad_rows: BadRows,
 }
 
-fn controls(call: &Call<'_>, allowed: &[&str]) -> Result<Controls> {
+fn controls(call: &Call<'_>, allowed: &[&str], formats: &[(&str, Format)]) -> Result<Controls> {
     let options = Options::parse(call.bytes(3)?.as_deref())?;
     options.allow(allowed)?;
     Ok(Controls {
@@ -87,21 +92,28 @@ fn controls(call: &Call<'_>, allowed: &[&str]) -> Result<Controls> {
             header: options.boolean("header")?,
             columns: options.positions("columns")?,
         },
+        format: options.choice("format", formats)?,
+        bad_rows: BadRows::of(&options)?,
     })
 }
 
 fn import_file(call: &Call<'_>) -> Result<Rows> {
-    let kinds = Kind::ALL.map(|kind| (kind.name(), kind));
+    let kinds = Kind::ALL.into_iter().filter(|&kind| kind != Kind::Models);
+    let kinds: Vec<_> = kinds.map(|kind| (kind.name(), kind)).collect();
     let kind = choose("kind", &call.string(0)?, &kinds).map_err(in_argument(0))?;
     let (name, path) = (call.string(1)?, call.string(2)?);
     check_name(&name).map_err(in_argument(1))?;
-    let is_list = matches!(kind, Kind::Paraphrases | Kind::Stopwords);
-    let allowed: &[&str] = if is_list {
-        &["limit", "progress", "header", "columns"]
-    } else {
-        &["limit", "progress"]
+    let columns = ("columns", Format::Columns);
+    let formats: &[_] = match kind {
+        Kind::Paraphrases | Kind::Distinctions => &[columns, ("solr", Format::Solr)],
+        Kind::Stopwords => &[columns, ("snowball", Format::Snowball)],
+        _ => &[],
     };
-    let controls = controls(call, allowed).map_err(in_argument(3))?;
+    let allowed: &[&str] = match formats {
+        [] => &["limit", "progress"],
+        _ => &["limit", "progress", "header", "columns", "format"],
+    };
+    let controls = controls(call, allowed, formats).map_err(in_argument(3))?;
     let in_file = |error: crate::Error| error.at(format_args!("'{path:.500}'"));
     let source = import::Source::open(path.as_ref()).map_err(in_file)?;
 
@@ -120,9 +132,11 @@ fn import_file(call: &Call<'_>) -> Result<Rows> {
         }
         Ok((report.added as u64) < controls.limit)
     };
+    let (layout, format) = (&controls.layout, controls.format);
     let read = match kind {
-        Kind::Paraphrases => import::read_paraphrases(source, &controls.layout, sink),
-        Kind::Stopwords => import::read_stopwords(source, &controls.layout, sink),
+        Kind::Paraphrases | Kind::Distinctions => import::read_pairs(source, layout, format, sink),
+        Kind::Stopwords => import::read_words(source, layout, format, sink),
+        Kind::Models => Ok(()),
         Kind::Vectors => import::read_vectors(source, sink),
         Kind::Unigrams => import::read_ngrams(source, 1, sink),
         Kind::Trigrams => import::read_ngrams(source, 3, sink),
@@ -145,28 +159,33 @@ fn count_ngrams(call: &Call<'_>) -> Result<Rows> {
     let (host, name) = (call.host, call.string(0)?);
     check_name(&name).map_err(in_argument(0))?;
     let source = Source::find(host, &call.string(1)?).map_err(in_argument(1))?;
-    let column = source.column(&call.string(2)?).map_err(in_argument(2))?;
-    let controls = controls(call, &["limit", "progress"]).map_err(in_argument(3))?;
+    let columns = source.columns(&call.string(2)?).map_err(in_argument(2))?;
+    let controls =
+        controls(call, &["limit", "progress", "bad_rows"], &[]).map_err(in_argument(3))?;
 
     let (transaction, tables, _) = schema::begin(host)?;
     let mut writer = Writer::new(host, &tables, &[Kind::Unigrams, Kind::Trigrams], &name)?;
     let mut progress = Progress::new(host, COUNT_NGRAMS.name, controls.progress);
     let mut report = Report::default();
-    let mut query = host.prepare(&format!("SELECT {column} FROM {}", source.sql))?;
+    let mut query = host.prepare(&format!(
+        "SELECT {} FROM {}",
+        columns.join(", "),
+        source.sql
+    ))?;
     let mut rows = query.raw_query();
     while (report.added as u64) < controls.limit
         && let Some(row) = rows.next()?
     {
         let number = report.added + report.skipped + 1;
-        let mut count = || -> Result<_> {
-            let bytes = text_bytes(host, row.get_ref(0)?)?.unwrap_or_default();
-            check_size(bytes.len())?;
-            let source = String::from_utf8_lossy(&bytes);
-            writer.tally.add_text(&annotation::text_of(&source)?);
-            Ok(source.trim().is_empty().then_some("NULL or blank"))
-        };
         let place = format_args!("row {number}");
-        report.record(place, count().map_err(|error| error.at(place))?);
+        match plain_texts(host, row, columns.len()) {
+            Ok(texts) => {
+                texts.iter().for_each(|text| writer.tally.add_text(text));
+                let is_blank = texts.iter().all(|text| text.trim().is_empty());
+                report.record(place, is_blank.then_some("NULL or blank"));
+            }
+            Err(error) => report.record(place, Some(&controls.bad_rows.excuse(error, place)?)),
+        }
         writer.flush_if_full()?;
         progress.tick(&report)?;
     }
@@ -175,4 +194,14 @@ fn count_ngrams(call: &Call<'_>) -> Result<Rows> {
     transaction.commit()?;
     progress.report(&report);
     Ok(report.into_rows())
+}
+
+/// The texts of a row, without their annotations.
+fn plain_texts(db: &Connection, row: &Row<'_>, columns: usize) -> Result<Vec<String>> {
+    let plain = |bytes: &[u8]| {
+        check_size(bytes.len())?;
+        Ok(annotation::text_of(&String::from_utf8_lossy(bytes))?.into_owned())
+    };
+    let texts = reader::texts(db, reader::cells(row, 0, columns))?;
+    texts.iter().map(|bytes| plain(bytes)).collect()
 }

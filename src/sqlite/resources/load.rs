@@ -1,7 +1,8 @@
 //! Builds a measure from the resources that its settings name, and tells when they have changed.
 
-use super::Kind;
-use super::catalogue::{self, Tables};
+use super::catalogue::{self, Tables, altered};
+use super::kind::{Kind, RESERVED};
+use super::models::{self, Weights};
 use super::store::Stored;
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::iac::Backend;
@@ -35,8 +36,10 @@ type Stamps = SmallVec<[Option<i64>; 4]>;
 
 fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Result<Stamps> {
     let lists = [
-        (Kind::Paraphrases, &settings.paraphrases),
+        (Kind::Paraphrases, &settings.paraphrases[..]),
         (Kind::Stopwords, &settings.stopwords),
+        (Kind::Distinctions, &settings.distinctions),
+        (Kind::Models, settings.model.as_slice()),
     ];
     let lists = lists
         .into_iter()
@@ -47,7 +50,7 @@ fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Res
         .flat_map(|name| [Kind::Vectors, Kind::Unigrams, Kind::Trigrams].map(|kind| (kind, name)));
     let stored = lists
         .chain(backend)
-        .filter(|(_, name)| !super::RESERVED.contains(&name.as_str()));
+        .filter(|(_, name)| !RESERVED.contains(&name.as_str()));
     stored
         .map(|(kind, name)| tables.map_or(Ok(None), |tables| tables.stamp(host, kind, name)))
         .collect()
@@ -179,6 +182,12 @@ impl Loader<'_> {
         Ok(words)
     }
 
+    /// The fitted model that the settings name, if any.
+    pub fn model(&self) -> Result<Option<Weights>> {
+        let read = |name| models::read(self.host, self.tables.map(|t| &**t), name);
+        self.settings.model.as_deref().map(read).transpose()
+    }
+
     pub fn backend(&self) -> Result<Backend> {
         let Some(name) = &self.settings.backend else {
             return Ok(Backend::Builtin);
@@ -223,10 +232,7 @@ impl Loader<'_> {
         let Some(tables) = self.tables else {
             return Ok(None);
         };
-        let stamp = tables.stamp(self.host, kind, name)?;
-        if stamp.is_none() && !super::RESERVED.contains(&name) {
-            tables.check_absent(self.host, kind, name)?;
-        }
+        let stamp = tables.find(self.host, kind, name)?;
         Ok(stamp.map(|stamp| (tables, stamp)))
     }
 
@@ -280,10 +286,13 @@ impl Loader<'_> {
             "SELECT {columns}, rowid FROM {}.sts_{table} WHERE resource = ?1",
             tables.schema
         );
-        let mut query = self.host.prepare_cached(&sql)?;
+        let mut query = self
+            .host
+            .prepare_cached(&sql)
+            .map_err(altered(self.host, &sql))?;
         let mut rows = query.query([name])?;
         for _ in 0..=MAX_LIST_ROWS {
-            let Some(row) = rows.next()? else {
+            let Some(row) = rows.next().map_err(altered(self.host, &sql))? else {
                 return Ok(());
             };
             let word = |i| match row.get_ref(i) {

@@ -1,7 +1,7 @@
 //! `sts_init` and `sts_drop`.
 
 use super::catalogue::{self, Tables, altered};
-use super::{Kind, check_name};
+use super::kind::{Kind, check_name};
 use crate::Result;
 use crate::sqlite::host::Host;
 use crate::sqlite::options::unknown;
@@ -36,16 +36,18 @@ pub fn begin(host: &Host) -> Result<(Transaction<'_>, Tables, &'static str)> {
     let mut transaction = Transaction::begin(host)?;
     let Some(found) = catalogue::locate(host)? else {
         let tables = Tables::new("main");
-        install(&mut transaction, &tables)?;
+        install(&mut transaction, &tables, &Kind::ALL)?;
         return Ok((transaction, tables, "created"));
     };
     found.check_types()?;
     let mut whole = found.missing().is_none() && found.has_indexes();
     if found.has_catalogue() {
-        whole &= mend_catalogue(host, &found.tables, whole).map_err(altered)? == 0;
+        whole &= mend_catalogue(host, &found.tables, whole)? == 0;
     }
-    if !whole {
-        install(&mut transaction, &found.tables)?;
+    let mut kinds = Kind::ALL.to_vec();
+    kinds.retain(|&kind| !whole || !found.tables.has(kind));
+    if !kinds.is_empty() {
+        install(&mut transaction, &found.tables, &kinds)?;
     }
     Ok((
         transaction,
@@ -62,11 +64,20 @@ fn mend_catalogue(host: &Host, tables: &Tables, has_tables: bool) -> Result<usiz
          OR kind = 'catalogue' AND (typeof(format_version) <> 'integer' OR format_version < 1)"
     );
     let enter = format!("INSERT OR IGNORE INTO {schema}.sts_resources");
-    let mut changed = host.execute(&remove, [])?;
-    changed += host.execute(&format!("{enter} VALUES ('catalogue', 'sts', 0, 1)"), [])?;
+    let execute = |sql: &str| host.execute(sql, []).map_err(altered(host, sql));
+    let mut changed = execute(&remove)?;
+    changed += execute(&format!("{enter} VALUES ('catalogue', 'sts', 0, 1)"))?;
     // Tables of a newer format must not be touched.
     tables.read(host, || Ok(()))?;
-    for kind in Kind::ALL.map(Kind::name).iter().filter(|_| has_tables) {
+    for kind in Kind::ALL.into_iter().filter(|_| has_tables) {
+        let (is_there, kind) = (tables.has(kind), kind.name());
+        if !is_there {
+            // Its table was dropped, if it has resources.
+            changed += execute(&format!(
+                "UPDATE {schema}.sts_resources SET stamp = random() WHERE kind = '{kind}'"
+            ))?;
+            continue;
+        }
         // From each name straight to the next, since a table may have billions of rows.
         let first = format!("SELECT min(resource) FROM {schema}.sts_{kind}");
         let sql = format!(
@@ -74,14 +85,16 @@ fn mend_catalogue(host: &Host, tables: &Tables, has_tables: bool) -> Result<usiz
                {first} UNION ALL SELECT ({first} WHERE resource > held.name) FROM held WHERE name NOT NULL
              ) {enter} (kind, name, stamp) SELECT '{kind}', name, random() FROM held WHERE name NOT NULL"
         );
-        changed += host.execute(&sql, [])?;
+        changed += execute(&sql)?;
     }
     Ok(changed)
 }
 
-fn install(transaction: &mut Transaction<'_>, tables: &Tables) -> Result<()> {
-    let triggers = Kind::ALL
-        .map(|kind| include_str!("../../../sql/triggers.sql").replace("{kind}", kind.name()));
+/// Creates the tables that are missing, and the triggers of `kinds` afresh.
+fn install(transaction: &mut Transaction<'_>, tables: &Tables, kinds: &[Kind]) -> Result<()> {
+    let triggers =
+        |kind: &Kind| include_str!("../../../sql/triggers.sql").replace("{kind}", kind.name());
+    let triggers: Vec<_> = kinds.iter().map(triggers).collect();
     let definitions = include_str!("../../../sql/resources.sql").split("\n\n");
     for sql in definitions.chain(triggers.iter().map(String::as_str)) {
         // Comments go first: a database's name could hold a line break, and so end one.

@@ -54,9 +54,9 @@ impl Stored {
             "SELECT count, word FROM {}.sts_unigrams WHERE resource = ?1 ORDER BY count DESC LIMIT 1",
             tables.schema
         );
-        let mut query = host.prepare_cached(&sql).map_err(altered)?;
+        let mut query = host.prepare_cached(&sql).map_err(altered(host, &sql))?;
         let mut rows = query.query([name])?;
-        let largest_count = match rows.next()? {
+        let largest_count = match rows.next().map_err(altered(host, &sql))? {
             Some(row) => count(
                 row,
                 "sts_unigrams",
@@ -85,13 +85,14 @@ pub fn dimension(host: &Host, tables: &Tables, name: &str) -> Result<Option<usiz
         "SELECT vector FROM {}.sts_vectors WHERE resource = ?1 ORDER BY rowid LIMIT 5",
         tables.schema
     );
-    let mut query = host.prepare_cached(&sql).map_err(altered)?;
+    let mut query = host.prepare_cached(&sql).map_err(altered(host, &sql))?;
     let lengths = query.query_map([name], |row| {
         Ok(decode(row.get_ref(0)?).map(|values| values.len()))
     })?;
     let lengths: Vec<_> = lengths
         .filter_map(rusqlite::Result::transpose)
-        .collect::<rusqlite::Result<_>>()?;
+        .collect::<rusqlite::Result<_>>()
+        .map_err(altered(host, &sql))?;
     Ok(lengths
         .iter()
         .rev()
@@ -151,13 +152,21 @@ impl Reader<'_> {
         read: impl Fn(&Row<'_>) -> Result<T>,
     ) -> Result<Vec<T>> {
         self.has_read.set(true);
-        let mut query = self.host.prepare_cached(sql).map_err(altered)?;
+        let mut query = self
+            .host
+            .prepare_cached(sql)
+            .map_err(altered(self.host, sql))?;
         let parameters = [&*self.stored.name]
             .into_iter()
             .chain(words.iter().copied());
-        let rows = query.query(rusqlite::params_from_iter(parameters))?;
-        let read: Result<_> = rows.and_then(read).take(limit).collect();
-        read.map_err(altered)
+        let mut rows = query.query(rusqlite::params_from_iter(parameters))?;
+        let mut found = Vec::new();
+        while found.len() < limit
+            && let Some(row) = rows.next().map_err(altered(self.host, sql))?
+        {
+            found.push(read(row)?);
+        }
+        Ok(found)
     }
 
     fn check(&self, word: &str, vector: ValueRef<'_>) -> Result<Vec<f32>> {

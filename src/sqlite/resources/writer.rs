@@ -1,17 +1,29 @@
 //! Writes the entries of one resource to its tables.
 
 use super::catalogue::{Tables, altered};
-use super::{Kind, store};
+use super::kind::Kind;
+use super::store;
 use crate::error::{Result, excerpt, invalid};
 use crate::import::{Entry, Tally};
 use crate::sqlite::host::Host;
 use crate::text::Key;
-use rusqlite::{Statement, ToSql};
+use rusqlite::{Params, Statement, ToSql};
+
+struct Inserts<'a>(Vec<(Kind, Statement<'a>)>);
+
+impl Inserts<'_> {
+    /// Whether the statement of the first of `kinds` that is being written changed a row.
+    fn run(&mut self, kinds: &[Kind], row: impl Params) -> Result<bool> {
+        let insert = self.0.iter_mut().find(|insert| kinds.contains(&insert.0));
+        let (_, insert) = insert.ok_or_else(|| invalid!("an entry of the wrong kind"))?;
+        Ok(insert.execute(row)? > 0)
+    }
+}
 
 pub struct Writer<'a> {
     name: &'a str,
-    /// One for each kind, in the order of [`Kind::ALL`].
-    inserts: Vec<Statement<'a>>,
+    /// One for each kind that it writes.
+    inserts: Inserts<'a>,
     replace_vector: Statement<'a>,
     dimension: Option<usize>,
     /// The words whose vectors came from a spelling with capitals, and yield to a lower-case one.
@@ -28,7 +40,7 @@ impl<'a> Writer<'a> {
             let rival = match kind {
                 Kind::Vectors => [Kind::Unigrams, Kind::Trigrams].as_slice(),
                 Kind::Unigrams | Kind::Trigrams => &[Kind::Vectors],
-                Kind::Paraphrases | Kind::Stopwords => &[],
+                _ => &[],
             };
             for &rival in rival {
                 if tables.stamp(host, rival, name)?.is_some() {
@@ -44,17 +56,17 @@ impl<'a> Writer<'a> {
             );
             host.execute(&sql, (kind.name(), name))?;
         }
-        let prepare = |sql: String| host.prepare(&sql).map_err(altered);
-        let insert = |kind: Kind| {
-            prepare(format!(
-                "INSERT INTO {schema}.sts_{} {}",
-                kind.name(),
-                insertion(kind, schema)
+        let prepare = |sql: String| host.prepare(&sql).map_err(altered(host, &sql));
+        let insert = |&kind: &Kind| {
+            let (table, rest) = (kind.table(), insertion(kind, schema));
+            Ok((
+                kind,
+                prepare(format!("INSERT INTO {schema}.{table} {rest}"))?,
             ))
         };
         Ok(Self {
             name,
-            inserts: Kind::ALL.into_iter().map(insert).collect::<Result<_>>()?,
+            inserts: Inserts(kinds.iter().map(insert).collect::<Result<_>>()?),
             replace_vector: prepare(format!(
                 "UPDATE {schema}.sts_vectors SET vector = ?3 WHERE resource = ?1 AND word = ?2"
             ))?,
@@ -70,12 +82,10 @@ impl<'a> Writer<'a> {
         let added = match entry {
             Entry::Skipped(reason) => return Ok(Some(reason)),
             Entry::Blank => true,
-            Entry::Pair(a, b) => {
-                self.inserts[Kind::Paraphrases as usize].execute((self.name, a, b))? > 0
-            }
-            Entry::Stopword(word) => {
-                self.inserts[Kind::Stopwords as usize].execute((self.name, word))? > 0
-            }
+            Entry::Pair(a, b) => self
+                .inserts
+                .run(&[Kind::Paraphrases, Kind::Distinctions], (self.name, a, b))?,
+            Entry::Stopword(word) => self.inserts.run(&[Kind::Stopwords], (self.name, word))?,
             Entry::Vector {
                 word,
                 was_lower_case,
@@ -103,7 +113,7 @@ impl<'a> Writer<'a> {
         self.bytes
             .extend(values.iter().flat_map(|value| value.to_le_bytes()));
         let row = (self.name, word, &self.bytes);
-        let added = self.inserts[Kind::Vectors as usize].execute(row)? > 0;
+        let added = self.inserts.run(&[Kind::Vectors], row)?;
         if added && !was_lower_case {
             self.from_capitals.insert(Key::of(word));
         } else if was_lower_case && self.from_capitals.remove(&Key::of(word)) {
@@ -132,12 +142,12 @@ impl<'a> Writer<'a> {
             let row = [&self.name as &dyn ToSql, &count]
                 .into_iter()
                 .chain(words.iter().map(|word| word as _));
-            match self.inserts[kind as usize].execute(rusqlite::params_from_iter(row))? {
-                0 => Err(invalid!(
+            match self.inserts.run(&[kind], rusqlite::params_from_iter(row))? {
+                false => Err(invalid!(
                     "the count of {} would be over 63 bits",
                     excerpt(&words.join(" "))
                 )),
-                _ => Ok(()),
+                true => Ok(()),
             }
         })
     }
@@ -147,10 +157,12 @@ fn insertion(kind: Kind, schema: &str) -> String {
     // SQLite would turn a sum that overflows into a REAL.
     let add = "DO UPDATE SET count = count + ?2 WHERE count <= 9223372036854775807 - ?2";
     match kind {
-        Kind::Paraphrases => format!(
+        Kind::Paraphrases | Kind::Distinctions => format!(
             "(resource, a, b) SELECT ?1, ?2, ?3 WHERE NOT EXISTS
-             (SELECT 1 FROM {schema}.sts_paraphrases WHERE resource = ?1 AND a = ?3 AND b = ?2)"
+             (SELECT 1 FROM {schema}.{} WHERE resource = ?1 AND a = ?3 AND b = ?2)",
+            kind.table()
         ),
+        Kind::Models => "(resource, feature, weight) VALUES (?1, ?2, ?3)".into(),
         Kind::Stopwords => "(resource, word) VALUES (?1, ?2)".into(),
         Kind::Vectors => {
             "(resource, word, vector) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING".into()
