@@ -215,52 +215,104 @@ impl Query {
 #[derive(Default)]
 pub struct Sketches {
     first_signs: Vec<Signs>,
-    rest: Vec<(Signs, [u64; 2], i64)>,
-    /// The place of each id. Made at the first removal, as most users never need it.
-    places: Option<foldhash::HashMap<i64, u32>>,
+    rest: Vec<(Signs, [u64; 2])>,
+    ids: Vec<i64>,
+    is_live: Vec<u64>,
+    removed: usize,
+    /// The places of the ids that came after the first that was out of order.
+    later: foldhash::HashMap<i64, u32>,
 }
 
 impl Sketches {
     /// Adds the sketch of an id that has none here.
-    #[inline]
     pub fn insert(&mut self, id: i64, sketch: &Sketch) {
-        if let Some(places) = &mut self.places {
-            places.insert(id, self.rest.len() as u32);
-        }
-        self.first_signs.push(sketch.signs[0]);
-        self.rest.push((
+        let _ = self.try_insert(id, sketch);
+    }
+
+    /// Sets the sketch of an id, and returns its place: the one that it has had, or else a new last.
+    pub(crate) fn try_insert(&mut self, id: i64, sketch: &Sketch) -> Result<usize> {
+        let rest = (
             sketch.signs[1],
             [sketch.lemmas as u64, (sketch.lemmas >> 64) as u64],
-            id,
-        ));
+        );
+        let is_ascending = self.later.is_empty() && self.ids.last().is_none_or(|&last| last < id);
+        let known = if is_ascending { None } else { self.slot(id) };
+        let place = known.unwrap_or(self.ids.len());
+        if known.is_some() {
+            self.removed -= usize::from(self.place(id).is_none());
+            (self.first_signs[place], self.rest[place]) = (sketch.signs[0], rest);
+        } else {
+            self.later
+                .extend((!is_ascending).then_some((id, place as u32)));
+            self.first_signs.push(sketch.signs[0]);
+            self.rest.push(rest);
+            self.ids.push(id);
+            self.is_live.resize(place / 64 + 1, 0);
+        }
+        self.is_live[place / 64] |= 1 << (place % 64);
+        Ok(place)
     }
 
     /// Removes the sketch of an id, if it has one.
     pub fn remove(&mut self, id: i64) {
-        let places = self
-            .places
-            .get_or_insert_with(|| self.rest.iter().map(|rest| rest.2).zip(0..).collect());
-        let Some(place) = places.remove(&id) else {
-            return;
-        };
-        self.first_signs.swap_remove(place as usize);
-        self.rest.swap_remove(place as usize);
-        places.extend(self.rest.get(place as usize).map(|moved| (moved.2, place)));
+        if let Some(place) = self.place(id) {
+            self.is_live[place / 64] ^= 1 << (place % 64);
+            self.removed += 1;
+        }
+    }
+
+    fn slot(&self, id: i64) -> Option<usize> {
+        let sorted = &self.ids[..self.ids.len() - self.later.len()];
+        (sorted.binary_search(&id).ok())
+            .or_else(|| self.later.get(&id).map(|&place| place as usize))
+    }
+
+    /// The place of an id's sketch.
+    pub(crate) fn place(&self, id: i64) -> Option<usize> {
+        self.slot(id)
+            .filter(|place| self.is_live[place / 64] >> (place % 64) & 1 == 1)
+    }
+
+    /// Whether most places are those of removed sketches.
+    pub(crate) fn is_wasteful(&self) -> bool {
+        self.removed > self.len() + 1000
+    }
+
+    /// The id at each place.
+    pub(crate) fn ids(&self) -> &[i64] {
+        &self.ids
     }
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.rest.len()
+        self.rest.len() - self.removed
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.rest.is_empty()
+        self.len() == 0
     }
 
     /// Adds to `ranked` the promise and id of at least the `count` nearest to `query`, in no order.
     pub fn shortlist(&self, query: &Query, count: usize, ranked: &mut Vec<(f32, i64)>) {
-        let distances = distances(&self.first_signs, &query.signs);
+        self.shortlist_among(query, count, None, ranked);
+    }
+
+    /// The same among the places whose bits are set in `allowed`.
+    pub(crate) fn shortlist_among(
+        &self,
+        query: &Query,
+        count: usize,
+        allowed: Option<&[u64]>,
+        ranked: &mut Vec<(f32, i64)>,
+    ) {
+        let mut distances = distances(&self.first_signs, &query.signs);
+        for (at, block) in distances.chunks_mut(64).enumerate() {
+            let bits = self.is_live[at] & allowed.map_or(u64::MAX, |allowed| allowed[at]);
+            for (k, distance) in block.iter_mut().enumerate() {
+                *distance |= ((bits >> k & 1) as u8).wrapping_sub(1);
+            }
+        }
         let within = |reach: u8| {
             let chunks = distances.chunks(255);
             chunks
@@ -296,6 +348,8 @@ impl Sketches {
                     has | u64::from(lemmas(start + k) & bits == *bits) << k
                 });
             }
+            near &=
+                self.is_live[start / 64] & allowed.map_or(u64::MAX, |allowed| allowed[start / 64]);
             while near != 0 {
                 places.push(start + near.trailing_zeros() as usize);
                 near &= near - 1;
@@ -306,10 +360,10 @@ impl Sketches {
                 prefetch(&self.first_signs[ahead]);
                 prefetch(&self.rest[ahead]);
             }
-            let (second_signs, _, id) = &self.rest[place];
+            let (second_signs, _) = &self.rest[place];
             ranked.push((
                 query.promise([&self.first_signs[place], second_signs], lemmas(place)),
-                *id,
+                self.ids[place],
             ));
         }
     }

@@ -51,10 +51,32 @@ fn sketches_of_another_model_are_not_used() {
 }
 
 #[test]
+fn a_damaged_journal_only_costs_time() {
+    for damage in [
+        "DROP TABLE faq_stslog",
+        "ALTER TABLE faq_stslog RENAME COLUMN new_id TO other",
+        "UPDATE faq_stslog SET new_id = 'x'",
+        "UPDATE faq_stslog SET old_stamp = new_stamp",
+    ] {
+        let (db, _) = large();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        db.execute("VACUUM INTO ?", [file.path().to_str()]).unwrap();
+        let [writer, reader] = [(); 2].map(|()| Db::open(file.path()));
+        reader.run(QUERY);
+        writer.run(&format!(
+            "INSERT INTO faq(rowid, question) VALUES (0, 'printer offline'); {damage}; INSERT INTO faq VALUES ('Tea')"
+        ));
+        assert_eq!(reader.rows(QUERY, [])[0], "0|1", "{damage}");
+        writer.run(&format!("{REBUILD}; {CHECK}"));
+    }
+}
+
+#[test]
 fn a_view_or_virtual_table_in_place_of_a_shadow_table_is_never_read() {
     for (table, columns) in [
         ("faq_config", "format_version, sketch_version, stamp"),
         ("faq_content", "id, sketch, text"),
+        ("faq_stslog", "number, old_stamp, new_stamp, old_id, new_id"),
     ] {
         for impostor in [
             format!("VIEW {table} AS SELECT * FROM saved"),

@@ -1,1 +1,117 @@
-//! Indexes that release 0.1.0 wrote.
+//! Indexes that release 0.1.0 wrote. Nothing here depends on the model, which a release may improve.
+
+use crate::host::Db;
+use crate::index::{fetches, loads};
+use std::io::Read;
+
+const QUERIES: [&str; 3] = [
+    "A nurse mislaid her passport at the airport",
+    "the farmer planted flowers last winter",
+    "My cousin missed the boat during a storm.",
+];
+
+/// A copy of the fixture, opened in the given mode.
+fn open(mode: &str) -> (Db, tempfile::NamedTempFile) {
+    let (mut bytes, file) = (Vec::new(), tempfile::NamedTempFile::new().unwrap());
+    flate2::read::GzDecoder::new(&include_bytes!("../fixtures/indexes-1.db.gz")[..])
+        .read_to_end(&mut bytes)
+        .unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    (
+        Db::open(format!("file:{}?mode={mode}", file.path().display())),
+        file,
+    )
+}
+
+#[track_caller]
+fn assert_answers(db: &Db) {
+    for (index, score) in [
+        ("by_score", "sts_score(?, text)"),
+        ("by_same", "sts_same(?, text)"),
+        ("by_align", r#"sts_align(?, text, '{"paraphrases":[]}')"#),
+        (
+            "by_iac",
+            r#"sts_iac(?, text, 'builtin', '{"importance":false}')"#,
+        ),
+    ] {
+        let copy: String = db.get(
+            &format!("SELECT lower(text) FROM {index}_content WHERE id = 33"),
+            [],
+        );
+        for query in QUERIES.into_iter().chain([&*copy]) {
+            let k = if index == "by_score" { 3 } else { 1 };
+            assert_eq!(
+                db.rows(
+                    &format!("SELECT rowid, score FROM {index}(?, {k})"),
+                    [query]
+                ),
+                db.rows(
+                    &format!(
+                        "SELECT id, {score} FROM {index}_content ORDER BY 2 DESC, 1 LIMIT {k}"
+                    ),
+                    [query]
+                ),
+                "{index}: {query}"
+            );
+        }
+    }
+    assert_eq!(
+        db.show("SELECT rowid, typeof(body) FROM by_score WHERE rowid NOT BETWEEN 6 AND 5400"),
+        "-7|null 1|text 2|integer 3|text 4|blob 5|text 9223372036854775807|text"
+    );
+    assert_eq!(
+        db.show("SELECT rowid FROM by_score('mice cannot swim.', 1)"),
+        "5"
+    );
+}
+
+#[test]
+fn read_only_they_answer_rightly_without_scoring_every_row() {
+    let (db, _file) = open("ro");
+    assert_answers(&db);
+    assert_eq!(db.show("SELECT count(*) FROM by_score"), "1788");
+    let query = format!("SELECT rowid FROM by_score('{}', 3)", QUERIES[0]);
+    assert!(loads(&db, &query) < 100);
+    assert!((1..600).contains(&fetches(&db, &query)));
+}
+
+#[test]
+fn they_take_writes_before_and_after_a_rebuild_and_keep_their_format() {
+    let (db, file) = open("rw");
+    let other = Db::open(file.path());
+    for rebuild in ["", "INSERT INTO by_score(by_score) VALUES ('rebuild')"] {
+        db.run(rebuild);
+        let finds = |db: &Db| {
+            db.show("SELECT rowid FROM by_score('Kettles boil slowly.') WHERE score > 0.95")
+        };
+        assert_eq!([finds(&db), finds(&other)], ["", ""]);
+        db.run("BEGIN; UPDATE by_score SET body = 'kettles boil slowly.' WHERE rowid = 9");
+        assert_eq!(finds(&db), "9");
+        db.run("ROLLBACK; INSERT INTO by_score(rowid, body) VALUES (7, 'Kettles boil slowly.')");
+        assert!(loads(&db, "SELECT * FROM by_score('Kettles boil slowly.', 1)") < 100);
+        assert_eq!([finds(&db), finds(&other)], ["7", "7"]);
+        db.run("DELETE FROM by_score WHERE rowid = 7; INSERT INTO by_score(by_score) VALUES ('integrity-check')");
+        assert_answers(&db);
+        assert_eq!(db.show("SELECT format_version FROM by_score_config"), "1");
+    }
+}
+
+#[test]
+fn one_that_took_a_columns_name_can_be_read_renamed_and_dropped() {
+    let (db, _file) = open("rw");
+    for name in ["question", "score", "k"] {
+        let query = |table| {
+            format!("SELECT question FROM {table} WHERE question MATCH 'parking' AND k = 1")
+        };
+        assert_eq!(db.show(&query(name)), "Where can I park?");
+        db.run(&format!(
+            "BEGIN; DROP TABLE {name}; ROLLBACK; ALTER TABLE {name} RENAME TO faq"
+        ));
+        assert_eq!(db.show(&query("faq")), "Where can I park?");
+        db.run("DROP TABLE faq");
+    }
+    assert_eq!(
+        db.show("SELECT name FROM sqlite_master WHERE name NOT GLOB 'by_*'"),
+        ""
+    );
+}

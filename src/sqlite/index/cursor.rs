@@ -1,10 +1,13 @@
 //! Goes through the rows of one query on an index.
 
-use super::Index;
-use super::table::{K, SCORE, TEXT};
-use crate::error::{Result, invalid};
-use crate::search::Wanted;
+use super::columns::Column;
+use super::plan::{self, Term};
+use super::query::Search;
+use super::question::Question;
+use super::state::Index;
+use crate::error::Result;
 use crate::sqlite::host::in_table;
+use crate::sqlite::settings::with_method;
 use crate::sqlite::value::{Value, text_bytes};
 use rusqlite::vtab::{Context, Filters, VTabCursor};
 use rusqlite::{OptionalExtension, ffi};
@@ -14,24 +17,19 @@ use std::rc::Rc;
 /// How many ids a scan reads at a time. It keeps no statement open, so the rows may be written to.
 const PAGE: usize = 512;
 
-/// A `MATCH` and what it found, which the inner loop of a join asks for again and again.
-struct Answer {
-    /// The text, `k` and the bound.
-    question: [Option<Value>; 3],
-    stamp: i64,
-    matches: Vec<(i64, f64)>,
-}
-
 #[repr(C)]
 pub struct Cursor {
     base: ffi::sqlite3_vtab_cursor,
     index: Rc<Index>,
-    /// The rows still to come, the current one last.
+    /// As SQLite holds it, and decoded.
+    plan: (Option<String>, Vec<Term>),
+    question: Question,
+    /// The stamp at which `rows` answered a `MATCH`. The inner loop of a join asks again and again.
+    answered_at: Option<i64>,
     rows: Vec<(i64, Option<f64>)>,
-    /// The id from which a scan goes on when they run out.
+    at: usize,
+    /// The id from which a scan goes on when the rows run out.
     scan_from: Option<i64>,
-    k: Option<Value>,
-    answer: Option<Answer>,
 }
 
 impl Cursor {
@@ -39,177 +37,124 @@ impl Cursor {
         Self {
             base: Default::default(),
             index,
+            plan: Default::default(),
+            question: Question::default(),
+            answered_at: None,
             rows: Vec::new(),
+            at: 0,
             scan_from: None,
-            k: None,
-            answer: None,
         }
     }
 
-    fn start(&mut self, [text, k, at_least, rowid]: [Option<Value>; 4]) -> Result<()> {
-        let Index {
-            host,
-            shadow,
-            definition,
-            ..
-        } = &*self.index;
-        let stamp = self
-            .index
+    fn start(&mut self, question: Question) -> Result<()> {
+        let index = &*self.index;
+        let state = index
             .enter()
-            .and_then(|_entered| shadow.state(host))?
-            .stamp;
-        (self.rows, self.scan_from, self.k) = (Vec::new(), None, k.clone());
-        let find = |rowid| -> Result<Option<i64>> {
-            let _entered = self.index.enter()?;
-            let mut query = shadow.prepare(
-                host,
-                &format!("SELECT id FROM {} WHERE id = ?1", shadow.content),
-            )?;
-            Ok(query.query_row([rowid], |row| row.get(0)).optional()?)
-        };
-        let only = match rowid.map(find).transpose()? {
-            Some(None) => return Ok(()),
-            found => found.flatten(),
-        };
-        let Some(operand) = &text else {
-            if k.is_some() {
-                return Err(invalid!(
-                    "k needs a MATCH, as in WHERE {} MATCH 'some text' AND k = 5",
-                    definition.column
-                ));
-            }
-            self.rows.extend(only.map(|id| (id, None)));
-            self.scan_from = only.is_none().then_some(i64::MIN);
+            .and_then(|_entered| index.shadow.state(&index.host))?;
+        (self.at, self.scan_from) = (0, None);
+        if self.answered_at == Some(state.stamp) && self.question == question {
+            return Ok(());
+        }
+        (self.question, self.answered_at, self.rows) = (question, None, Vec::new());
+        let question = &self.question;
+        let Some(text) = &question.text else {
+            self.scan_from = Some(question.filter.span.0);
             return self.refill();
         };
-        let operand = text_bytes(host, operand.as_ref()).map_err(|error| error.at("MATCH"))?;
-        let (Some(operand), Some(wanted)) = (operand, wanted(&k, &at_least)?) else {
-            return Ok(());
-        };
-
-        // Without `k`, whether a row matches does not depend on the others.
-        let alone = only.filter(|_| k.is_none());
-        let question = [text.clone(), k, at_least];
-        let matches = match self.answer.take() {
-            Some(answer)
-                if answer.question == question && answer.stamp == stamp && alone.is_none() =>
-            {
-                answer.matches
-            }
-            _ => (definition.search)(&self.index, &operand, wanted, alone)?,
-        };
-        let rows = matches
-            .iter()
-            .rev()
-            .filter(|(id, _)| only.is_none_or(|only| only == *id));
-        self.rows.extend(rows.map(|&(id, score)| (id, Some(score))));
-        self.answer = alone.is_none().then_some(Answer {
-            question,
-            stamp,
-            matches,
-        });
+        let text = text_bytes(&index.host, text.as_ref()).map_err(|error| error.at("MATCH"))?;
+        if let (Some(text), Some(wanted)) = (text.as_deref(), question.wanted()) {
+            let filter = &question.filter;
+            let search = Search {
+                index,
+                text,
+                wanted,
+                filter,
+            };
+            let matches = with_method(index.definition.method, search)?.into_iter();
+            let taken = matches.filter(|&(_, score)| question.takes(score));
+            self.rows = taken.map(|(id, score)| (id, Some(score))).collect();
+        }
+        self.answered_at = Some(state.stamp);
         Ok(())
     }
 
     fn refill(&mut self) -> Result<()> {
-        let Some(from) = self.scan_from.filter(|_| self.rows.is_empty()) else {
+        let Some(from) = self.scan_from.filter(|_| self.eof()) else {
             return Ok(());
         };
         let Index { host, shadow, .. } = &*self.index;
         let _entered = self.index.enter()?;
-        let mut query = shadow.prepare(
-            host,
-            &format!(
-                "SELECT id FROM {} WHERE id >= ?1 ORDER BY id LIMIT {PAGE}",
-                shadow.content
-            ),
-        )?;
-        self.rows = query
-            .query_map([from], |row| Ok((row.get(0)?, None)))?
+        let sql = format!(
+            "SELECT id FROM {} WHERE id BETWEEN ?1 AND ?2 ORDER BY id LIMIT {PAGE}",
+            shadow.content
+        );
+        self.rows = (shadow.prepare(host, &sql)?)
+            .query_map([from, self.question.filter.span.1], |row| {
+                Ok((row.get(0)?, None))
+            })?
             .collect::<rusqlite::Result<_>>()?;
-        self.scan_from = self
+        let next = self
             .rows
             .get(PAGE - 1)
             .and_then(|last| last.0.checked_add(1));
-        self.rows.reverse();
+        (self.at, self.scan_from) = (0, next);
         Ok(())
     }
 
-    fn text(&self, id: i64) -> Result<Option<Value>> {
-        let Index { host, shadow, .. } = &*self.index;
-        let _entered = self.index.enter()?;
-        let mut query = shadow.prepare(
-            host,
-            &format!("SELECT text FROM {} WHERE id = ?1", shadow.content),
-        )?;
-        Ok(query
-            .query_row([id], |row| row.get_ref(0).map(Value::from))
-            .optional()?)
+    /// One column of the content table.
+    fn read(&self, column: &str, id: i64) -> rusqlite::Result<Option<Value>> {
+        in_table(self.index.label(), || {
+            let Index { host, shadow, .. } = &*self.index;
+            let _entered = self.index.enter()?;
+            let sql = format!("SELECT {column} FROM {} WHERE id = ?1", shadow.content);
+            let mut query = shadow.prepare(host, &sql)?;
+            Ok(query
+                .query_row([id], |row| row.get_ref(0).map(Value::from))
+                .optional()?)
+        })
     }
-}
-
-/// None if no row can be wanted.
-fn wanted(k: &Option<Value>, at_least: &Option<Value>) -> Result<Option<Wanted>> {
-    let k = match k {
-        None => None,
-        Some(Value::Null | Value::Integer(0)) => return Ok(None),
-        Some(Value::Integer(k @ 1..)) => Some(usize::try_from(*k).unwrap_or(usize::MAX)),
-        Some(other) => {
-            return Err(invalid!(
-                "k must be a whole number from 0, not {}",
-                other.describe()
-            ));
-        }
-    };
-    let at_least = match at_least {
-        Some(Value::Null) => return Ok(None),
-        Some(Value::Integer(bound)) => *bound as f64,
-        Some(Value::Real(bound)) => *bound,
-        _ => 0.0,
-    };
-    Ok(Some(Wanted { k, at_least }))
 }
 
 // SAFETY: `Cursor` is `repr(C)` and starts with the base class.
 unsafe impl VTabCursor for Cursor {
     fn filter(
         &mut self,
-        plan: c_int,
-        _: Option<&str>,
+        _: c_int,
+        plan: Option<&str>,
         values: &Filters<'_>,
     ) -> rusqlite::Result<()> {
         in_table(self.index.clone().label(), || {
-            let mut values = values.iter().map(Value::from);
-            self.start(std::array::from_fn(|term| {
-                if plan >> term & 1 == 1 {
-                    values.next()
-                } else {
-                    None
-                }
-            }))
+            if self.plan.0.as_deref() != plan {
+                self.plan = (plan.map(Into::into), plan::decode(plan));
+            }
+            self.start(Question::read(&self.index, &self.plan.1, values)?)
         })
     }
 
     fn next(&mut self) -> rusqlite::Result<()> {
-        self.rows.pop();
+        self.at += 1;
         in_table(self.index.clone().label(), || self.refill())
     }
 
     fn eof(&self) -> bool {
-        self.rows.is_empty()
+        self.at >= self.rows.len()
     }
 
     fn column(&self, context: &mut Context, column: c_int) -> rusqlite::Result<()> {
-        let value = match (column, self.rows.last()) {
-            (TEXT, Some(&(id, _))) => in_table(self.index.label(), || self.text(id))?,
-            (SCORE, Some((_, score))) => score.map(Value::Real),
-            (K, _) => self.k.clone(),
-            _ => None,
+        let (id, score) = self.rows.get(self.at).copied().unwrap_or_default();
+        let value = match self.index.definition.columns.at(column) {
+            Column::Rowid => Some(Value::Integer(id)),
+            Column::Text => self.read("text", id)?,
+            Column::Stored(column) => self.read(&format!("c{}", column + 1), id)?,
+            Column::Score => score.map(Value::Real),
+            // After the terms of an OR, SQLite checks these two against the query.
+            Column::K => self.question.k.map(Value::Integer),
+            Column::Command => self.question.text.clone(),
         };
         context.set_result(&value)
     }
 
     fn rowid(&self) -> rusqlite::Result<i64> {
-        Ok(self.rows.last().map_or(0, |row| row.0))
+        Ok(self.rows.get(self.at).map_or(0, |row| row.0))
     }
 }

@@ -1,6 +1,7 @@
 //! Registers the module, with the methods that rusqlite 0.40 leaves out.
 
 use super::shadow::SUFFIXES;
+use super::state::Index;
 use super::table::Table;
 use crate::sqlite::session::Session;
 use rusqlite::{Connection, ffi, vtab};
@@ -71,7 +72,10 @@ unsafe extern "C" fn rename(table: *mut ffi::sqlite3_vtab, name: *const c_char) 
     // SAFETY: SQLite passes one of our tables and a C string, and frees the message that we leave.
     unsafe {
         let name = CStr::from_ptr(name).to_string_lossy();
-        let result = (*table.cast::<Table>()).run(|index| index.shadow.rename(&index.host, &name));
+        let result = (*table.cast::<Table>()).run(|index| {
+            index.definition.columns.check_table_name(&name)?;
+            index.shadow.rename(&index.host, &name)
+        });
         report(result, &raw mut (*table).zErrMsg)
     }
 }
@@ -86,7 +90,7 @@ unsafe extern "C" fn integrity(
     // SAFETY: SQLite passes one of our tables, and frees the message that we leave.
     match unsafe {
         report(
-            (*table.cast::<Table>()).run(super::Index::check_integrity),
+            (*table.cast::<Table>()).run(Index::check_integrity),
             finding,
         )
     } {

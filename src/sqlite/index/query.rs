@@ -1,141 +1,146 @@
 //! Answers a `MATCH`: sketches choose the candidates, and the scalar function's engine scores them.
 
-use super::{Index, Memory};
+use super::filter::Filter;
+use super::replica::{Part, for_each_part};
+use super::state::Index;
 use crate::Result;
-use crate::search::{Best, Query, Sketch, Sketches, Wanted};
-use crate::sqlite::settings::Method;
+use crate::search::{Best, Wanted};
+use crate::sqlite::settings::{Method, MethodUser};
 use crate::sqlite::value::text_bytes;
 use crate::text::Fingerprint;
 use rusqlite::Row;
 
-/// The most sketches that a connection keeps of one index, at 88 bytes each. Those of a larger one
-/// are read for every query.
-pub const MAX_SKETCHES: usize = 2_000_000;
 /// Up to this many texts, all are scored.
 const FEW: usize = 300;
 
-/// The wanted rows and their scores, the best first. With `only`, no other row need be among them.
-pub fn search<M: Method>(
-    index: &Index,
-    text: &[u8],
-    wanted: Wanted,
-    only: Option<i64>,
-) -> Result<Vec<(i64, f64)>> {
-    let Index {
-        host,
-        shadow,
-        definition,
-        ..
-    } = index;
-    let memory = &mut *index.enter()?;
-    let state = shadow.state(host)?;
-    let engine = index.session.engine::<M>(host, definition.request())?;
-    engine.with(host, |comparer, store| {
-        let query = memory.sketcher.query(
+/// Finds the wanted rows and their scores, the best first.
+pub struct Search<'a> {
+    pub index: &'a Index,
+    pub text: &'a [u8],
+    pub wanted: Wanted,
+    pub filter: &'a Filter,
+}
+
+impl MethodUser for Search<'_> {
+    type Output = Vec<(i64, f64)>;
+
+    fn run<M: Method>(self) -> Result<Self::Output> {
+        let Self {
+            index,
             text,
-            definition.input,
-            comparer.measure().paraphrases_in_use(),
-        );
-        let Some(query) = query.map_err(|error| error.at("MATCH"))? else {
-            return Ok(Vec::new());
-        };
-        // None for a NULL or blank text.
-        let mut score = |row: &Row<'_>| -> Result<Option<f64>> {
-            let mut score = || {
-                let Some(stored) = text_bytes(host, row.get_ref(1)?)? else {
-                    return Ok(None);
-                };
-                let score = comparer.score_bytes(text, &stored, store)?;
-                let is_blank = || Fingerprint::of(&String::from_utf8_lossy(&stored)).is_blank();
-                Ok((score > 0.0 || !is_blank()).then_some(score))
-            };
-            score().map_err(|error: crate::Error| {
-                error.at(format_args!("row {}", row.get(0).unwrap_or(0_i64)))
-            })
-        };
-        let mut between = shadow.prepare(
+            wanted,
+            filter,
+        } = self;
+        let Index {
             host,
-            &format!(
+            shadow,
+            definition,
+            ..
+        } = index;
+        let memory = &mut *index.enter()?;
+        let state = shadow.state(host)?;
+        let engine = index.session.engine::<M>(host, definition.request())?;
+        engine.with(host, |comparer, store| {
+            let paraphrases = comparer.measure().paraphrases_in_use();
+            let query = memory.sketcher.query(text, definition.input, paraphrases);
+            let Some(query) = query.map_err(|error| error.at("MATCH"))? else {
+                return Ok(Vec::new());
+            };
+            let sql = format!(
                 "SELECT id, text FROM {} WHERE id BETWEEN ?1 AND ?2",
                 shadow.content
-            ),
-        )?;
-
-        if let Some(count) = wanted
-            .shortlist()
-            .filter(|_| state.has_sketches && !definition.exact && only.is_none())
-            && let Some(shortlist) = shortlist(index, memory, state.stamp, &query, count)?
-        {
-            let mut best = Best::new(wanted);
-            let by_id = |id| {
+            );
+            let mut between = shadow.prepare(host, &sql)?;
+            // None for a NULL or blank text.
+            let mut score = |row: &Row<'_>| -> Result<Option<f64>> {
+                let mut score = || {
+                    let Some(stored) = text_bytes(host, row.get_ref(1)?)? else {
+                        return Ok(None);
+                    };
+                    let score = comparer.score_bytes(text, &stored, store)?;
+                    let is_blank = || Fingerprint::of(&String::from_utf8_lossy(&stored)).is_blank();
+                    Ok((score > 0.0 || !is_blank()).then_some(score))
+                };
+                score().map_err(|error: crate::Error| {
+                    error.at(format_args!("row {}", row.get(0).unwrap_or(0_i64)))
+                })
+            };
+            let mut by_id = |id| {
                 between
                     .query([id, id])?
                     .next()?
                     .map_or(Ok(None), &mut score)
             };
-            if best.verify(shortlist, by_id)? {
-                return Ok(best.into_matches());
+
+            let has_few_ids = filter
+                .listed()
+                .is_some_and(|mut ids| ids.nth(FEW).is_none());
+            if let Some(count) = wanted
+                .shortlist()
+                .filter(|_| !definition.exact && !has_few_ids)
+            {
+                let (mut shortlist, mut passing) = (Vec::new(), 0);
+                for_each_part(index, memory, state, filter, |part| {
+                    let allowed = part.allowed(filter)?;
+                    passing += allowed.as_deref().map_or(part.sketches.len(), count_bits);
+                    part.sketches.shortlist_among(
+                        &query,
+                        count,
+                        allowed.as_deref(),
+                        &mut shortlist,
+                    );
+                    Ok(())
+                })?;
+                let mut best = Best::new(wanted);
+                if passing > FEW && best.verify(shortlist, &mut by_id)? {
+                    return Ok(best.into_matches());
+                }
             }
-        }
-        let mut best = Best::new(wanted);
-        let mut rows = between.query([only.unwrap_or(i64::MIN), only.unwrap_or(i64::MAX)])?;
-        while let Some(row) = rows.next()? {
-            if let Some(score) = score(row)? {
-                best.offer(row.get(0)?, score);
+
+            let mut best = Best::new(wanted);
+            let mut offer = |id| -> Result<()> {
+                by_id(id)?.map(|score| best.offer(id, score));
+                Ok(())
+            };
+            // Without `k`, SQLite's own check of the stored columns gives the same rows.
+            let is_checked_after = wanted.k.is_none() && has_few_ids;
+            if !filter.conditions.is_empty() && !is_checked_after {
+                for_each_part(index, memory, state, filter, |part| {
+                    for_each_allowed(part, filter, &mut offer)
+                })?;
+            } else if let Some(mut ids) = filter.listed() {
+                ids.try_for_each(offer)?;
+            } else {
+                let mut rows = between.query(filter.span)?;
+                while let Some(row) = rows.next()? {
+                    let id = row.get(0)?;
+                    if filter.allows(id)
+                        && let Some(score) = score(row)?
+                    {
+                        best.offer(id, score);
+                    }
+                }
             }
-        }
-        Ok(best.into_matches())
-    })
+            Ok(best.into_matches())
+        })
+    }
 }
 
-/// The promise and id of the texts nearest to the query; none if there are too few to bother.
-fn shortlist(
-    index: &Index,
-    memory: &mut Memory,
-    stamp: i64,
-    query: &Query,
-    count: usize,
-) -> Result<Option<Vec<(f32, i64)>>> {
-    let mut ranked = Vec::new();
-    let (sketches, is_whole) = match memory.sketches.take().filter(|kept| kept.0 == stamp) {
-        Some((_, sketches)) => (sketches, true),
-        None => {
-            let sketches = read_sketches(index, |part| part.shortlist(query, count, &mut ranked))?;
-            (sketches, ranked.is_empty())
-        }
-    };
-    let is_worthwhile = sketches.len() > FEW || !is_whole;
-    if is_worthwhile {
-        sketches.shortlist(query, count, &mut ranked);
-    }
-    memory.sketches = is_whole.then_some((stamp, sketches));
-    Ok(is_worthwhile.then_some(ranked))
+fn count_bits(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
 }
 
-/// Reads the sketches in parts. Each full part goes to `overflow`, and the last is returned.
-fn read_sketches(
-    Index { host, shadow, .. }: &Index,
-    mut overflow: impl FnMut(Sketches),
-) -> Result<Sketches> {
-    let mut query = shadow.prepare(
-        host,
-        &format!(
-            "SELECT id, sketch FROM {} WHERE sketch NOT NULL",
-            shadow.content
-        ),
-    )?;
-    let (mut rows, mut sketches) = (query.raw_query(), Sketches::default());
-    while let Some(row) = rows.next()? {
-        if sketches.len() == MAX_SKETCHES {
-            overflow(std::mem::take(&mut sketches));
+fn for_each_allowed(
+    part: &Part,
+    filter: &Filter,
+    mut visit: impl FnMut(i64) -> Result<()>,
+) -> Result<()> {
+    let allowed = part.allowed(filter)?.unwrap_or_default();
+    for (mut bits, ids) in allowed.into_iter().zip(part.sketches.ids().chunks(64)) {
+        while bits != 0 {
+            visit(ids[bits.trailing_zeros() as usize])?;
+            bits &= bits - 1;
         }
-        let id = row.get(0)?;
-        let sketch = row.get_ref(1)?.as_blob().ok().and_then(Sketch::from_bytes);
-        sketches.insert(
-            id,
-            &sketch
-                .ok_or_else(|| shadow.damaged(format_args!("the sketch of row {id} is damaged")))?,
-        );
     }
-    Ok(sketches)
+    Ok(())
 }

@@ -1,13 +1,14 @@
-//! The two tables in which an index is stored. `sql/index.sql` describes them.
+//! The tables in which an index is stored. `sql/index.sql` describes them.
 
+use super::columns::Columns;
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::search::Sketch;
 use crate::sqlite::host::{Host, IS_ORDINARY_TABLE, quote};
 use rusqlite::{CachedStatement, OptionalExtension};
 use std::cell::Cell;
 
-pub const SUFFIXES: [&str; 2] = ["content", "config"];
-const FORMAT_VERSION: i64 = 1;
+/// The journal's is one that no table of a user's is likely to have beside an older index.
+pub const SUFFIXES: [&str; 3] = ["content", "config", "stslog"];
 
 /// What the config table says.
 #[derive(Clone, Copy)]
@@ -24,21 +25,40 @@ pub struct Shadow {
     /// Quoted and qualified.
     pub content: String,
     config: String,
+    pub journal: String,
+    format_version: i64,
+    /// The definitions of the stored columns, each with a comma after it.
+    stored: String,
     /// Whether the tables have been seen to be ordinary ones.
     vetted: Cell<bool>,
     has_triggers: Cell<bool>,
 }
 
+fn names(index: &str) -> [String; 3] {
+    SUFFIXES.map(|suffix| format!("{index}_{suffix}"))
+}
+
+/// What the errors of an index start with.
+pub fn label(name: &str) -> String {
+    format!("sts_index {}", excerpt(name))
+}
+
 impl Shadow {
-    pub fn new(schema: &str, name: &str) -> Self {
-        let [content, config] = SUFFIXES
-            .map(|suffix| format!("{}.{}", quote(schema), quote(&format!("{name}_{suffix}"))));
+    pub fn new(schema: &str, name: &str, columns: &Columns) -> Self {
+        let [content, config, journal] =
+            names(name).map(|table| format!("{}.{}", quote(schema), quote(&table)));
         Self {
             schema: schema.into(),
             name: name.into(),
-            label: format!("sts_index {}", excerpt(name)),
+            label: label(name),
             content,
             config,
+            journal,
+            format_version: if columns.stored.is_empty() { 1 } else { 2 },
+            stored: (1..)
+                .zip(&columns.stored)
+                .map(|(i, column)| format!("c{i} {}, ", column.declared))
+                .collect(),
             vetted: Cell::new(false),
             has_triggers: Cell::new(false),
         }
@@ -72,7 +92,7 @@ impl Shadow {
             "SELECT 1 FROM {}.sqlite_master WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE",
             quote(&self.schema)
         );
-        for table in SUFFIXES.map(|suffix| format!("{}_{suffix}", self.name)) {
+        for table in names(&self.name) {
             if host.prepare_cached(&triggers)?.exists([&table])? {
                 self.has_triggers.set(true);
             }
@@ -93,20 +113,26 @@ impl Shadow {
         }
     }
 
-    /// The name of the first table that is missing, or is a view.
-    pub fn missing(&self, host: &Host) -> Result<Option<String>> {
-        for table in SUFFIXES.map(|suffix| format!("{}_{suffix}", self.name)) {
-            if !host.table_exists(Some(&*self.schema), &*table)? {
-                return Ok(Some(table));
-            }
-        }
-        Ok(None)
+    fn tables(&self) -> [&String; 3] {
+        [&self.content, &self.config, &self.journal]
+    }
+
+    /// False for a view.
+    fn has_table(&self, host: &Host, table: &str) -> Result<bool> {
+        Ok(host.table_exists(Some(&*self.schema), table)?)
+    }
+
+    /// False for an index that an older release made, until it is rebuilt.
+    pub fn has_journal(&self, host: &Host) -> Result<bool> {
+        self.has_table(host, &format!("{}_{}", self.name, SUFFIXES[2]))
     }
 
     /// Creates the tables of a new index.
     pub fn create(&self, host: &Host) -> Result<()> {
-        for table in SUFFIXES.map(|suffix| format!("{}_{suffix}", self.name)) {
-            if host.table_exists(Some(&*self.schema), &*table)? {
+        // A release that knows no journal leaves it behind when it drops an index.
+        let [content, config, _] = names(&self.name);
+        for table in [content, config] {
+            if self.has_table(host, &table)? {
                 return Err(invalid!(
                     "the index needs the name {}, which a table already has",
                     excerpt(&table)
@@ -122,10 +148,9 @@ impl Shadow {
         let code = include_str!("../../../sql/index.sql")
             .lines()
             .filter(|line| line.starts_with("CREATE"));
-        for (sql, (placeholder, table)) in
-            code.zip([("{content}", &self.content), ("{config}", &self.config)])
-        {
-            host.execute(&sql.replace(placeholder, table), [])?;
+        for (sql, table) in code.zip(self.tables()) {
+            let sql = sql.replace("{stored}", &self.stored);
+            host.execute(&sql.replace("{table}", table), [])?;
         }
         self.vet(host)?;
         self.read_state(host)?;
@@ -134,7 +159,7 @@ impl Shadow {
         let columns = "rowid, format_version, sketch_version, stamp";
         host.execute(
             &format!("REPLACE INTO {config} ({columns}) VALUES (1, ?1, 0, random())"),
-            [FORMAT_VERSION],
+            [self.format_version],
         )?;
         host.execute(&format!("DELETE FROM {config} WHERE rowid <> 1"), [])?;
         Ok(())
@@ -157,8 +182,11 @@ impl Shadow {
         if !self.vetted.get() {
             self.vet(host)?;
         }
-        if let Some(table) = self.missing(host)? {
-            return Err(self.damaged(format_args!("the table {} is missing", excerpt(&table))));
+        let [content, config, _] = names(&self.name);
+        for table in [content, config] {
+            if !self.has_table(host, &table)? {
+                return Err(self.damaged(format_args!("the table {} is missing", excerpt(&table))));
+            }
         }
         self.read_state(host)?
             .ok_or_else(|| self.damaged("its config table is damaged"))
@@ -175,13 +203,14 @@ impl Shadow {
         let row = query
             .query_row([], |row| Ok([0, 1, 2].map(|i| row.get::<_, i64>(i).ok())))
             .optional()?;
+        let ours = self.format_version;
         match row.unwrap_or_default() {
-            [Some(FORMAT_VERSION), Some(sketches), Some(stamp)] => Ok(Some(State {
+            [Some(format), Some(sketches), Some(stamp)] if format == ours => Ok(Some(State {
                 has_sketches: sketches == Sketch::VERSION,
                 stamp,
             })),
-            [Some(newer), ..] if newer > FORMAT_VERSION => Err(invalid!(
-                "it has format version {newer}, and this release reads {FORMAT_VERSION}; upgrade sqlite-sts"
+            [Some(newer), ..] if newer > ours => Err(invalid!(
+                "it has format version {newer}, and this release reads {ours} for such an index; upgrade sqlite-sts"
             )),
             _ => Ok(None),
         }
@@ -203,12 +232,13 @@ impl Shadow {
     }
 
     pub fn rename(&self, host: &Host, new_name: &str) -> Result<()> {
-        for (table, suffix) in [&self.content, &self.config].into_iter().zip(SUFFIXES) {
+        let ([.., journal], new_names) = (names(&self.name), names(new_name));
+        let moves_journal =
+            self.has_table(host, &journal)? && !self.has_table(host, &new_names[2])?;
+        let tables = self.tables().into_iter().zip(new_names);
+        for (table, name) in tables.take(2 + usize::from(moves_journal)) {
             host.execute(
-                &format!(
-                    "ALTER TABLE {table} RENAME TO {}",
-                    quote(&format!("{new_name}_{suffix}"))
-                ),
+                &format!("ALTER TABLE {table} RENAME TO {}", quote(&name)),
                 [],
             )?;
         }
@@ -216,7 +246,7 @@ impl Shadow {
     }
 
     pub fn destroy(&self, host: &Host) -> Result<()> {
-        for table in [&self.content, &self.config] {
+        for table in self.tables() {
             host.execute(&format!("DROP TABLE IF EXISTS {table}"), [])?;
         }
         Ok(())

@@ -1,42 +1,27 @@
-//! The index as SQLite sees it: its columns, its query plans and its writes.
+//! The index as SQLite sees it: a table that it connects to, plans for and writes.
 
-use super::Index;
+use super::columns::Column;
 use super::cursor::Cursor;
 use super::definition::Definition;
-use super::shadow::Shadow;
+use super::shadow::{self, Shadow};
+use super::state::Index;
 use super::write::NewRow;
+use super::{plan, routines};
 use crate::Result;
-use crate::sqlite::host::{in_table, quote};
+use crate::sqlite::host::in_table;
 use crate::sqlite::options::choose;
 use crate::sqlite::session::Session;
 use crate::sqlite::value::text_bytes;
 use rusqlite::ffi;
 use rusqlite::types::ValueRef;
 use rusqlite::vtab::{
-    ConflictMode, CreateVTab, IndexConstraintOp as Op, IndexInfo, Inserts, UpdateVTab, Updates,
-    VTab, VTabConfig, VTabConnection, VTabKind, Values,
+    ConflictMode, CreateVTab, IndexInfo, Inserts, UpdateVTab, Updates, VTab, VTabConfig,
+    VTabConnection, VTabKind, Values,
 };
 use std::borrow::Cow;
-use std::ffi::{CStr, CString, c_int};
+use std::ffi::{CStr, CString};
 use std::rc::Rc;
 use std::sync::Arc;
-
-const ROWID: c_int = -1;
-pub const TEXT: c_int = 0;
-pub const SCORE: c_int = 1;
-pub const K: c_int = 2;
-/// Has the table's own name, and takes commands.
-const COMMAND: c_int = 3;
-
-/// The constraints that a plan can use. Its number has a bit for each, and their values come in
-/// this order.
-#[derive(Clone, Copy)]
-pub enum Term {
-    Match,
-    K,
-    AtLeast,
-    Rowid,
-}
 
 #[repr(C)]
 pub struct Table {
@@ -62,25 +47,19 @@ unsafe impl<'vtab> VTab<'vtab> for Table {
     ) -> Connected {
         let session = session.cloned().ok_or(rusqlite::Error::InvalidQuery)?;
         db.config(VTabConfig::Innocuous)?;
+        // Leaves IGNORE, FAIL and ROLLBACK to SQLite. rusqlite would not pass the argument.
+        // SAFETY: this is the connection whose `xConnect` is running.
+        unsafe { routines::support_constraints(db.handle()) };
         let (schema, name) = (str::from_utf8(schema)?, str::from_utf8(name)?);
-        let shadow = Shadow::new(schema, name);
-        let (definition, host) = in_table(&shadow.label, || {
+        let (definition, host) = in_table(&shadow::label(name), || {
             // SAFETY: it is the session's connection, and this table keeps the host.
-            Ok((Definition::parse(name, arguments)?, unsafe {
+            Ok((Definition::parse(arguments)?, unsafe {
                 session.host(db.handle())
             }?))
         })?;
-        let (column, name) = (quote(&definition.column), quote(name));
-        let columns = CString::new(format!(
-            "CREATE TABLE x({column}, score REAL HIDDEN, k INTEGER HIDDEN, {name} HIDDEN)"
-        ))?;
-        let index = Rc::new(Index {
-            host,
-            session,
-            definition,
-            shadow,
-            memory: Default::default(),
-        });
+        let columns = CString::new(definition.columns.declaration(name))?;
+        let shadow = Shadow::new(schema, name, &definition.columns);
+        let index = Rc::new(Index::new(host, session, definition, shadow));
         Ok((
             columns.into(),
             Self {
@@ -91,51 +70,9 @@ unsafe impl<'vtab> VTab<'vtab> for Table {
     }
 
     fn best_index(&self, info: &mut IndexInfo) -> rusqlite::Result<bool> {
-        let (mut usable, mut mentioned) = ([None; 4], [false; 4]);
-        for (i, constraint) in info.constraints().enumerate() {
-            let term = match (constraint.column(), constraint.operator()) {
-                (TEXT | COMMAND, Op::SQLITE_INDEX_CONSTRAINT_MATCH) => Term::Match,
-                // As in FTS5. SQLite bars MATCH from views and triggers if the schema is untrusted.
-                (COMMAND, Op::SQLITE_INDEX_CONSTRAINT_EQ) => Term::Match,
-                (K, Op::SQLITE_INDEX_CONSTRAINT_EQ) => Term::K,
-                (SCORE, Op::SQLITE_INDEX_CONSTRAINT_GE | Op::SQLITE_INDEX_CONSTRAINT_GT) => {
-                    Term::AtLeast
-                }
-                (ROWID, Op::SQLITE_INDEX_CONSTRAINT_EQ) => Term::Rowid,
-                _ => continue,
-            } as usize;
-            mentioned[term] = true;
-            usable[term] = usable[term].or(constraint.is_usable().then_some(i));
-        }
-        let has = |term: Term| usable[term as usize].is_some();
-        if [Term::Match, Term::K]
-            .into_iter()
-            .any(|term| mentioned[term as usize] && !has(term))
-        {
-            return Ok(false);
-        }
-        let (mut plan, mut position) = (0, 0);
-        for (term, i) in usable
-            .iter()
-            .enumerate()
-            .filter_map(|(term, i)| Some((term, (*i)?)))
-        {
-            (plan, position) = (plan | 1 << term, position + 1);
-            let mut usage = info.constraint_usage(i);
-            usage.set_argv_index(position);
-            // SQLite checks the bound itself, as it may be strict or not a number.
-            usage.set_omit(term != Term::AtLeast as usize);
-        }
-        info.set_idx_num(plan);
-        let (cost, rows) = match (has(Term::Match), has(Term::Rowid)) {
-            (true, _) if has(Term::K) || has(Term::AtLeast) => (1e5, 10),
-            (true, _) => (1e7, 1000),
-            (false, true) => (10.0, 1),
-            (false, false) => (1e8, 1_000_000),
-        };
-        info.set_estimated_cost(cost);
-        info.set_estimated_rows(rows);
-        Ok(true)
+        in_table(self.index.label(), || {
+            Ok(plan::choose(&self.index.definition.columns, info))
+        })
     }
 
     fn open(&'vtab mut self) -> rusqlite::Result<Cursor> {
@@ -163,6 +100,8 @@ impl CreateVTab<'_> for Table {
                  shadow,
                  ..
              }| {
+                let name = String::from_utf8_lossy(name);
+                definition.columns.check_table_name(&name)?;
                 definition.check_resources(session, host)?;
                 let rowid = host.last_insert_rowid();
                 shadow
@@ -186,7 +125,9 @@ impl UpdateVTab<'_> for Table {
     fn insert(&mut self, values: &Inserts<'_>) -> rusqlite::Result<i64> {
         self.run(|index| {
             // SAFETY: this is the connection that is inserting.
-            let (row, command) = decode(values, unsafe { values.on_conflict(index.host.handle()) });
+            let (row, command) = decode(index, values, unsafe {
+                values.on_conflict(index.host.handle())
+            });
             let Some(command) = text_bytes(&index.host, command)? else {
                 return index.write(None, Some(row));
             };
@@ -203,28 +144,37 @@ impl UpdateVTab<'_> for Table {
     fn update(&mut self, values: &Updates<'_>) -> rusqlite::Result<()> {
         self.run(|index| {
             // SAFETY: this is the connection that is updating.
-            let (row, _) = decode(values, unsafe { values.on_conflict(index.host.handle()) });
+            let (row, _) = decode(index, values, unsafe {
+                values.on_conflict(index.host.handle())
+            });
             index.write(Some(values.get(0)?), Some(row)).map(drop)
         })
     }
 }
 
 /// The new row and the command among the values of a write: the old id, the new, then each column.
-fn decode<'a>(values: &'a Values<'_>, on_conflict: ConflictMode) -> (NewRow<'a>, ValueRef<'a>) {
-    let value = |column: c_int| {
-        values
-            .iter()
-            .nth((column + 2) as usize)
-            .unwrap_or(ValueRef::Null)
+fn decode<'a>(
+    index: &Index,
+    values: &'a Values<'_>,
+    on_conflict: ConflictMode,
+) -> (NewRow<'a>, ValueRef<'a>) {
+    let mut row = NewRow {
+        id: ValueRef::Null,
+        text: ValueRef::Null,
+        stored: Vec::new(),
+        replaces: on_conflict == ConflictMode::Replace,
     };
-    (
-        NewRow {
-            id: value(ROWID),
-            text: value(TEXT),
-            on_conflict,
-        },
-        value(COMMAND),
-    )
+    let mut command = ValueRef::Null;
+    for (number, value) in (-1..).zip(values.iter().skip(1)) {
+        match index.definition.columns.at(number) {
+            Column::Rowid => row.id = value,
+            Column::Text => row.text = value,
+            Column::Stored(_) => row.stored.push(value),
+            Column::Command => command = value,
+            Column::Score | Column::K => {}
+        }
+    }
+    (row, command)
 }
 
 impl Table {

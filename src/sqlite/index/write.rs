@@ -1,14 +1,15 @@
 //! Changes to an index, and its two commands.
 //!
-//! A row changes in one statement, after the stamp. So whichever step fails, the tables agree.
+//! A row changes in one statement, after the stamp and before the journal. So whichever step fails,
+//! the tables agree.
 
-use super::query::MAX_SKETCHES;
-use super::{Index, Memory};
+use super::journal::{self, Change};
+use super::replica::sketch;
+use super::state::{Index, Memory};
 use crate::error::{Error, Result};
 use crate::search::Sketch;
-use crate::sqlite::value::text_bytes;
+use crate::sqlite::value::numeric;
 use rusqlite::types::{ToSqlOutput, ValueRef};
-use rusqlite::vtab::ConflictMode;
 use rusqlite::{OptionalExtension, ffi};
 
 /// A row as it is to be.
@@ -16,8 +17,9 @@ pub struct NewRow<'a> {
     /// NULL to have one chosen.
     pub id: ValueRef<'a>,
     pub text: ValueRef<'a>,
-    /// What to do if its id is in use.
-    pub on_conflict: ConflictMode,
+    pub stored: Vec<ValueRef<'a>>,
+    /// Whether it takes the place of a row that has its id.
+    pub replaces: bool,
 }
 
 impl Index {
@@ -25,83 +27,82 @@ impl Index {
     pub fn write(&self, old: Option<i64>, new: Option<NewRow<'_>>) -> Result<i64> {
         let Self { host, shadow, .. } = self;
         let memory = &mut *self.enter()?;
-        let before = shadow.state(host)?;
-        let sketch = new
-            .as_ref()
-            .map_or(Ok(None), |new| self.sketch(memory, new.text))?;
-        let conflict = match new.as_ref().map(|new| &new.on_conflict) {
-            Some(ConflictMode::Replace) => "REPLACE",
-            Some(ConflictMode::Ignore) => "IGNORE",
-            _ => "ABORT",
-        };
-        let table = &shadow.content;
-        let sql = match (old, &new) {
-            (_, None) => format!("DELETE FROM {table} WHERE id = ?4"),
-            (None, _) => {
-                format!("INSERT OR {conflict} INTO {table} (id, sketch, text) VALUES (?1, ?2, ?3)")
-            }
-            _ => format!(
-                "UPDATE OR {conflict} {table} SET id = ?1, sketch = ?2, text = ?3 WHERE id = ?4"
-            ),
-        };
-        let mut statement = shadow.prepare(host, &sql)?;
+        let old_stamp = shadow.state(host)?.stamp;
+        let mut statement = shadow.prepare(host, &self.statement(old, new.as_ref()))?;
+        let mut new_id = None;
         if let Some(new) = &new {
-            statement.raw_bind_parameter(1, ToSqlOutput::Borrowed(new.id))?;
-            statement.raw_bind_parameter(2, sketch.as_ref().map(Sketch::to_bytes))?;
-            statement.raw_bind_parameter(3, ToSqlOutput::Borrowed(new.text))?;
-        }
-        if let Some(old) = old {
-            statement.raw_bind_parameter(4, old)?;
-        }
-
-        let stamp = shadow.restamp(host)?;
-        let kept = memory
-            .sketches
-            .take()
-            .filter(|(stamp, all)| *stamp == before.stamp && all.len() < MAX_SKETCHES);
-        memory.sketches = kept.map(|(_, sketches)| (stamp, sketches));
-        let changed = statement
-            .raw_execute()
-            .map_err(|error| match Error::from(error) {
-                Error::Host {
-                    code: code @ ffi::SQLITE_CONSTRAINT_PRIMARYKEY,
-                    ..
-                } => Error::Host {
-                    code,
-                    message: "UNIQUE constraint failed: the rowid is in use".into(),
-                },
-                other => other,
-            })?;
-        if changed == 0 {
-            return Ok(host.last_insert_rowid());
-        }
-
-        let id = match new.as_ref().map(|new| new.id) {
-            Some(ValueRef::Integer(id)) => Some(id),
-            _ => old.is_none().then(|| host.last_insert_rowid()),
-        };
-        match (&mut memory.sketches, id, &new) {
-            // SQLite has turned some other value into the new id.
-            (_, None, Some(_)) => memory.sketches = None,
-            (Some((_, sketches)), ..) => {
-                let replaced = id.filter(|_| conflict == "REPLACE");
-                old.into_iter()
-                    .chain(replaced)
-                    .for_each(|gone| sketches.remove(gone));
-                id.zip(sketch)
-                    .into_iter()
-                    .for_each(|(id, sketch)| sketches.insert(id, &sketch));
+            new_id = self.free_id(old, new)?;
+            let sketch = sketch(self, &mut memory.sketcher, new.text)?;
+            statement.raw_bind_parameter(2, new_id)?;
+            statement.raw_bind_parameter(3, sketch.as_ref().map(Sketch::to_bytes))?;
+            for (i, &value) in (4..).zip([&new.text].into_iter().chain(&new.stored)) {
+                statement.raw_bind_parameter(i, ToSqlOutput::Borrowed(value))?;
             }
-            (None, ..) => {}
         }
-        Ok(id.unwrap_or_default())
+        statement.raw_bind_parameter(1, old)?;
+
+        let last_insert = host.last_insert_rowid();
+        let new_stamp = shadow.restamp(host)?;
+        statement.raw_execute()?;
+        let new_id = new.map(|_| new_id.unwrap_or_else(|| host.last_insert_rowid()));
+        let change = Change {
+            old_stamp,
+            new_stamp,
+            ids: [old, new_id],
+        };
+        if let Some(mut replica) = memory.replica.take()
+            && replica.follow(self, change)?
+        {
+            memory.replica = Some(replica);
+        }
+        let recorded = journal::record(host, shadow, change);
+        host.set_last_insert_rowid(last_insert);
+        recorded.map(|()| new_id.unwrap_or_default())
     }
 
-    fn sketch(&self, memory: &mut Memory, text: ValueRef<'_>) -> Result<Option<Sketch>> {
-        let text = text_bytes(&self.host, text)?;
-        text.map_or(Ok(None), |text| {
-            memory.sketcher.sketch(&text, self.definition.input)
-        })
+    /// Its parameters are the old id, the new, the sketch, the text and the stored columns.
+    fn statement(&self, old: Option<i64>, new: Option<&NewRow<'_>>) -> String {
+        let table = &self.shadow.content;
+        let Some(new) = new else {
+            return format!("DELETE FROM {table} WHERE id = ?1");
+        };
+        let (mut names, mut values) = ("id, sketch, text".to_owned(), "?2, ?3, ?4".to_owned());
+        for i in 1..=new.stored.len() {
+            names += &format!(", c{i}");
+            values += &format!(", ?{}", i + 4);
+        }
+        let conflict = if new.replaces { "REPLACE" } else { "ABORT" };
+        match old {
+            None => format!("INSERT OR {conflict} INTO {table} ({names}) VALUES ({values})"),
+            Some(_) => {
+                format!("UPDATE OR {conflict} {table} SET ({names}) = ({values}) WHERE id = ?1")
+            }
+        }
+    }
+
+    /// The id that a row asks for. SQLite can ignore a conflict only if nothing was written yet.
+    fn free_id(&self, old: Option<i64>, new: &NewRow<'_>) -> Result<Option<i64>> {
+        let refuse = |code, message: &str| Error::Host {
+            code,
+            message: message.into(),
+        };
+        let id = match numeric(new.id) {
+            ValueRef::Null if old.is_none() => return Ok(None),
+            ValueRef::Integer(id) => id,
+            _ => {
+                let message = "datatype mismatch: a rowid is an integer";
+                return Err(refuse(ffi::SQLITE_MISMATCH, message));
+            }
+        };
+        let sql = format!("SELECT 1 FROM {} WHERE id = ?1", self.shadow.content);
+        if !new.replaces
+            && old != Some(id)
+            && self.shadow.prepare(&self.host, &sql)?.exists([id])?
+        {
+            let message = "UNIQUE constraint failed: the rowid is in use";
+            return Err(refuse(ffi::SQLITE_CONSTRAINT_PRIMARYKEY, message));
+        }
+        Ok(Some(id))
     }
 
     /// Makes all derived data afresh from the texts. Cut short, it leaves the sketches unused.
@@ -109,6 +110,7 @@ impl Index {
         let Self { host, shadow, .. } = self;
         let memory = &mut *self.enter()?;
         shadow.reset(host)?;
+        host.execute(&format!("DELETE FROM {}", shadow.journal), [])?;
         let mut update = shadow.prepare(
             host,
             &format!("UPDATE {} SET sketch = ?2 WHERE id = ?1", shadow.content),
@@ -146,8 +148,7 @@ impl Index {
         let mut next = Some(i64::MIN);
         while let Some(from) = next {
             let read = query.query_row([from], |row| {
-                let right = self
-                    .sketch(memory, row.get_ref(2)?)
+                let right = sketch(self, &mut memory.sketcher, row.get_ref(2)?)
                     .map(|sketch| sketch.as_ref().map(Sketch::to_bytes));
                 let stored = row.get_ref(1)?;
                 let is_right = right.as_ref().is_ok_and(|right| {

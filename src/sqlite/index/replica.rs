@@ -1,0 +1,227 @@
+//! A connection's copy of an index's sketches, and of the stored columns that it has filtered by.
+
+use super::filter::{Cells, Filter, restrict};
+use super::journal::{Change, Trail};
+use super::shadow::State;
+use super::state::{Index, Memory};
+use crate::Result;
+use crate::search::{Sketch, Sketcher, Sketches};
+use crate::sqlite::memory;
+use crate::sqlite::value::text_bytes;
+use rusqlite::Row;
+use rusqlite::types::ValueRef;
+
+/// The most that a connection keeps of one index. A larger one is read in parts for every query.
+const MAX_ROWS: usize = 2_000_000;
+const MAX_STORED_BYTES: usize = 256 << 20;
+
+/// The sketch of a stored text; none if it is NULL or blank.
+pub fn sketch(
+    index: &Index,
+    sketcher: &mut Sketcher,
+    text: ValueRef<'_>,
+) -> Result<Option<Sketch>> {
+    let text = text_bytes(&index.host, text)?;
+    text.map_or(Ok(None), |text| {
+        sketcher.sketch(&text, index.definition.input)
+    })
+}
+
+/// Some of the rows that have a text.
+pub struct Part {
+    pub sketches: Sketches,
+    /// The numbers of some stored columns, and their values in the order of the sketches.
+    columns: Vec<(usize, Cells)>,
+}
+
+impl Part {
+    fn new(columns: &[usize]) -> Self {
+        Self {
+            sketches: Sketches::default(),
+            columns: columns
+                .iter()
+                .map(|&column| (column, Cells::default()))
+                .collect(),
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        let bytes: usize = self.columns.iter().map(|(_, cells)| cells.bytes()).sum();
+        self.sketches.ids().len() >= MAX_ROWS || bytes >= MAX_STORED_BYTES
+    }
+
+    /// The query for the rows that [`Self::add`] takes. Sketches of another release are made anew.
+    fn select(&self, index: &Index, state: State) -> String {
+        let source = if state.has_sketches { "sketch" } else { "text" };
+        let stored: String = self
+            .columns
+            .iter()
+            .map(|(column, _)| format!(", c{}", column + 1))
+            .collect();
+        format!(
+            "SELECT id, {source}{stored} FROM {} WHERE {source} NOT NULL",
+            index.shadow.content
+        )
+    }
+
+    fn add(
+        &mut self,
+        index: &Index,
+        sketcher: &mut Sketcher,
+        state: State,
+        row: &Row<'_>,
+    ) -> Result<()> {
+        let (id, source) = (row.get(0)?, row.get_ref(1)?);
+        let sketch = if state.has_sketches {
+            let damaged = || {
+                index
+                    .shadow
+                    .damaged(format_args!("the sketch of row {id} is damaged"))
+            };
+            Some(
+                source
+                    .as_blob()
+                    .ok()
+                    .and_then(Sketch::from_bytes)
+                    .ok_or_else(damaged)?,
+            )
+        } else {
+            sketch(index, sketcher, source).map_err(|error| error.at(format_args!("row {id}")))?
+        };
+        if let Some(sketch) = sketch {
+            let place = self.sketches.try_insert(id, &sketch)?;
+            for (i, (_, cells)) in (2..).zip(&mut self.columns) {
+                cells.set(place, row.get_ref(i)?.into())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A bit for each place, set if its row passes or passed before it was removed; none if the
+    /// filter is empty.
+    pub fn allowed(&self, filter: &Filter) -> Result<Option<Vec<u64>>> {
+        if !filter.tests_rowid() && filter.conditions.is_empty() {
+            return Ok(None);
+        }
+        let mut allowed = memory::collect(std::iter::repeat_n(
+            0,
+            self.sketches.ids().len().div_ceil(64),
+        ))?;
+        if let Some(ids) = filter.listed() {
+            for place in ids.filter_map(|id| self.sketches.place(id)) {
+                allowed[place / 64] |= 1 << (place % 64);
+            }
+        } else {
+            allowed.fill(u64::MAX);
+            if filter.tests_rowid() {
+                restrict(&mut allowed, self.sketches.ids(), |&id| filter.allows(id));
+            }
+        }
+        for condition in &filter.conditions {
+            for (_, cells) in self
+                .columns
+                .iter()
+                .filter(|(column, _)| *column == condition.column)
+            {
+                cells.restrict(condition, &mut allowed)?;
+            }
+        }
+        Ok(Some(allowed))
+    }
+}
+
+/// All rows that have a text, as of the stamp of its trail but for those that the trail calls stale.
+pub struct Replica {
+    rows: Part,
+    trail: Trail,
+}
+
+impl Replica {
+    /// Takes note of a write of this connection's, before it enters the journal. False if the
+    /// replica is no longer worth keeping.
+    pub fn follow(&mut self, index: &Index, change: Change) -> Result<bool> {
+        let is_on_track = self
+            .trail
+            .move_to(&index.host, &index.shadow, change.old_stamp)?;
+        self.trail.push(change);
+        Ok(is_on_track && self.trail.stale.len() < self.rows.sketches.len() + 1000)
+    }
+
+    /// Reads the rows that have changed. False if it cannot tell which, or has outgrown its limits.
+    fn catch_up(&mut self, index: &Index, sketcher: &mut Sketcher, state: State) -> Result<bool> {
+        if !self
+            .trail
+            .move_to(&index.host, &index.shadow, state.stamp)?
+        {
+            return Ok(false);
+        }
+        let mut stale = std::mem::take(&mut self.trail.stale);
+        if stale.is_empty() {
+            return Ok(true);
+        }
+        stale.sort_unstable();
+        stale.dedup();
+        let sql = self.rows.select(index, state) + " AND id = ?1";
+        let mut query = index.shadow.prepare(&index.host, &sql)?;
+        for id in stale {
+            self.rows.sketches.remove(id);
+            if self.rows.is_full() {
+                return Ok(false);
+            }
+            if let Some(row) = query.query([id])?.next()? {
+                self.rows.add(index, sketcher, state, row)?;
+            }
+        }
+        Ok(!self.rows.sketches.is_wasteful())
+    }
+}
+
+/// Shows `visit` the rows as they are now, with the columns that `filter` tests: all at once and
+/// from memory, unless they are too many.
+pub fn for_each_part(
+    index: &Index,
+    Memory { sketcher, replica }: &mut Memory,
+    state: State,
+    filter: &Filter,
+    mut visit: impl FnMut(&Part) -> Result<()>,
+) -> Result<()> {
+    let mut columns: Vec<_> = filter
+        .conditions
+        .iter()
+        .map(|condition| condition.column)
+        .collect();
+    // Out of memory's keeping, so that a failure leaves no half-changed copy there.
+    if let Some(mut kept) = replica.take() {
+        let has: Vec<_> = kept
+            .rows
+            .columns
+            .iter()
+            .map(|(column, _)| *column)
+            .collect();
+        if columns.iter().all(|column| has.contains(column))
+            && kept.catch_up(index, sketcher, state)?
+        {
+            return visit(&replica.insert(kept).rows);
+        }
+        columns.extend(has);
+    }
+    columns.sort_unstable();
+    columns.dedup();
+    let (mut part, mut is_whole) = (Part::new(&columns), true);
+    let mut query = index
+        .shadow
+        .prepare(&index.host, &part.select(index, state))?;
+    let mut rows = query.raw_query();
+    while let Some(row) = rows.next()? {
+        if part.is_full() {
+            visit(&part)?;
+            (part, is_whole) = (Part::new(&columns), false);
+        }
+        part.add(index, sketcher, state, row)?;
+    }
+    if !is_whole {
+        return visit(&part);
+    }
+    let trail = Trail::new(state.stamp);
+    visit(&replica.insert(Replica { rows: part, trail }).rows)
+}
