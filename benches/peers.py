@@ -7,6 +7,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -78,7 +79,9 @@ def minilm(file: str) -> Encoder:
     return in_batches(encode, 16)
 
 
-def cosine(encode: Encoder) -> Scorer:
+def cosine(load: Callable[[], Encoder]) -> Scorer:
+    encode = load()
+
     def score(a: Sequence[str], b: Sequence[str]) -> Any:
         import numpy as np
 
@@ -97,21 +100,32 @@ def rapidfuzz() -> Scorer:
     )
 
 
-# Each peer's package, and how to load it.
+# Each encoder's package, and how to load it.
+ENCODERS: dict[str, tuple[str, Callable[[], Encoder]]] = {
+    "WordLlama": ("wordllama", wordllama),
+    "MiniLM int8": ("onnxruntime", partial(minilm, "model_quantized.onnx")),
+    "MiniLM": ("onnxruntime", partial(minilm, "model.onnx")),
+}
 SCORERS: dict[str, tuple[str, Callable[[], Scorer]]] = {
     "rapidfuzz": ("rapidfuzz", rapidfuzz),
-    "WordLlama": ("wordllama", lambda: cosine(wordllama())),
-    "MiniLM int8": ("onnxruntime", lambda: cosine(minilm("model_quantized.onnx"))),
-    "MiniLM": ("onnxruntime", lambda: cosine(minilm("model.onnx"))),
+    **{peer: (package, partial(cosine, load)) for peer, (package, load) in ENCODERS.items()},
 }
 
 
-def scores(peer: str, pairs: Sequence[Pair]) -> list[float]:
-    """A peer's scores, kept under build/ by its release and the texts."""
-    package, load = SCORERS[peer]
-    key = json.dumps([peer, version(package), MINILM_REVISION, pairs])
-    file = CACHE / f"scores-{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
+def embeddings(peer: str, texts: Sequence[str]) -> Any:
+    """An encoder's unit vectors, kept under build/ by its release and the texts."""
+    import numpy as np
+
+    package, load = ENCODERS[peer]
+    key = json.dumps([peer, version(package), MINILM_REVISION, texts])
+    file = CACHE / f"vectors-{hashlib.sha256(key.encode()).hexdigest()[:16]}.npy"
     if not file.exists():
-        found = load()([pair.a for pair in pairs], [pair.b for pair in pairs])
-        file.write_text(json.dumps(found.tolist()))
-    return json.loads(file.read_text())
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        np.save(file, load()(list(places))[[places[text] for text in texts]])
+    return np.load(file)
+
+
+def scores(peer: str, pairs: Sequence[Pair]) -> list[float]:
+    """A peer's score for each pair."""
+    score = cosine(lambda: partial(embeddings, peer)) if peer in ENCODERS else SCORERS[peer][1]()
+    return score([pair.a for pair in pairs], [pair.b for pair in pairs]).tolist()

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from .. import data, peers
 from ..host import Database
-from ..report import Run, fraction, table, verdict
+from ..report import Run, fraction, table
 
 PEERS = ["MiniLM", "WordLlama", "rapidfuzz"]
 
@@ -20,8 +20,8 @@ AVERAGE_PRECISION = """
 """
 
 
-def quality(system: str, names: Sequence[str], metric: str, weighted: bool = True) -> float:
-    """The mean of a metric over some files, for one of our SQL functions or for a peer."""
+def quality(system: str, names: Sequence[str], metric: str) -> float:
+    """The mean of a metric over some files by their size, for a SQL function or a peer."""
     db = Database()
     db.rows("CREATE TABLE scored(gold REAL, score REAL)")
     values, sizes = [], []
@@ -35,38 +35,34 @@ def quality(system: str, names: Sequence[str], metric: str, weighted: bool = Tru
             db.insert(f"INSERT INTO scored VALUES (?, {system}(?, ?))", pairs)
         values.append(db.value(metric))
         sizes.append(len(pairs))
-    return fmean(values, sizes if weighted else None)
+    return fmean(values, sizes)
 
 
-def comparison(rows: Sequence[tuple[str, str, Callable[[str], float], float | None]]) -> str:
+def comparison(rows: Sequence[tuple[str, str, Callable[[str], float]]]) -> str:
     lines = []
-    for function, label, measure, target in rows:
-        ours, *theirs = map(measure, [function, *PEERS])
-        figures = (fraction(value, 3) for value in (ours, *theirs, target))
-        met = verdict(ours >= target) if target else ""
-        lines.append([f"`{function}`", label, *figures, met, verdict(ours > theirs[0])])
-    return table(["Function", "Set", "Ours", *PEERS, "Target", "Met", "Beats MiniLM"], lines)
+    for function, label, measure in rows:
+        figures = (fraction(measure(system), 3) for system in (function, *PEERS))
+        lines.append([f"`{function}`", label, *figures])
+    return table(["Function", "Set", "Ours", *PEERS], lines)
 
 
 def on_file(name: str, metric: str) -> Callable[[str], float]:
     return partial(quality, names=[f"pairs/{name}"], metric=metric)
 
 
-def on_year(year: str, weighted: bool = True) -> Callable[[str], float]:
-    return partial(quality, names=data.sts_sets(year), metric=PEARSON, weighted=weighted)
+def on_year(year: str) -> Callable[[str], float]:
+    return partial(quality, names=data.sts_sets(year), metric=PEARSON)
 
 
 def graded(_: Run) -> str:
     """Graded similarity beside embeddings: Pearson."""
     return comparison(
         [
-            ("sts_score", "STS 2015, weighted", on_year("2015"), 0.825),
-            ("sts_score", "STS 2016, weighted", on_year("2016"), 0.795),
-            ("sts_score", "SemRel dev †", on_file("semrel-dev", PEARSON), 0.8),
-            ("sts_score", "PIT dev", on_file("pit-dev", PEARSON), 0.49),
-            ("sts_score", "SICK test", on_file("sick-test", PEARSON), None),
-            ("sts_iac", "STS 2015, mean", on_year("2015", weighted=False), 0.75),
-            ("sts_iac", "STS 2016, mean", on_year("2016", weighted=False), 0.69),
+            ("sts_score", "STS 2015, weighted", on_year("2015")),
+            ("sts_score", "STS 2016, weighted", on_year("2016")),
+            ("sts_score", "SemRel dev †", on_file("semrel-dev", PEARSON)),
+            ("sts_score", "PIT dev", on_file("pit-dev", PEARSON)),
+            ("sts_score", "SICK test", on_file("sick-test", PEARSON)),
         ]
     )
 
@@ -75,9 +71,9 @@ def same(_: Run) -> str:
     """Paraphrase detection beside embeddings: average precision."""
     return comparison(
         [
-            ("sts_same", "Quora dev †", on_file("quora-dev", AVERAGE_PRECISION), 0.83),
-            ("sts_same", "PAWS dev †", on_file("paws-dev", AVERAGE_PRECISION), 0.9),
-            ("sts_same", "MSRP test", on_file("msrp-test", AVERAGE_PRECISION), 0.87),
+            ("sts_same", "Quora dev †", on_file("quora-dev", AVERAGE_PRECISION)),
+            ("sts_same", "PAWS dev †", on_file("paws-dev", AVERAGE_PRECISION)),
+            ("sts_same", "MSRP test", on_file("msrp-test", AVERAGE_PRECISION)),
         ]
     )
 
@@ -97,9 +93,9 @@ def conflicts(_: Run) -> str:
         return [db.value(sql, gold, kind) for gold in (1, 0)]
 
     rows = [
-        [f"`{kind}`", *(f"{share:.1%}" for share in shares(kind)), "", ""]
+        [f"`{kind}`", *(f"{share:.1%}" for share in shares(kind))]
         for (kind,) in db.rows("SELECT DISTINCT kind FROM found ORDER BY kind")
     ]
     true, other = shares("*")
-    rows.append(["**Any**", f"{true:.1%}", f"{other:.1%}", "under 8%", verdict(true < 0.08)])
-    return table(["Kind", "True paraphrases", "Other pairs", "Target", "Met"], rows)
+    rows.append(["**Any**", f"{true:.1%}", f"{other:.1%}"])
+    return table(["Kind", "True paraphrases", "Other pairs"], rows)

@@ -1,14 +1,14 @@
 """The two published measures beside their papers' figures, the reference scores and human links."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from statistics import fmean
 
 from .. import data
 from ..host import Database
-from ..report import Run, fraction, table, verdict
+from ..report import Run, fraction, table
 
 WITH_PPDB = """'{"paraphrases":"ppdb"}'"""
 WITH_GLOSSES = """'{"paraphrases":"ppdb","stopwords":["english","glosses"]}'"""
@@ -39,23 +39,23 @@ IAC_SETS = {
     "2016": ["answer-answer", "headlines", "plagiarism", "question-question", "postediting"],
 }
 
-# Mei, Islam and Milios (2016), by backend and importance: the sets above, then the printed mean.
+# Mei, Islam and Milios (2016), by backend and importance: the printed mean of the sets above.
 IAC_PAPER = {
     "2015": {
-        ("GloVe", False): (0.4220, 0.6959, 0.5901, 0.6998, 0.7775, 0.6371),
-        ("GloVe", True): (0.5301, 0.7134, 0.6893, 0.6992, 0.7928, 0.6850),
-        ("word2vec", False): (0.6033, 0.7164, 0.7181, 0.6939, 0.7932, 0.7050),
-        ("word2vec", True): (0.6116, 0.7336, 0.6961, 0.7033, 0.8150, 0.7119),
-        ("trigrams", False): (0.5963, 0.7021, 0.6837, 0.6880, 0.7676, 0.6875),
-        ("trigrams", True): (0.6065, 0.7128, 0.7203, 0.6940, 0.7841, 0.7035),
+        ("GloVe", False): 0.6371,
+        ("GloVe", True): 0.6850,
+        ("word2vec", False): 0.7050,
+        ("word2vec", True): 0.7119,
+        ("trigrams", False): 0.6875,
+        ("trigrams", True): 0.7035,
     },
     "2016": {
-        ("GloVe", False): (0.4745, 0.6957, 0.7994, 0.5065, 0.8301, 0.6721),
-        ("GloVe", True): (0.5285, 0.6961, 0.7994, 0.5480, 0.8301, 0.6804),
-        ("word2vec", False): (0.5136, 0.6791, 0.8174, 0.4739, 0.8522, 0.6672),
-        ("word2vec", True): (0.5365, 0.6855, 0.8087, 0.4710, 0.8456, 0.6695),
-        ("trigrams", False): (0.4894, 0.6717, 0.7791, 0.4271, 0.8525, 0.6440),
-        ("trigrams", True): (0.5137, 0.6907, 0.7969, 0.4331, 0.8478, 0.6564),
+        ("GloVe", False): 0.6721,
+        ("GloVe", True): 0.6804,
+        ("word2vec", False): 0.6672,
+        ("word2vec", True): 0.6695,
+        ("trigrams", False): 0.6440,
+        ("trigrams", True): 0.6564,
     },
 }
 
@@ -119,7 +119,7 @@ def iac(_: Run) -> str:
     db = sts_database()
     db.add_texts(data.lines(data.SENTENCES))
     db.rows("SELECT * FROM sts_count_ngrams('trigrams', 'texts', 'body')")
-    db.rows("INSERT INTO sts_vectors(resource, word, vector) VALUES ('empty', 'zzzzzz', '[1]')")
+    db.rows("INSERT INTO sts_vectors(resource, word, vector) VALUES ('none', 'zzzzzz', '[1]')")
     backends, parts = ["GloVe", "trigrams"], []
     if file := data.word2vec():
         db.add_resource("vectors", "word2vec", file)
@@ -127,24 +127,21 @@ def iac(_: Run) -> str:
     else:
         parts.append("word2vec was skipped: `pruned.word2vec.txt` was not found.")
 
-    for year, sets in IAC_SETS.items():
-        rows = []
-        for backend in [*backends, "builtin"]:
-            for importance in (False, True):
-                label = [backend, "yes" if importance else "no"]
-                if paper := IAC_PAPER[year].get((backend, importance)):
-                    rows.append([*label, "paper", *map(fraction, paper)])
-                options = "'{}'" if importance else NO_IMPORTANCE
-                rows.append([*label, *iac_row(year, f"'{backend.lower()}', {options}")])
-        rows.append(["none", "", *iac_row(year, "'empty'")])
-        parts.append(table([f"{year} backend", "Importance", "By", *sets, "Mean"], rows))
-    return "\n\n".join(parts)
+    def row(backend: str, importance: bool) -> Iterator[str]:
+        options = "'{}'" if importance else NO_IMPORTANCE
+        score = f"sts_iac(a, b, '{backend.lower()}', {options})"
+        for year, sets in IAC_SETS.items():
+            yield fraction(IAC_PAPER[year].get((backend, importance)))
+            yield fraction(fmean(pearson(f"{year}-{name}", score) or 0 for name in sets))
 
-
-def iac_row(year: str, arguments: str) -> list[str]:
-    found = [pearson(f"{year}-{name}", f"sts_iac(a, b, {arguments})") for name in IAC_SETS[year]]
-    mean = fmean(value or 0 for value in found)
-    return ["ours", *map(fraction, found), f"**{fraction(mean)}**"]
+    rows = [
+        [backend, "yes" if importance else "no", *row(backend, importance)]
+        for backend in [*backends, "builtin"]
+        for importance in (False, True)
+    ]
+    rows.append(["none", "", *row("none", True)])
+    head = [f"{year}, {by}" for year in IAC_SETS for by in ("paper", "ours")]
+    return "\n\n".join([*parts, table(["Backend", "Importance", *head], rows)])
 
 
 def reference(_: Run) -> str:
@@ -168,8 +165,8 @@ def reference(_: Run) -> str:
         )
         share = 1 - differing / len(expected)
         counts = [f"{len(expected):,}", differing]
-        rows.append([f"`{column}`", *counts, f"{share:.2%}", "99%", verdict(share >= 0.99)])
-    return table(["Column", "Pairs", "Differing", "Within 1e-4", "Target", "Met"], rows)
+        rows.append([f"`{column}`", *counts, f"{share:.2%}"])
+    return table(["Column", "Pairs", "Differing", "Within 1e-4"], rows)
 
 
 def links(_: Run) -> str:
@@ -177,7 +174,7 @@ def links(_: Run) -> str:
     db = sts_database()
     pairs = json.loads(data.path("annotated/msr-rte-dev-links.json").read_bytes())
     rows = []
-    for lexicon, options, target in (("PPDB", WITH_PPDB, 0.885), ("WordNet", "'{}'", None)):
+    for lexicon, options in (("PPDB", WITH_PPDB), ("WordNet", "'{}'")):
         right = made = wanted = 0
         for pair in pairs:
             a, b = (
@@ -201,6 +198,6 @@ def links(_: Run) -> str:
             made += len(ours)
             wanted += len(sure)
         f1 = 2 * right / (made + wanted)
-        figures = (fraction(value, 3) for value in (right / made, right / wanted, f1, target))
-        rows.append([lexicon, *figures, verdict(f1 >= target) if target else ""])
-    return table(["Paraphrases", "Precision", "Recall", "F1", "Target", "Met"], rows)
+        figures = (fraction(value, 3) for value in (right / made, right / wanted, f1))
+        rows.append([lexicon, *figures])
+    return table(["Paraphrases", "Precision", "Recall", "F1"], rows)
