@@ -18,9 +18,18 @@ PREFIX ?= /usr/local
 # The first Python whose sqlite3 module can load extensions, as the package tests need.
 CAN_LOAD := import sqlite3; sqlite3.Connection.load_extension
 PYTHON ?= $(shell python3 -c '$(CAN_LOAD)' 2>/dev/null && echo python3 || echo /usr/bin/python3)
+# On Linux, Zig links the packages against an old glibc, so that they load on other machines.
+STS_TARGET ?= $(addsuffix .2.17,$(filter %-linux-gnu,$(shell rustc --print host-tuple)))
+ZIG := PATH="$(CURDIR)/build/zig/bin:$$PATH"
+PORTABLE = $(if $(STS_TARGET),$(ZIG) STS_TARGET=$(STS_TARGET))
+# Rust with the standard libraries of other platforms. Its version is the one that has them all.
+CROSS := PATH="$(CURDIR)/build/cross/bin:$(CURDIR)/build/zig/bin:$$PATH" CARGO_TARGET_DIR=build/cross/target
+CROSS_RUST := 1.90.0
+ARM64 := aarch64-unknown-linux-gnu
+UNRUN := aarch64-apple-darwin x86_64-apple-darwin x86_64-pc-windows-msvc
 
-.PHONY: all demo test lint eval bench soak fuzz clean need-cargo need-sqlite3 need-data
-.PHONY: install uninstall archive wheel npm test-packages
+.PHONY: all demo test lint api eval bench soak fuzz clean need-cargo need-sqlite3 need-data
+.PHONY: install uninstall archive wheel npm test-packages test-arm64 check-platforms need-linker
 
 # Moved into place, since overwriting a library crashes the programs that have it loaded.
 all: need-cargo
@@ -37,7 +46,7 @@ test: need-cargo need-sqlite3
 # The same tests with many more rounds, and the worst inputs against the release build.
 soak: need-sqlite3 all
 	STS_SOAK=1 cargo test --locked --test sql -- --include-ignored --nocapture --test-threads 1 \
-	  concurrency:: damage:: durability:: limits::
+	  concurrency:: damage:: durability:: limits:: memory::
 
 FUZZ_TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 FUZZ_SECONDS ?= 300
@@ -60,15 +69,23 @@ lint: build/lint/ready
 	build/lint/bin/ruff format --check
 	build/lint/bin/mypy
 
+api: need-cargo
+	.ci/check-api
+
 eval: need-data all build/bench/ready
 	build/bench/bin/python -m benches.evaluate $(ARGS)
+
+# One section: `make eval-graded`.
+eval-%:
+	@$(MAKE) --no-print-directory eval ARGS="$* $(ARGS)"
 
 bench: need-data all build/bench/ready
 	build/bench/bin/python -m benches.measure $(ARGS)
 
 build/lint/ready: .ci/requirements.txt
 build/bench/ready: benches/requirements.txt
-build/lint/ready build/bench/ready:
+build/zig/ready: bindings/requirements.txt
+build/lint/ready build/bench/ready build/zig/ready:
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet -r $^
 	@touch $@
@@ -88,17 +105,17 @@ install: $(if $(wildcard $(LIBRARY)),,all)
 uninstall:
 	rm -rf "$(DESTDIR)$(PREFIX)/lib/$(notdir $(LIBRARY))" "$(DOCDIR)"
 
-archive: all
-	python3 bindings/package.py archive
+archive: need-cargo need-linker
+	$(PORTABLE) python3 bindings/package.py archive
 
 npm: archive
 	python3 bindings/package.py npm
 
-wheel: all
+wheel: need-cargo need-linker
 	test -x build/wheel/bin/pip || python3 -m venv build/wheel
-	build/wheel/bin/pip wheel --quiet --no-deps --wheel-dir dist .
+	$(PORTABLE) build/wheel/bin/pip wheel --quiet --no-deps --wheel-dir dist .
 
-test-packages: need-sqlite3 wheel npm build/packages/ready build/node/ready build/conda/ready
+test-packages: need-sqlite3 all wheel npm build/packages/ready build/node/ready build/conda/ready
 	build/packages/bin/pytest -ra -p no:cacheprovider tests/packages $(ARGS)
 
 build/packages/ready: tests/packages/requirements.txt
@@ -120,12 +137,37 @@ build/conda/ready:
 	    actionlint spacy-model-en_core_web_sm=3.8 && touch $@; \
 	fi
 
+# The tests on an emulated arm64 processor, then its scores against this machine's.
+test-arm64: need-sqlite3 all build/cross/ready build/arm64/ready
+	$(CROSS) tests/platforms/arm64.sh $(ARGS)
+
+check-platforms: build/cross/ready
+	$(CROSS) cargo check --locked --lib $(UNRUN:%=--target %)
+
+build/cross/ready: build/zig/ready
+	micromamba create --quiet --yes --no-deps --prefix "$(CURDIR)/$(@D)" --channel conda-forge \
+	  $(addsuffix =$(CROSS_RUST),rust $(addprefix rust-std-,x86_64-unknown-linux-gnu $(ARM64) $(UNRUN)))
+	@touch $@
+
+# Debian's SQLite for arm64, unpacked here. The system's own packages and lists are not touched.
+ARM64_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
+  -o Dir::State="$$PWD" -o Dir::State::status=/dev/null -o Dir::Cache="$$PWD"
+build/arm64/ready:
+	mkdir -p $(@D)/apt/lists/partial
+	cd $(@D)/apt && $(ARM64_APT) update && \
+	  $(ARM64_APT) download sqlite3 libsqlite3-0 libc6 libgcc-s1 libreadline8 libtinfo6 zlib1g
+	for package in $(@D)/apt/*.deb; do dpkg-deb --extract $$package $(@D) || exit; done
+	@touch $@
+
 clean:
 	cargo clean
 	rm -rf build dist
 
 need-cargo:
 	@command -v cargo >/dev/null || { echo "Rust is missing: install it from https://rustup.rs"; exit 1; }
+
+need-linker:
+	@$(if $(STS_TARGET),$(MAKE) --silent build/zig/ready)
 
 need-sqlite3:
 	@command -v $(SQLITE3) >/dev/null || { echo "The sqlite3 shell is missing: install the package sqlite3"; exit 1; }

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import platform
+import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +16,10 @@ ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
 LICENCE_FILES = ("LICENSE*", "LICENCE*", "COPYING*", "COPYRIGHT*", "NOTICE*", "UNLICENSE*")
 # As Node names them, since the npm package finds its library by these words.
-PROCESSORS = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}
+PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
+# A Linux target and the oldest glibc to run on, such as x86_64-unknown-linux-gnu.2.17. Without it,
+# the library is built for this machine, and may need this machine's glibc.
+PORTABLE = os.environ.get("STS_TARGET", "")
 
 
 def output(program: str, *arguments: str) -> str:
@@ -27,10 +30,22 @@ def output(program: str, *arguments: str) -> str:
     return subprocess.check_output([path, *arguments], cwd=ROOT, encoding="utf-8")
 
 
+def target() -> str:
+    """Rust's name for the platform that the library is built for."""
+    return PORTABLE.partition(".")[0] or output("rustc", "--print=host-tuple").strip()
+
+
+def manylinux_tag() -> str | None:
+    """The wheel's platform, if the library is built for a stated glibc."""
+    glibc = PORTABLE.partition(".")[2].replace(".", "_")
+    return f"manylinux_{glibc}_{target().partition('-')[0]}" if glibc else None
+
+
 def build_library() -> Path:
     """Compile the release library, unless it is up to date, and return its path."""
     flags = ["--release", "--locked", "--lib", "--message-format=json-render-diagnostics"]
-    messages = map(json.loads, output("cargo", "build", *flags).splitlines())
+    command = ["zigbuild", f"--target={PORTABLE}"] if PORTABLE else ["build"]
+    messages = map(json.loads, output("cargo", *command, *flags).splitlines())
     built = [m for m in messages if m.get("target", {}).get("name") == "sts"]
     paths = map(Path, built[-1]["filenames"])
     return next(path for path in paths if path.suffix in (".so", ".dylib", ".dll"))
@@ -39,12 +54,12 @@ def build_library() -> Path:
 @cache
 def linked_crates() -> list[dict[str, Any]]:
     """Cargo's metadata for this crate, then for each crate that is linked into it."""
-    host = output("rustc", "--print=host-tuple").strip()
     metadata = output(
-        "cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", host
+        "cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", target()
     )
     crates = {(c["name"], "v" + c["version"]): c for c in json.loads(metadata)["packages"]}
-    tree = output("cargo", "tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none")
+    flags = ["--locked", "--edges=normal,no-proc-macro", "--prefix=none", f"--target={target()}"]
+    tree = output("cargo", "tree", *flags)
     ours, *others = [(name, version) for name, version, *_ in map(str.split, tree.splitlines())]
     return [crates[key] for key in [ours, *sorted(set(others))]]
 
@@ -76,9 +91,9 @@ def add_licences(folder: Path) -> None:
 
 
 def archive(scratch: Path) -> Path:
-    """Pack this machine's library with the licences and the manual."""
+    """Pack the library with the licences and the manual."""
     library = build_library()
-    processor = platform.machine().lower()
+    processor = target().partition("-")[0]
     folder = scratch / f"{release_name()}-{sys.platform}-{PROCESSORS.get(processor, processor)}"
     shutil.copytree(ROOT / "docs", folder / "docs")
     shutil.copy(ROOT / "README.md", folder)

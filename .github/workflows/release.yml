@@ -19,36 +19,33 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The containers have an old glibc, so that the library loads on older distributions.
-          - { os: ubuntu-24.04, container: quay.io/pypa/manylinux_2_28_x86_64 }
-          - { os: ubuntu-24.04-arm, container: quay.io/pypa/manylinux_2_28_aarch64 }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu.2.17 }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu.2.17 }
           - { os: macos-15-intel }
           - { os: macos-15 }
           - { os: windows-2025 }
           - { os: windows-11-arm }
     runs-on: ${{ matrix.os }}
-    container: ${{ matrix.container }}
     env:
       MACOSX_DEPLOYMENT_TARGET: "11.0"
+      STS_TARGET: ${{ matrix.target }}
     steps:
       # The built-in data must reach the compiler byte for byte.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
-      - if: runner.os == 'Linux'
-        run: echo /opt/python/cp312-cp312/bin >> "$GITHUB_PATH"
-      - if: runner.os != 'Linux'
-        uses: actions/setup-python@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - if: runner.os == 'Linux'
+        run: python -m pip install -r bindings/requirements.txt
       - name: Build the archive and the wheel
         run: |
           python bindings/package.py archive
           python -m pip wheel --no-deps --wheel-dir dist .
       - if: runner.os == 'Linux'
         run: |
-          auditwheel repair --wheel-dir dist dist/*-linux_*.whl
-          rm dist/*-linux_*.whl
+          auditwheel show dist/*.whl | tr '\n' ' ' | grep -F 'platform tag: "manylinux_2_17_'
       - name: Score and deduplicate through the wheel
         # With APSW, since not every runner's Python can load extensions.
         run: |

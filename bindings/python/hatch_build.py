@@ -12,7 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
 def platform_tag() -> str:
-    """The wheel's platform. For Linux, a release narrows it with auditwheel."""
+    """The platform of a wheel that is built for this machine."""
     if sys.platform == "darwin":
         # Python's own tag may be universal2, whereas Cargo builds for one processor.
         return f"macosx_11_0_{platform.machine()}"
@@ -30,7 +30,7 @@ class LibraryHook(BuildHookInterface):
         build_data["force_include"][str(library)] = f"sqlite_sts/sts{library.suffix}"
         build_data["extra_metadata"][str(notice)] = "NOTICE"
         # The library links against no Python, so one wheel serves every version.
-        build_data["tag"] = f"py3-none-{platform_tag()}"
+        build_data["tag"] = f"py3-none-{package['manylinux_tag']() or platform_tag()}"
         build_data["pure_python"] = False
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -76,6 +76,11 @@ pub fn matrix<D: Borrow<Direction>>(rows: &[&Direction], columns: &[D], out: &mu
         // SAFETY: as above.
         return unsafe { x86::avx2_matrix(rows, columns, out) };
     }
+    #[cfg(target_arch = "aarch64")]
+    if cfg!(target_feature = "neon") {
+        // SAFETY: the whole program is compiled for the feature.
+        return unsafe { arm::neon_matrix(rows, columns, out) };
+    }
     portable_matrix(rows, columns, out);
 }
 
@@ -85,7 +90,6 @@ pub fn blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
     portable_blend(parts)
 }
 
-/// Every arm64 CPU has NEON, so there this loop is compiled to its widening multiply-adds.
 fn portable_matrix<D: Borrow<Direction>>(rows: &[&Direction], columns: &[D], out: &mut [i16]) {
     for (row, cells) in rows.iter().zip(out.chunks_exact_mut(columns.len())) {
         for (column, cell) in columns.iter().zip(cells) {
@@ -230,6 +234,36 @@ mod x86 {
     }
 }
 
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use super::{Borrow, DIMENSION, Direction};
+    use std::arch::aarch64::*;
+
+    #[inline]
+    fn parts(direction: &Direction) -> &[[int8x16_t; 2]; DIMENSION / 32] {
+        // SAFETY: both types are plain bytes of one size, and a `Direction` is the more aligned.
+        unsafe { &*std::ptr::from_ref(direction).cast() }
+    }
+
+    /// A row stays in sixteen registers. Four sums let the multiplications overlap.
+    #[target_feature(enable = "neon")]
+    pub fn neon_matrix<D: Borrow<Direction>>(rows: &[&Direction], columns: &[D], out: &mut [i16]) {
+        for (row, cells) in rows.iter().zip(out.chunks_exact_mut(columns.len())) {
+            let row = *parts(row);
+            for (column, cell) in columns.iter().zip(cells) {
+                let [mut a, mut b, mut c, mut d] = [vdupq_n_s16(0); 4];
+                for (x, y) in row.iter().zip(parts(column.borrow())) {
+                    a = vmlal_s8(a, vget_low_s8(x[0]), vget_low_s8(y[0]));
+                    b = vmlal_high_s8(b, x[0], y[0]);
+                    c = vmlal_s8(c, vget_low_s8(x[1]), vget_low_s8(y[1]));
+                    d = vmlal_high_s8(d, x[1], y[1]);
+                }
+                *cell = vaddvq_s16(vaddq_s16(vaddq_s16(a, b), vaddq_s16(c, d)));
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -273,6 +307,8 @@ mod tests {
             ("avx2", x86::has_avx2(), x86::avx2_matrix),
             #[cfg(target_arch = "x86_64")]
             ("vnni", x86::has_vnni(), x86::vnni_matrix),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", true, arm::neon_matrix),
         ];
         let samples = samples();
         let rows: Vec<_> = samples.iter().collect();

@@ -1,5 +1,6 @@
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,19 @@ def test_the_archive_holds_the_library_and_its_notices():
     assert_library_works(folder / "sts")
     assert_full_notice((folder / "NOTICE").read_text())
     assert (folder / "LICENSE-MIT").exists() and (folder / "LICENSE-APACHE").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has glibc")
+def test_the_packages_need_no_newer_glibc_than_the_wheels_tag_says():
+    wheel = built("sqlite_sts-{version}-*-manylinux_2_17_*.whl")
+    verdict = " ".join(run(ROOT / "build/zig/bin/auditwheel", "show", wheel).split())
+    assert f'consistent with the following platform tag: "{wheel.stem.split("-")[-1]}"' in verdict
+    shutil.unpack_archive(wheel, "wheel", "zip")
+    shutil.unpack_archive(built("sqlite-sts-{version}-*.tar.gz"), "archive")
+    shutil.unpack_archive(built("sqlite-sts-{version}.tgz"), "npm")
+    audited = Path("wheel/sqlite_sts/sts.so").read_bytes()
+    for package in ("archive", "npm"):
+        assert audited in (path.read_bytes() for path in Path(package).rglob("sts.so"))
 
 
 def test_install_and_uninstall_keep_to_destdir_and_prefix(tmp_path):
