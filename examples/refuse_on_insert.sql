@@ -1,7 +1,7 @@
 -- Refuse a row that says what another already says.
 .load dist/sts
 
-CREATE TABLE ideas(id INTEGER PRIMARY KEY, body TEXT);
+CREATE TABLE ideas(id INT PRIMARY KEY, body TEXT);
 CREATE VIRTUAL TABLE known USING sts_index(body, method = 'same');
 
 -- `known = ...` is MATCH in the form that a trigger may use under `trusted_schema = OFF`.
@@ -13,8 +13,8 @@ BEGIN SELECT RAISE(IGNORE); END;
 CREATE TRIGGER remember AFTER INSERT ON ideas
 BEGIN INSERT INTO known(rowid, body) VALUES (new.id, new.body); END;
 
-INSERT INTO ideas(body) VALUES
-  ('Buy a bigger kettle.'), ('Purchase a larger kettle'), ('Buy a smaller kettle.');
+INSERT INTO ideas VALUES
+  (30, 'Buy a bigger kettle.'), (20, 'Purchase a larger kettle'), (10, 'Buy a smaller kettle.');
 SELECT body FROM ideas;
 --> Buy a bigger kettle.
 --> Buy a smaller kettle.

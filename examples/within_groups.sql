@@ -2,6 +2,6 @@
 .load dist/sts
 .read examples/data/tickets.sql
 
-SELECT id, kept_id
-FROM sts_duplicates('tickets', 'body', NULL, '{"group_by":"customer", "keep":"last"}');
---> 5|6
+SELECT id, kept_id FROM sts_duplicates('tickets', 'body', NULL,
+  '{"id":"id", "group_by":"customer", "keep":"last", "keep_by":"opened"}');
+--> 6|5

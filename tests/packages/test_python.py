@@ -74,6 +74,51 @@ print(db.execute({NOTES + DUPLICATES!r}).fetchall())"""
     assert duplicates == "[(3, 1)]"
 
 
+@pytest.mark.parametrize("order", ["old, new", "new, old"])
+def test_two_copies_of_sqlite_work_side_by_side(tools, order):
+    code = f"""import apsw
+old, new = sqlite3.connect, apsw.Connection
+connections = [connect(':memory:') for connect in [{order}] * 2]
+for db in connections:
+    sqlite_sts.load(db)
+for db in connections:
+    print(db.execute({SCORE!r}).fetchone()[0])"""
+    scores = use(tools, code).stdout.splitlines()
+    assert len(scores) == 4 and all(map(is_the_shells_score, scores))
+
+
+def test_the_bare_library_refuses_a_second_copy_of_sqlite(tools):
+    code = f"""import apsw
+first, second = sqlite3.connect(':memory:'), apsw.Connection(':memory:')
+sqlite_sts.load(first)
+second.enable_load_extension(True)
+try:
+    second.load_extension(sqlite_sts.loadable_path())
+finally:
+    print(first.execute({SCORE!r}).fetchone()[0])"""
+    result = use(tools, code)
+    assert "another copy of SQLite" in result.stderr and is_the_shells_score(result.stdout)
+
+
+def test_the_plugin_leaves_a_connection_as_it_found_it(tools):
+    code = f"""import warnings, sqlite_utils, sqlite_vec
+warnings.simplefilter('error')
+closed, opened = sqlite3.connect(':memory:'), sqlite3.connect(':memory:')
+opened.enable_load_extension(True)
+for db in closed, opened:
+    sqlite_utils.Database(db)
+    running = db.execute('VALUES (1), (2), (3)')
+    print(sqlite_utils.Database(db).execute({SCORE!r}).fetchone()[0])
+    assert len(running.fetchall()) == 3
+sqlite_vec.load(opened)
+print('loaded')
+sqlite_vec.load(closed)"""
+    result = use(tools, code)
+    *scores, last = result.stdout.splitlines()
+    assert len(scores) == 2 and all(map(is_the_shells_score, scores)) and last == "loaded"
+    assert "not authorized" in result.stderr
+
+
 def test_sql_cannot_load_other_code_afterwards(tools):
     code = """db = sqlite3.connect(':memory:')
 sqlite_sts.load(db)
@@ -141,6 +186,25 @@ def test_datasette_visitors_cannot_read_the_servers_files(tools):
     Path("private.txt").write_text("hidden\n")
     sql = "SELECT count(*) FROM main.STS_Import('stopwords', 'mine', 'private.txt')"
     assert "not authorized" in ask_datasette(tools, "_memory", sql)["error"]
+
+
+@pytest.mark.parametrize(
+    "writer",
+    [
+        "sts_init()",
+        "sts_drop('default')",
+        "sts_count_ngrams('n', 't', 'c')",
+        "sts_fit('m', 'labels', 't', 'c', 't', 'c')",
+    ],
+)
+def test_datasette_visitors_cannot_write(tools, writer):
+    error = ask_datasette(tools, "_memory", f"SELECT * FROM {writer}")["error"]
+    assert "prohibited" in error or "not authorized" in error
+
+
+def test_sqlite_vec_proposes_and_sts_same_decides(tools):
+    printed = run(tools / "python", EXAMPLES / "python/with_sqlite_vec.py")
+    assert printed == "30 repeats 10\n"
 
 
 def test_pandas_drops_the_duplicate(tools):

@@ -12,6 +12,7 @@ mod durability;
 mod equivalence;
 mod filtered_index;
 mod functions;
+mod groups;
 mod host;
 mod import_lists;
 mod import_ngrams;

@@ -1,14 +1,19 @@
 """English sentence similarity inside SQLite. Call `load` on a connection, then use SQL."""
 
+import shutil
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Protocol
 
 __all__ = ["Connection", "ExtensionsUnavailableError", "load", "loadable_path"]
 __version__ = version("sqlite-sts")
 
 _SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+# One loaded library serves one copy of SQLite, and `sqlite3`, APSW and pysqlite3 each bring their
+# own. So every driver after the first gets a copy of the file, in one of these folders.
+_copies: list[TemporaryDirectory[str]] = []
 
 
 class Connection(Protocol):
@@ -38,9 +43,23 @@ def load(connection: Connection) -> None:
         raise _why_not(connection)
     connection.enable_load_extension(True)
     try:
-        connection.load_extension(loadable_path())
+        _load_library(connection)
     finally:
         connection.enable_load_extension(False)
+
+
+def _load_library(connection: Connection) -> None:
+    """Load the library that serves this connection's SQLite. Loading must be switched on."""
+    original = Path(loadable_path())
+    for path in [original, *(Path(folder.name, original.name) for folder in _copies)]:
+        try:
+            return connection.load_extension(str(path))
+        except Exception as error:  # Each driver has its own classes, and none gives a code.
+            if "another copy of SQLite" not in str(error):
+                raise
+    folder = TemporaryDirectory(prefix="sqlite-sts-", ignore_cleanup_errors=True)
+    connection.load_extension(shutil.copy(original, folder.name))
+    _copies.append(folder)
 
 
 def _why_not(connection: object) -> Exception:

@@ -1,13 +1,17 @@
 """What the plugins share."""
 
 import warnings
+from contextlib import suppress
 
-from . import Connection, ExtensionsUnavailableError, load
+from . import Connection, _load_library, load
 
 
 def load_or_warn(connection: Connection) -> None:
-    """Load the extension if Python can. A plugin that raised would break every command."""
+    """Load the extension if possible. A plugin that raised would break every command."""
+    # If the connection's owner has switched loading on, it must stay on.
+    with suppress(Exception):
+        return _load_library(connection)
     try:
         load(connection)
-    except ExtensionsUnavailableError as error:
+    except Exception as error:
         warnings.warn(f"sqlite-sts is not loaded: {error}", RuntimeWarning, stacklevel=1)

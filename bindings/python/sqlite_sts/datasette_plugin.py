@@ -8,7 +8,7 @@ from ._plugin import load_or_warn
 
 # Visitors run any SELECT, and Datasette's `_memory` database is writable. With these table
 # functions they could read the server's files or fill its memory.
-_WRITERS = frozenset({"sts_import", "sts_init", "sts_count_ngrams", "sts_drop"})
+_WRITERS = frozenset({"sts_import", "sts_init", "sts_count_ngrams", "sts_drop", "sts_fit"})
 
 
 def _refuse_writers(action: int, table: str | None, *_: str | None) -> int:
