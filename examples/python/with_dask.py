@@ -1,7 +1,9 @@
 """Spreads scoring and deduplication over Dask workers, each of which loads the extension.
 
-Prints CSV. `score` reads the columns a,b; `pairs` and `duplicates` read one text a line, and number
-the lines from 1. Every worker needs the sqlite-sts wheel, but no shared disk.
+Prints CSV. `score` reads the columns a,b; `pairs`, `duplicates` and `groups` read one text a line,
+and number the lines from 1. Every worker needs the sqlite-sts wheel, but no shared disk.
+
+Topics and the method `record` judge a row by the whole table, so they cannot be split this way.
 """
 
 import argparse
@@ -10,6 +12,7 @@ import itertools
 import json
 import sqlite3
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -72,9 +75,17 @@ def duplicates(pairs: Iterable[Pair]) -> Iterator[Pair]:
             yield later, earlier, score
 
 
+def groups(count: int, pairs: Iterable[Pair]) -> Iterator[tuple[int, int, int]]:
+    """(id, kept_id, size) for each of `count` rows, as `sts_groups` gives them."""
+    kept = {row: row for row in range(1, count + 1)}
+    kept.update((row, kept_id) for row, kept_id, _ in duplicates(pairs))
+    sizes = Counter(kept.values())
+    return ((row, kept_id, sizes[kept_id]) for row, kept_id in kept.items())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=["score", "pairs", "duplicates"])
+    parser.add_argument("job", choices=["score", "pairs", "duplicates", "groups"])
     parser.add_argument("file", type=Path)
     parser.add_argument("--threshold", type=float, help="default: that of sts_pairs")
     parser.add_argument("--partitions", type=int, default=4)
@@ -92,7 +103,11 @@ def main() -> None:
             results = bag.map_partitions(score_partition).compute()
         else:
             results = find_pairs(bag, args.threshold)
-    csv.writer(sys.stdout).writerows(duplicates(results) if args.job == "duplicates" else results)
+    if args.job == "duplicates":
+        results = duplicates(results)
+    elif args.job == "groups":
+        results = groups(len(items), results)
+    csv.writer(sys.stdout).writerows(results)
 
 
 if __name__ == "__main__":

@@ -52,3 +52,9 @@ def test_matches_are_the_same(tools, texts, job):
     gaps = [abs(int(a) - int(b)) for a, b, _ in expected]
     assert len(expected) >= 40 and max(gaps) > len(texts) / 2
     assert on_cluster(tools, job, "texts.txt") == expected
+
+
+def test_groups_are_the_same(tools, texts):
+    expected = in_one_process(f"SELECT id, kept_id, size FROM sts_groups('t', 'body', {EXACT})")
+    assert len(expected) == len(texts) and max(size for _, _, size in expected) > 1
+    assert on_cluster(tools, "groups", "texts.txt") == expected

@@ -104,6 +104,7 @@ def test_the_plugin_leaves_a_connection_as_it_found_it(tools):
     code = f"""import warnings, sqlite_utils, sqlite_vec
 warnings.simplefilter('error')
 closed, opened = sqlite3.connect(':memory:'), sqlite3.connect(':memory:')
+closed.enable_load_extension(False)
 opened.enable_load_extension(True)
 for db in closed, opened:
     sqlite_utils.Database(db)

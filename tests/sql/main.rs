@@ -20,6 +20,7 @@ mod import_vectors;
 mod index;
 mod limits;
 mod loading;
+mod memory;
 mod planning;
 mod promises;
 mod reference;

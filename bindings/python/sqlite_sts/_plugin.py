@@ -13,5 +13,5 @@ def load_or_warn(connection: Connection) -> None:
         return _load_library(connection)
     try:
         load(connection)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (each driver has its own classes)
         warnings.warn(f"sqlite-sts is not loaded: {error}", RuntimeWarning, stacklevel=1)

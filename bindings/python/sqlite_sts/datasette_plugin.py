@@ -20,3 +20,6 @@ def _refuse_writers(action: int, table: str | None, *_: str | None) -> int:
 def prepare_connection(conn: sqlite3.Connection) -> None:
     conn.set_authorizer(_refuse_writers)
     load_or_warn(conn)
+    # `--load-extension` leaves loading on, with which visitors could load code by SQL.
+    if hasattr(conn, "enable_load_extension"):
+        conn.enable_load_extension(False)

@@ -3,11 +3,14 @@
 
 use sqlite_sts_fuzz::{attempt, with_database};
 
-const CALLS: [&str; 7] = [
+const CALLS: &[&str] = &[
     "SELECT sts_align('a sku', 'the item', ?1)",
     "SELECT sts_iac('cat mat', 'kitten rug', 'tiny', ?1)",
     "SELECT sts_explain('a sku', 'no item', ?1)",
     "SELECT * FROM sts_duplicates('notes', 'body', 0.5, ?1)",
+    r#"SELECT * FROM sts_groups('notes', '["body","id"]', 0.5, ?1)"#,
+    "SELECT * FROM sts_topics('notes', 'body', ?1)",
+    "SELECT * FROM sts_match('notes', 'body', 'faq', 'question', NULL, ?1)",
     "SELECT * FROM sts_join('notes', 'body', 'faq', 'question', NULL, ?1)",
     "SELECT * FROM sts_count_ngrams('n', 'notes', 'body', ?1)",
     concat!(

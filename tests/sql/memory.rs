@@ -1,0 +1,95 @@
+//! Under any cap on memory, a job gives its result or an SQL error, and the host lives on.
+
+use crate::deduplication::tickets;
+use crate::trial::Site;
+use std::process::Command;
+
+/// Runs `query` in a shell with `megabytes` of address space. Returns what it prints, if it had room.
+fn capped(site: &Site, library: &str, megabytes: usize, query: &str) -> Option<String> {
+    let shell = std::env::var("SQLITE3").unwrap_or("sqlite3".into());
+    let script = format!(".load '{library}'\nSELECT 'loaded';\n{query};\nSELECT 'alive';\n");
+    std::fs::write(site.path("script"), script).unwrap();
+    let capped = format!(
+        r#"ulimit -v {}; exec "$0" -init /dev/null db <script"#,
+        megabytes << 10
+    );
+    let mut command = Command::new("sh");
+    let output = command
+        .args(["-c", &capped, &shell])
+        .current_dir(site.folder())
+        .output()
+        .unwrap();
+    let [printed, error] = [&output.stdout, &output.stderr].map(|b| String::from_utf8_lossy(b));
+    let result = printed
+        .strip_prefix("loaded\n")
+        .and_then(|rest| rest.strip_suffix("alive\n"));
+    // Under the lowest caps the system cannot even map the library.
+    let is_clear =
+        error.is_empty() || error.contains("out of memory") || error.contains("failed to map");
+    assert!(
+        output.status.code().is_some() && result.is_some() && is_clear,
+        "{query}, in {megabytes} MB: {}: {error:.500}",
+        output.status
+    );
+    result.filter(|_| error.is_empty()).map(String::from)
+}
+
+/// Raises the cap by `step` until there is room, and then a few times more, since the threads and
+/// their heaps that then fit can take that room again.
+fn sweep(site: &Site, library: &str, step: usize, query: &str) {
+    let expected = capped(site, library, 1 << 16, query).expect(query);
+    let mut fitted = Vec::new();
+    for megabytes in (30..4000).step_by(step) {
+        if let Some(result) = capped(site, library, megabytes, query) {
+            assert_eq!(result, expected, "{query}, in {megabytes} MB");
+            fitted.push(megabytes);
+        }
+        if fitted.len() == 3 {
+            return println!("from {} MB: {query}", fitted[0]);
+        }
+    }
+    panic!("{query} needs over 4 GB");
+}
+
+/// A site with `count` texts in `t`, and `copies` of one in `equal`.
+fn stocked(count: usize, copies: usize) -> Site {
+    let site = Site::new();
+    let db = site.open("db");
+    db.run("BEGIN; CREATE TABLE t(code, body)");
+    for (i, text) in tickets(count).iter().enumerate() {
+        let row = (
+            format!("ticket-{i}"),
+            format!("{text}, says client {}", i / 3),
+        );
+        db.execute("INSERT INTO t VALUES (?, ?)", row).unwrap();
+    }
+    db.run(&format!(
+        "CREATE TABLE few AS SELECT * FROM t LIMIT 1500;
+         CREATE TABLE equal AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {copies})
+           SELECT 'The printer is offline.' AS body FROM n;
+         COMMIT"
+    ));
+    site
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs the release build; `make soak` runs it"]
+fn every_cap_gives_a_result_or_an_error() {
+    let site = stocked(100_000, 2_000_000);
+    let library = concat!(env!("CARGO_MANIFEST_DIR"), "/dist/sts");
+    let two = r#""threads":2"#;
+    for (step, from) in [
+        (10, format!("sts_duplicates('t', 'body', NULL, '{{{two}}}')")),
+        (20, r#"sts_duplicates('t', 'body', NULL, '{"threads":16,"method":"align"}')"#.into()),
+        (20, format!(r#"sts_groups('t', 'body', NULL, '{{{two},"id":"code","keep":"longest"}}')"#)),
+        (20, format!(r#"sts_groups('t', 'body', NULL, '{{{two},"group_by":"code"}}')"#)),
+        (30, "sts_duplicates('equal', 'body')".into()),
+        (30, "equal LEFT JOIN sts_groups('equal', 'body') g ON g.id = equal.rowid".into()),
+        (20, r#"sts_pairs('few', 'body', 0, '{"method":"score"}')"#.into()),
+        (20, r#"few LEFT JOIN sts_pairs('few', 'body', 0, '{"method":"score"}') ON b_id = few.rowid"#.into()),
+        (20, format!("sts_join('few', 'body', 't', 'body', NULL, '{{{two}}}')")),
+    ] {
+        sweep(&site, library, step, &format!("SELECT count(*) FROM {from}"));
+    }
+}
