@@ -1,6 +1,7 @@
 //! The built-in table of word-piece vectors, read in place. `docs/model.md` tells how it is made.
 //!
 //! `PIECES` maps a piece to `row << 32 | length`, with `##` before those that continue a word.
+//! A phrase is a piece with spaces. Its first word is also listed with a space after it.
 
 use super::kernel::{DIMENSION, Direction, blend};
 use crate::text::{Key, Table};
@@ -95,6 +96,32 @@ pub fn word_vector(form: &str) -> WordVector {
     }
 }
 
+/// Whether a phrase of the table starts with this lower-case word.
+pub(crate) fn starts_phrase(word: &str) -> bool {
+    let mut opening = SmallVec::<[u8; LONGEST_WORD]>::from_slice(word.as_bytes());
+    opening.push(b' ');
+    PIECES.get(Key::of_bytes(&opening)).is_some()
+}
+
+/// The vector of two or three lower-case words with single spaces between, if the table has them
+/// as a phrase: one that does not mean what its words do, such as `passed away`.
+pub(crate) fn phrase_vector(phrase: &str) -> Option<WordVector> {
+    let is_phrase = phrase.contains(' ') && !phrase.ends_with(' ');
+    let (row, importance) = piece(phrase.as_bytes()).filter(|_| is_phrase)?;
+    Some(WordVector {
+        direction: Meaning::Row(row),
+        importance,
+        is_learnt: true,
+    })
+}
+
+/// A piece's row and importance.
+#[inline]
+fn piece(spelling: &[u8]) -> Option<(&'static Direction, f32)> {
+    let entry = PIECES.get(Key::of_bytes(spelling))?;
+    Some((&ROWS[(entry >> 32) as usize], f32::from_bits(entry as u32)))
+}
+
 /// The word as the table would spell it, if that takes only `a` to `z`.
 fn letters(form: &str) -> Option<SmallVec<[u8; LONGEST_WORD]>> {
     if form.len() > LONGEST_WORD {
@@ -116,15 +143,10 @@ fn letters(form: &str) -> Option<SmallVec<[u8; LONGEST_WORD]>> {
 fn longest_piece(letters: &[u8], is_first: bool) -> Option<(usize, (&'static Direction, f32))> {
     let mut marked = [b'#'; LONGEST_WORD + 2];
     marked[2..][..letters.len()].copy_from_slice(letters);
-    (1..=letters.len()).rev().find_map(|length| {
-        let piece = PIECES.get(Key::of_bytes(
-            &marked[2 * usize::from(is_first)..2 + length],
-        ))?;
-        Some((
-            length,
-            (&ROWS[(piece >> 32) as usize], f32::from_bits(piece as u32)),
-        ))
-    })
+    let start = 2 * usize::from(is_first);
+    (1..=letters.len())
+        .rev()
+        .find_map(|length| Some((length, piece(&marked[start..2 + length])?)))
 }
 
 fn literal(form: &str) -> WordVector {

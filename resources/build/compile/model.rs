@@ -1,7 +1,7 @@
 //! Compiles `resources/model/`. `src/lexicon/model.rs` describes and reads the result.
 
 use crate::{Result, table};
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 use xxhash_rust::xxh3::Xxh3;
 
 pub fn compile(out: &Path) -> Result<()> {
@@ -19,6 +19,12 @@ pub fn compile(out: &Path) -> Result<()> {
         let length = u64::from(length.parse::<f32>()?.to_bits());
         entries.push((piece.into(), row << 32 | length));
     }
+
+    let openings = pieces
+        .lines()
+        .filter_map(|line| line.get(..=line.find(' ')?));
+    let openings = BTreeSet::from_iter(openings);
+    entries.extend(openings.into_iter().map(|opening| (opening.into(), 1)));
 
     fs::write(out.join("model-pieces.bin"), table::lay_out(&entries, 12))?;
     fs::write(out.join("model-id.rs"), id.digest().to_string())?;
