@@ -53,6 +53,12 @@ def fraction(value: float | None, digits: int = 4) -> str:
     return "" if value is None else f"{value:.{digits}f}".removeprefix("0")
 
 
+def number(value: float) -> str:
+    """Three significant figures, with no exponent."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
+
+
 def verdict(met: bool) -> str:
     return "yes" if met else "**no**"
 

@@ -1,12 +1,7 @@
 """Table cells that hold a figure to its target."""
 
+from ..report import number as number
 from ..report import verdict
-
-
-def number(value: float) -> str:
-    """Three significant figures, with no exponent."""
-    rounded = float(f"{value:.3g}")
-    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
 
 
 def at_least(value: float, target: float, unit: str = "") -> list[str]:

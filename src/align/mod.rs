@@ -48,6 +48,11 @@ impl Aligner {
         }
     }
 
+    /// One with the same resources that has learnt no words.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.paraphrases().clone(), self.words.stopwords.clone())
+    }
+
     /// The paraphrases in use.
     pub fn paraphrases(&self) -> &Paraphrases {
         &self.words.paraphrases

@@ -106,7 +106,7 @@ pub struct Word {
 #[derive(Debug)]
 pub struct Words {
     pub paraphrases: Paraphrases,
-    stopwords: Stopwords,
+    pub stopwords: Stopwords,
     vocabulary: Vocabulary<Word>,
     keys: Vec<Key>,
 }

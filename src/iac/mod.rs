@@ -131,6 +131,12 @@ impl Iac {
         matches!(self.similarities, Similarities::Trigrams(_))
     }
 
+    /// One with the same settings that has learnt no words; none if its backend is in a [`Store`].
+    pub(crate) fn fresh(&self) -> Option<Self> {
+        matches!(self.similarities, Similarities::Builtin(_))
+            .then(|| Self::new(Backend::Builtin, self.stopwords.clone(), self.importance))
+    }
+
     /// The score if the lemmas that do not cancel were about as similar as they ever are. It needs
     /// no backend, and is not a bound.
     pub fn hopeful_score(a: &IacText, b: &IacText) -> f64 {

@@ -1,269 +1,237 @@
-//! The matches of each entry: its candidates, checked by the real measure.
+//! The matches of one entry: its candidates, checked by the real measure.
 
-use super::corpus::{Corpus, Entry};
-use super::nearby::{self, Nearby};
-use super::overlap::{self, Overlap};
-use super::shelves::Shelves;
-use super::workers::{self, Stop};
-use super::{Caller, Plan, Searchable, Strategy};
+use super::boilerplate::Trimmer;
+use super::memory;
+use super::nearby::{self, Nearby, Sought};
+use super::overlap::{self, Hands, Overlap};
+use super::postings::Postings;
+use super::ranking::{Best, Patience, Wanted, rank};
+use super::reader::Reader;
+use super::rows::{Entry, Texts};
+use super::sketch::Draft;
+use super::workers::Pulse;
 use crate::Result;
-use crate::measure::{Prepared, Store};
-use std::ops::Range;
+use crate::measure::Measure;
+use crate::text::Key;
 
-/// Up to this many entries, scoring every pair takes no time worth saving.
-const FEW: usize = 200;
-/// Among candidates that come closest first, this many failures in a row end the search.
-const PATIENCE: usize = 20;
+/// Unless all matches are wanted, this many texts that read as equal are enough to look at.
+const ENOUGH_TWINS: usize = 256;
 
-/// An earlier entry and its score.
-pub type Match = (u32, f64);
+/// What one thread works with.
+pub(super) struct Worker<M: Measure> {
+    pub reader: Reader<M>,
+    pub draft: Draft,
+    pub trimmer: Trimmer,
+    nearby: nearby::Scratch,
+    overlap: overlap::Scratch,
+    candidates: Vec<(f32, u32)>,
+    tried: Vec<u32>,
+}
+
+impl<M: Measure> Worker<M> {
+    pub fn new(reader: Reader<M>) -> Self {
+        Self {
+            reader,
+            draft: Default::default(),
+            trimmer: Default::default(),
+            nearby: Default::default(),
+            overlap: Default::default(),
+            candidates: Vec::new(),
+            tried: Vec::new(),
+        }
+    }
+}
+
+impl<M: Measure> AsMut<nearby::Scratch> for Worker<M> {
+    fn as_mut(&mut self) -> &mut nearby::Scratch {
+        &mut self.nearby
+    }
+}
+
+impl<M: Measure> Hands<M> for Worker<M> {
+    fn hands(&mut self) -> (&mut Reader<M>, &mut overlap::Scratch) {
+        (&mut self.reader, &mut self.overlap)
+    }
+}
 
 /// Which of an entry's matches are wanted.
 #[derive(Clone, Copy)]
-pub enum Need<'a> {
+pub(super) enum Need<'a> {
     All,
-    /// One among the entries before the batch that are marked as kept. Failing that, all those in
-    /// the batch, whose fate is not yet known.
+    Best(usize),
+    /// One among the first entries that are marked as kept. Failing that, all those among the later
+    /// entries, whose fate is not yet known.
     OneKept(&'a [bool]),
 }
 
-enum Candidates {
+/// Where candidates come from.
+pub(super) enum Index<M: Measure> {
     Everything,
-    Overlap(Overlap),
+    Overlap(Overlap<M>),
     Nearby(Nearby),
 }
 
-#[derive(Default)]
-struct Scratch {
-    overlap: overlap::Scratch,
-    nearby: nearby::Scratch,
-    candidates: Vec<u32>,
+/// What the threads share.
+pub(super) struct Finder<M: Measure> {
+    pub texts: Texts,
+    pub entries: Vec<Entry>,
+    pub index: Index<M>,
+    /// A key for each text, which is equal for those that read as equal, and the entries by it.
+    pub fingerprints: Vec<Key>,
+    pub twins: Postings,
+    pub threshold: f64,
+    pub exact: bool,
 }
 
-pub struct Finder<'a, M: Searchable> {
-    measure: M,
-    search: Search<'a, M>,
-    scratches: Vec<Scratch>,
-}
-
-/// What the threads share besides the measure.
-struct Search<'a, M: Searchable> {
-    texts: Shelves<Prepared<M::Text>>,
-    entries: &'a [Entry],
-    candidates: Candidates,
-    threshold: f64,
-}
-
-/// The measure as one thread may use it.
-enum Access<'a, 'b, M> {
-    Shared(&'a M, &'a Stop),
-    Fetching(
-        &'a mut M,
-        &'a dyn Store,
-        &'a mut (dyn FnMut() -> Result<()> + 'b),
-    ),
-}
-
-impl<M: Searchable> Access<'_, '_, M> {
-    fn measure(&self) -> &M {
-        match self {
-            Self::Shared(measure, _) => measure,
-            Self::Fetching(measure, ..) => measure,
-        }
-    }
-
-    #[inline]
-    fn score(&mut self, a: &Prepared<M::Text>, b: &Prepared<M::Text>) -> Result<f64> {
-        match self {
-            Self::Shared(_, stop) => stop.check()?,
-            Self::Fetching(measure, store, tick) => {
-                tick().and_then(|()| measure.fetch(*store, &a.text, &b.text))?
-            }
-        }
-        Ok(self.measure().score(a, b))
-    }
-}
-
-impl<'a, M: Searchable> Finder<'a, M> {
-    pub fn new(
-        corpus: Corpus<M>,
-        entries: &'a [Entry],
-        plan: Plan,
-        caller: &mut Caller<'_>,
-    ) -> Result<Self> {
-        let Corpus {
-            measure,
-            texts,
-            letters,
-            ..
-        } = corpus;
-        let text = |entry: &Entry| &texts[entry.text];
-        let scratches: Vec<_> = (0..plan.threads.max(1))
-            .map(|_| Scratch::default())
-            .collect();
-        let candidates = match M::strategy(plan.threshold, plan.exact || entries.len() <= FEW) {
-            _ if plan.threshold <= 0.0 => Candidates::Everything,
-            Strategy::Everything => Candidates::Everything,
-            Strategy::Overlap(share) => {
-                Candidates::Overlap(Overlap::new(&measure, entries.iter().map(text), share))
-            }
-            Strategy::Nearby {
-                floor,
-                forgives_typos,
-            } => {
-                let with_letters =
-                    |entry: &Entry| (&text(entry).text, letters[entry.text as usize]);
-                let texts: Vec<_> = entries.iter().map(with_letters).collect();
-                let (limits, tick) = ((floor, forgives_typos), &mut || (caller.tick)(0.0));
-                Candidates::Nearby(Nearby::new(
-                    &measure,
-                    &texts,
-                    limits,
-                    scratches.len(),
-                    tick,
-                )?)
-            }
-        };
-        let search = Search {
-            texts,
-            entries,
-            candidates,
-            threshold: plan.threshold,
-        };
-        Ok(Self {
-            measure,
-            search,
-            scratches,
-        })
-    }
-
-    /// The matches of each entry of `batch`.
-    pub fn matches(
-        &mut self,
-        batch: Range<usize>,
-        need: Need<'_>,
-        caller: &mut Caller<'_>,
-    ) -> Result<Vec<Vec<Match>>> {
-        let Self {
-            measure,
-            search,
-            scratches,
-        } = self;
-        let mut matches = vec![Vec::new(); batch.len()];
-        let (store, done) = (
-            caller.store,
-            batch.start as f64 / search.entries.len() as f64,
-        );
-        let tick = &mut || (caller.tick)(done);
-        if measure.fetches_pairs() {
-            for (entry, found) in batch.zip(&mut matches) {
-                search.find(
-                    Access::Fetching(measure, store, tick),
-                    entry as u32,
-                    need,
-                    &mut scratches[0],
-                    found,
-                )?;
-            }
-        } else {
-            let measure = &*measure;
-            workers::for_each(scratches, &mut matches, tick, |scratch, i, found, stop| {
-                search.find(
-                    Access::Shared(measure, stop),
-                    (batch.start + i) as u32,
-                    need,
-                    scratch,
-                    found,
-                )
-            })?;
-        }
-        Ok(matches)
-    }
-}
-
-impl<M: Searchable> Search<'_, M> {
-    fn text(&self, entry: u32) -> &Prepared<M::Text> {
-        &self.texts[self.entries[entry as usize].text]
-    }
-
-    fn find(
+impl<M: Measure> Finder<M> {
+    /// The entry's matches among its targets, with their scores, the best first.
+    pub fn find(
         &self,
-        mut access: Access<'_, '_, M>,
+        worker: &mut Worker<M>,
         entry: u32,
         need: Need<'_>,
-        scratch: &mut Scratch,
-        found: &mut Vec<Match>,
-    ) -> Result<()> {
-        let Scratch {
-            overlap,
-            nearby,
-            candidates,
-        } = scratch;
-        let targets = self.entries[entry as usize].targets.clone();
+        pulse: &mut Pulse<'_>,
+    ) -> Result<Vec<(i64, f64)>> {
+        let Entry { text, targets, .. } = &self.entries[entry as usize];
         if targets.is_empty() {
-            return Ok(());
+            return Ok(Vec::new());
         }
-        for budget in [nearby::BUDGET, usize::MAX] {
-            candidates.clear();
-            found.clear();
-            let (mut complete, mut patience) = (true, usize::MAX);
-            match &self.candidates {
-                Candidates::Everything => candidates.extend(targets.clone()),
-                Candidates::Overlap(index) => {
-                    let (measure, own) = (access.measure(), self.text(entry));
-                    index.candidates(measure, own, targets.clone(), overlap, candidates);
-                    candidates.retain(|&other| {
-                        measure.may_reach(&own.text, &self.text(other).text, self.threshold)
-                    });
-                }
-                Candidates::Nearby(index) => {
-                    let texts = (access.measure(), |entry| &self.text(entry).text);
-                    complete =
-                        index.candidates(texts, entry, targets.clone(), budget, nearby, candidates);
-                    patience = PATIENCE;
-                }
+        let (k, kept) = match need {
+            Need::All => (None, &[][..]),
+            Need::Best(k) => (Some(k), &[][..]),
+            Need::OneKept(kept) => (None, kept),
+        };
+        let at_least = self.threshold;
+        let (mut best, mut keeper) = (
+            Best::new(Wanted { k, at_least }),
+            Best::new(Wanted {
+                k: Some(1),
+                at_least,
+            }),
+        );
+        let mut sought = Sought {
+            entry,
+            range: targets.clone(),
+            kept,
+            budget: 0,
+            most: k.map_or(usize::MAX, |k| k.saturating_mul(6).saturating_add(100)),
+        };
+        worker.tried.clear();
+        loop {
+            let (patience, complete) = self.candidates(worker, &mut sought, need, best.len())?;
+            let Worker {
+                reader,
+                candidates,
+                tried,
+                ..
+            } = worker;
+            let mut score = |other: i64| {
+                pulse.check()?;
+                memory::push(tried, other as u32)?;
+                let pair = [*text, self.entries[other as usize].text];
+                reader
+                    .score(&self.texts, pair, at_least, pulse.store)
+                    .map(Some)
+            };
+            let ranked = |settled: bool| {
+                let all = candidates
+                    .iter()
+                    .map(|&(closeness, other)| (closeness, i64::from(other)));
+                all.filter(move |one| (one.1 < kept.len() as i64) == settled)
+            };
+            keeper.go_through(
+                ranked(true),
+                Patience {
+                    outdone: 0,
+                    ..patience
+                },
+                &mut score,
+            )?;
+            if keeper.len() > 0 {
+                return Ok(keeper.into_matches());
             }
-            let mut verify =
-                |others: &mut dyn Iterator<Item = u32>, most: usize, found: &mut Vec<Match>| {
-                    let mut failures = 0;
-                    while found.len() < most
-                        && failures < patience.saturating_add(found.len())
-                        && let Some(other) = others.next()
-                    {
-                        let score = access.score(self.text(entry), self.text(other))?;
-                        failures = if score >= self.threshold {
-                            0
-                        } else {
-                            failures + 1
-                        };
-                        found.extend((score >= self.threshold).then_some((other, score)));
-                    }
-                    Result::Ok(())
-                };
-            let mut others = candidates.iter().copied();
-            if let Need::OneKept(kept) = need {
-                verify(
-                    &mut others
-                        .clone()
-                        .filter(|&other| kept.get(other as usize) == Some(&true)),
-                    1,
-                    found,
+            best.go_through(ranked(false), patience, &mut score)?;
+            // An entry in a large cluster earns a longer search.
+            if complete || k.is_some() || self.budget(best.len()) < 2 * sought.budget {
+                return Ok(best.into_matches());
+            }
+        }
+    }
+
+    fn budget(&self, matches: usize) -> usize {
+        match &self.index {
+            Index::Nearby(index) => index.effort.postings + index.effort.earned * matches,
+            _ => 0,
+        }
+    }
+
+    /// Ranks the candidates that are not yet tried. Tells how patiently to try them, and whether
+    /// there can be no others.
+    fn candidates(
+        &self,
+        worker: &mut Worker<M>,
+        sought: &mut Sought<'_>,
+        need: Need<'_>,
+        matches: usize,
+    ) -> Result<(Patience, bool)> {
+        let Worker {
+            reader,
+            nearby,
+            overlap,
+            candidates,
+            tried,
+            ..
+        } = worker;
+        let text = self.entries[sought.entry as usize].text;
+        let (mut patience, mut complete) = (Patience::ENDLESS, true);
+        candidates.clear();
+        match &self.index {
+            Index::Everything => {
+                memory::reserve(candidates, sought.range.len())?;
+                candidates.extend(sought.range.clone().map(|other| (0.0, other)));
+            }
+            Index::Overlap(index) => {
+                index.candidates(
+                    (reader, overlap),
+                    (&self.texts, text),
+                    &sought.range,
+                    candidates,
                 )?;
-                if found.is_empty() {
-                    verify(
-                        &mut others.filter(|&other| other as usize >= kept.len()),
-                        usize::MAX,
-                        found,
-                    )?;
+                if !self.exact {
+                    patience.outdone = sought.most;
                 }
-                break;
             }
-            verify(&mut others, usize::MAX, found)?;
-            // An entry in a large cluster has earned a search with no budget.
-            if complete || found.len() < PATIENCE {
-                break;
+            Index::Nearby(index) => {
+                sought.budget = self.budget(matches);
+                (patience, complete) = (
+                    index.patience(),
+                    index.candidates(sought, nearby, candidates)?,
+                );
             }
         }
-        Ok(())
+        // Texts that read as equal score 1, whatever an index makes of them.
+        let mut twins = self
+            .twins
+            .list(self.fingerprints[text as usize], &sought.range);
+        if !matches!(need, Need::All) {
+            twins = &twins[..twins.len().min(ENOUGH_TWINS)];
+        }
+        if !twins.is_empty() {
+            candidates.retain(|one| {
+                twins
+                    .binary_search_by_key(&one.1, |twin| twin.entry())
+                    .is_err()
+            });
+            memory::reserve(candidates, twins.len())?;
+            candidates.extend(twins.iter().map(|twin| (f32::INFINITY, twin.entry())));
+        }
+        tried.sort_unstable();
+        candidates.retain(|&(_, other)| {
+            other != sought.entry
+                && sought.kept.get(other as usize) != Some(&false)
+                && tried.binary_search(&other).is_err()
+        });
+        rank(candidates);
+        Ok((patience, complete))
     }
 }

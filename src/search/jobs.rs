@@ -1,153 +1,437 @@
-//! The three searches over a corpus, and their results in terms of its rows.
+//! A search of rows: reads them on all threads, then answers one question about them.
 
-use super::corpus::{Corpus, Entries, Side};
-use super::finder::{Finder, Match, Need};
-use super::{Caller, Plan, Searchable};
-use crate::error::{Result, invalid};
+use super::boilerplate::Boilerplate;
+use super::finder::{Finder, Index, Need, Worker};
+use super::matches::{self, Duplicate, Job, Matches};
+use super::memory;
+use super::methods::{Describe, Findable, Route};
+use super::nearby::{Nearby, Sketched};
+use super::overlap::Overlap;
+use super::postings::Postings;
+use super::reader::Reader;
+use super::rows::{self, Row, Rows, Side, Texts};
+use super::sketch::{Draft, Sketch};
+use super::workers::Crew;
+use crate::annotation::Input;
+use crate::error::{Error, Result, invalid};
+use crate::measure::{Measure, Prepared, Store};
+use crate::text::Key;
 use std::ops::Range;
 
-/// The most matching pairs of different texts that one search holds, at 32 bytes each.
+/// The most matching pairs of different texts that one search holds, at 48 bytes each.
 const MAX_MATCHES: usize = 10_000_000;
+/// Up to this many bytes of text, scoring every pair takes no time worth saving.
+const FEW_BYTES: usize = 16 << 10;
+const FEW_TEXTS: usize = 300;
+/// The bytes of prepared texts that each thread keeps, and that all keep if texts are used often.
+const KEPT: usize = 16 << 20;
+const KEPT_OFTEN: usize = 256 << 20;
+/// The fingerprint of a text that is blank or cannot be read.
+const UNREAD: Key = Key(0);
+
+/// What to look for, and with what means.
+#[derive(Debug, Clone, Copy)]
+pub struct Plan {
+    /// The lowest score that counts.
+    pub threshold: f64,
+    /// Whether to find every pair that a cross join would.
+    pub exact: bool,
+    /// How many threads do the work. The result does not depend on it.
+    pub threads: usize,
+}
+
+/// What a search needs of its caller. Both are used on the calling thread alone.
+pub struct Caller<'a> {
+    /// The words of the measure's backend, if it has one.
+    pub store: &'a dyn Store,
+    /// Called many times a second with the share of the work that is done. An error ends the search.
+    pub tick: &'a mut dyn FnMut(f64) -> Result<()>,
+}
+
+impl Caller<'_> {
+    fn with_crew<S, T>(
+        &mut self,
+        states: &mut [S],
+        done: f64,
+        work: impl FnOnce(&mut Crew<'_, S>) -> T,
+    ) -> T {
+        let (store, tick) = (self.store, &mut || (self.tick)(done));
+        work(&mut Crew {
+            states,
+            store,
+            tick,
+        })
+    }
+}
+
+/// What reading some texts gave.
+#[derive(Default)]
+struct Read {
+    fingerprints: Vec<Key>,
+    sketched: Sketched,
+    faults: Vec<(u32, Error)>,
+}
+
+/// Rows that have been read, ready for one of the searches.
+pub(crate) struct Search<M: Measure> {
+    workers: Vec<Worker<M>>,
+    texts: Texts,
+    rows: Vec<Row>,
+    read: Read,
+    route: Route<M>,
+    plan: Plan,
+}
+
+impl<M: Findable> Search<M> {
+    /// Reads the rows. Each that cannot be read goes to `fault`, in order, which ends the search by
+    /// failing. Otherwise the row matches nothing, like a blank one.
+    pub fn new(
+        measure: M,
+        input: Input,
+        rows: Rows,
+        plan: Plan,
+        caller: &mut Caller<'_>,
+        fault: &mut dyn FnMut(u32, Error) -> Result<()>,
+    ) -> Result<Self> {
+        let route = M::route(plan.threshold, plan.exact);
+        Self::by_route((measure, M::fork, route), input, rows, plan, caller, fault)
+    }
+}
+
+impl<M: Measure> Search<M> {
+    /// As [`new`](Self::new), given what [`Findable`] would tell.
+    pub(super) fn by_route(
+        (measure, fork, mut route): (M, impl Fn(&M) -> Option<M>, Route<M>),
+        input: Input,
+        rows: Rows,
+        plan: Plan,
+        caller: &mut Caller<'_>,
+        fault: &mut dyn FnMut(u32, Error) -> Result<()>,
+    ) -> Result<Self> {
+        let (texts, rows) = rows.into_parts();
+        let is_small = texts.len() <= FEW_TEXTS && texts.bytes() <= FEW_BYTES;
+        if is_small {
+            route = Route::Everything;
+        }
+        let threads = if is_small {
+            1
+        } else {
+            plan.threads.min(texts.len())
+        };
+        let forks: Vec<_> = (1..threads)
+            .map_while(|_| {
+                memory::headroom(measure.bytes())
+                    .ok()
+                    .and_then(|()| fork(&measure))
+            })
+            .collect();
+        let readers = [measure]
+            .into_iter()
+            .chain(forks)
+            .map(|measure| Reader::new(measure, input, &texts, KEPT));
+        let mut workers: Vec<_> = readers
+            .map(|reader| reader.map(Worker::new))
+            .collect::<Result<_>>()?;
+        let read = caller.with_crew(&mut workers, 0.0, |crew| read(crew, &texts, &route))?;
+        if !read.faults.is_empty() {
+            for (number, row) in (0..).zip(&rows) {
+                if let Ok(at) = read.faults.binary_search_by_key(&row.text, |fault| fault.0) {
+                    fault(number, read.faults[at].1.clone())?;
+                }
+            }
+        }
+        Ok(Self {
+            workers,
+            texts,
+            rows,
+            read,
+            route,
+            plan,
+        })
+    }
+
+    /// False for a row that is blank or could not be read.
+    pub fn is_searched(&self, row: u32) -> bool {
+        self.read.fingerprints[self.rows[row as usize].text as usize] != UNREAD
+    }
+
+    /// The rows that match a row which is kept, in the order of the rows. `preference` lists every
+    /// row, those that should rather be kept first.
+    pub fn duplicates(
+        self,
+        preference: Vec<u32>,
+        caller: &mut Caller<'_>,
+    ) -> Result<Vec<Duplicate>> {
+        let (finder, mut workers, entry_of_row) = self.index(preference, Job::Pairs, caller)?;
+        let (mut kept, mut fates) = (Vec::new(), Vec::new());
+        memory::reserve(&mut kept, finder.entries.len())?;
+        memory::reserve(&mut fates, finder.entries.len())?;
+        for batch in batches(finder.entries.len(), 2048) {
+            for found in find(&finder, &mut workers, batch, Need::OneKept(&kept), caller)? {
+                let fate = found.into_iter().find(|&(other, _)| kept[other as usize]);
+                let (keeper, score) = fate.unwrap_or((kept.len() as i64, 1.0));
+                kept.push(fate.is_none());
+                fates.push((finder.entries[keeper as usize].first_row, score));
+            }
+        }
+        drop((finder, workers));
+        matches::duplicates(&entry_of_row, &fates)
+    }
+
+    /// Every pair of rows at or above the threshold.
+    pub fn pairs(self, caller: &mut Caller<'_>) -> Result<Matches> {
+        self.matches(Job::Pairs, caller)
+    }
+
+    /// Every pair of a query and a target at or above the threshold.
+    pub fn join(self, caller: &mut Caller<'_>) -> Result<Matches> {
+        self.matches(Job::Join, caller)
+    }
+
+    /// The best `k` other rows for each row, at or above the threshold.
+    pub fn neighbours(self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
+        self.matches(Job::Neighbours(k), caller)
+    }
+
+    /// The best `k` targets for each query, at or above the threshold.
+    pub fn best(self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
+        self.matches(Job::Best(k), caller)
+    }
+
+    fn matches(self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
+        let order = memory::collect(0..self.rows.len() as u32)?;
+        let (finder, mut workers, entry_of_row) = self.index(order, job, caller)?;
+        let count = finder.entries.len();
+        let (need, each) = match job {
+            Job::Pairs | Job::Join => (Need::All, count),
+            Job::Neighbours(k) | Job::Best(k) => (Need::Best(k), k.min(count)),
+        };
+        // A few for each row are in step with the rows, and need no limit of their own.
+        let most = MAX_MATCHES.max(if each <= 32 { each * count } else { 0 });
+        let mut edges = Vec::new();
+        for batch in batches(count, (8 * MAX_MATCHES / each.max(1)).clamp(256, 2048)) {
+            let found = find(&finder, &mut workers, batch.clone(), need, caller)?;
+            for (entry, found) in batch.zip(found) {
+                if edges.len() + found.len() > most {
+                    return Err(invalid!(
+                        "over the limit of 10,000,000 pairs of different texts; raise the threshold"
+                    ));
+                }
+                memory::reserve(&mut edges, found.len())?;
+                edges.extend(
+                    found
+                        .iter()
+                        .map(|&(other, score)| (entry as u32, other as u32, score)),
+                );
+            }
+        }
+        drop((finder, workers));
+        Matches::new(entry_of_row, edges, job)
+    }
+
+    /// Folds the rows into entries in this order, and indexes those. Gives each row's entry last.
+    fn index(
+        self,
+        mut order: Vec<u32>,
+        job: Job,
+        caller: &mut Caller<'_>,
+    ) -> Result<(Finder<M>, Vec<Worker<M>>, Vec<u32>)> {
+        order.retain(|&row| self.is_searched(row));
+        let Self {
+            mut workers,
+            texts,
+            rows,
+            read,
+            mut route,
+            plan,
+        } = self;
+        let (mut entries, entry_of_row) = rows::fold(&rows, order, texts.len())?;
+        drop(rows);
+        for (own, entry) in (0..).zip(&mut entries) {
+            match (job, entry.side) {
+                (Job::Pairs, _) => entry.targets.end = entry.targets.end.min(own),
+                (Job::Join | Job::Best(_), Side::Target) => entry.targets = 0..0,
+                _ => {}
+            }
+        }
+        let wants_all = matches!(job, Job::Pairs | Job::Join);
+        if plan.threshold <= 0.0 && (wants_all || plan.exact) {
+            route = Route::Everything;
+        }
+        if !wants_all || !matches!(route, Route::Nearby { .. }) {
+            let budget = KEPT_OFTEN / workers.len();
+            (workers.iter_mut()).try_for_each(|worker| worker.reader.keep(&texts, budget))?;
+        }
+        let Read {
+            fingerprints,
+            sketched,
+            ..
+        } = read;
+        let (twins, index) = caller.with_crew(&mut workers, 0.0, |crew| -> Result<_> {
+            let twins = Postings::new(crew, (entries.len(), 2), |_, entry, keys, _| {
+                keys.push(fingerprints[entries[entry as usize].text as usize]);
+                Ok(())
+            })?;
+            let index = match route {
+                Route::Everything => Index::Everything,
+                Route::Overlap {
+                    offer,
+                    seek,
+                    shares,
+                } => Index::Overlap(Overlap::new(
+                    crew,
+                    (&texts, &entries),
+                    (offer, seek),
+                    shares,
+                )?),
+                Route::Nearby { limits, .. } => {
+                    let widest = entries.iter().map(|entry| entry.targets.len()).max();
+                    let order = entries.iter().map(|entry| entry.text as usize);
+                    Index::Nearby(Nearby::new(
+                        crew,
+                        sketched,
+                        order,
+                        widest.unwrap_or(0),
+                        limits,
+                    )?)
+                }
+            };
+            Ok((twins, index))
+        })?;
+        let Plan {
+            threshold, exact, ..
+        } = plan;
+        let finder = Finder {
+            texts,
+            entries,
+            index,
+            fingerprints,
+            twins,
+            threshold,
+            exact,
+        };
+        Ok((finder, workers, entry_of_row))
+    }
+}
+
+/// Reads every text once, and sketches it if the route needs that.
+fn read<M: Measure>(
+    crew: &mut Crew<'_, Worker<M>>,
+    texts: &Texts,
+    route: &Route<M>,
+) -> Result<Read> {
+    let mut all = Read::default();
+    memory::reserve(&mut all.fingerprints, texts.len())?;
+    let (mut describe, mut boilerplate) = (None, None);
+    if let Route::Nearby {
+        describe: own,
+        limits,
+    } = route
+    {
+        all.sketched.reserve(texts.len())?;
+        describe = Some(*own);
+        boilerplate = limits
+            .trims
+            .then(|| Boilerplate::new(crew, texts))
+            .transpose()?;
+    }
+    crew.in_parts(
+        texts.len(),
+        |Worker {
+             reader,
+             draft,
+             trimmer,
+             ..
+         },
+         text,
+         part: &mut Read,
+         _| {
+            let (fingerprint, whole) = match reader.read(texts, text) {
+                Ok(read) => (
+                    fingerprint(read.1),
+                    describe.map(|describe| sketch(describe, read, draft)),
+                ),
+                Err(error @ Error::Host { .. }) => return Err(error),
+                Err(error) => {
+                    memory::push(&mut part.faults, (text, error))?;
+                    (UNREAD, describe.map(|_| draft.finish()))
+                }
+            };
+            memory::push(&mut part.fingerprints, fingerprint)?;
+            let Some((describe, whole)) = describe.zip(whole) else {
+                return Ok(());
+            };
+            let mut core = None;
+            if let Some(boilerplate) = boilerplate.as_ref().filter(|_| fingerprint != UNREAD)
+                && let Some(key) = boilerplate.trim(texts, text, trimmer)?
+            {
+                match reader.read_cells(trimmer.rest.iter().map(Vec::as_slice)) {
+                    Ok(read) => core = Some((sketch(describe, read, draft), key)),
+                    Err(error @ Error::Host { .. }) => return Err(error),
+                    // What is left may look like broken JSON. The whole text then serves alone.
+                    Err(_) => {}
+                }
+            }
+            part.sketched.push(&whole, core)
+        },
+        |part| {
+            all.fingerprints.append(&mut part.fingerprints);
+            memory::reserve(&mut all.faults, part.faults.len())?;
+            all.faults.append(&mut part.faults);
+            all.sketched.append(&mut part.sketched)
+        },
+    )?;
+    Ok(all)
+}
+
+fn fingerprint<T>(columns: &[Prepared<T>]) -> Key {
+    if columns.iter().all(|column| column.fingerprint.is_blank()) {
+        return UNREAD;
+    }
+    let key = (columns.iter()).fold(UNREAD, |key, column| key.and(Key(column.fingerprint.0)));
+    Key(key.0 | 1)
+}
+
+fn sketch<M: Measure>(
+    describe: Describe<M>,
+    (measure, columns): (&M, &[Prepared<M::Text>]),
+    draft: &mut Draft,
+) -> Sketch {
+    columns
+        .iter()
+        .for_each(|column| describe(measure, &column.text, draft));
+    draft.finish()
+}
 
 /// Consecutive ranges of `0..count`. They grow, so that a cluster of duplicates is soon settled,
 /// but stay small enough that one cannot hold many more than the most matches.
 fn batches(count: usize, largest: usize) -> impl Iterator<Item = Range<usize>> {
     let next = move |start: usize| {
-        (start < count).then(|| start..count.min(start + (start / 4).clamp(64, largest.max(64))))
+        (start < count).then(|| start..count.min(start + (start / 4).clamp(64, largest)))
     };
     std::iter::successors(next(0), move |batch| next(batch.end))
 }
 
-/// A row that can go.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Duplicate {
-    /// The row.
-    pub row: u32,
-    /// A row that stays, and that it matches directly.
-    pub kept: u32,
-    /// Their score.
-    pub score: f64,
-}
-
-/// The rows that match a row which is kept, in the order of the rows. `preference` lists every row,
-/// those that should rather be kept first.
-pub fn duplicates<M: Searchable>(
-    mut corpus: Corpus<M>,
-    preference: Vec<u32>,
-    plan: Plan,
+/// The matches of each entry of `batch`.
+fn find<M: Measure>(
+    finder: &Finder<M>,
+    workers: &mut [Worker<M>],
+    batch: Range<usize>,
+    need: Need<'_>,
     caller: &mut Caller<'_>,
-) -> Result<Vec<Duplicate>> {
-    let Entries { list, of_row } = corpus.fold(preference.into_iter());
-    let mut finder = Finder::new(corpus, &list, plan, caller)?;
-    let (mut kept, mut fates) = (Vec::new(), Vec::new());
-    for batch in batches(list.len(), 2048) {
-        for matches in finder.matches(batch, Need::OneKept(&kept), caller)? {
-            let fate = matches.into_iter().find(|&(other, _)| kept[other as usize]);
-            kept.push(fate.is_none());
-            fates.push(fate);
-        }
-    }
-    let duplicates = (0..).zip(of_row).map(|(row, entry)| {
-        let (keeper, score) = fates[entry as usize].unwrap_or((entry, 1.0));
-        Duplicate {
-            row,
-            kept: list[keeper as usize].first_row,
-            score,
-        }
-    });
-    Ok(duplicates
-        .filter(|duplicate| duplicate.row != duplicate.kept)
-        .collect())
-}
-
-/// Matching pairs of rows. Rows with the same text are paired only as they are read.
-#[derive(Debug)]
-pub struct Matches {
-    entry_of_row: Vec<u32>,
-    /// For each entry, in order.
-    rows: Vec<smallvec::SmallVec<[u32; 2]>>,
-    partners: Vec<Vec<Match>>,
-    is_join: bool,
-}
-
-impl Matches {
-    /// The rows that match `row`, in order, with their scores: in a join its targets, and otherwise
-    /// the rows after it.
-    pub fn of(&self, row: u32) -> Vec<(u32, f64)> {
-        let entry = self.entry_of_row[row as usize];
-        let itself = (!self.is_join).then_some((entry, 1.0));
-        let mut matches = Vec::new();
-        for (other, score) in self.partners[entry as usize].iter().copied().chain(itself) {
-            let rows = &self.rows[other as usize];
-            let start = if self.is_join {
-                0
+) -> Result<Vec<Vec<(i64, f64)>>> {
+    let mut matches = vec![Vec::new(); batch.len()];
+    let done = batch.start as f64 / finder.entries.len() as f64;
+    caller.with_crew(workers, done, |crew| {
+        crew.for_each(&mut matches, |worker, at, found, pulse| {
+            *found = finder.find(worker, (batch.start + at) as u32, need, pulse)?;
+            // The lists of a batch add up.
+            if found.len() > 64 {
+                memory::headroom(0)
             } else {
-                rows.partition_point(|&other| other <= row)
-            };
-            matches.extend(rows[start..].iter().map(|&other| (other, score)));
-        }
-        matches.sort_unstable_by_key(|found| found.0);
-        matches
-    }
-}
-
-/// Every pair of rows at or above the threshold.
-pub fn pairs<M: Searchable>(
-    corpus: Corpus<M>,
-    plan: Plan,
-    caller: &mut Caller<'_>,
-) -> Result<Matches> {
-    all_matches(corpus, false, plan, caller)
-}
-
-/// Every pair of a query and a target at or above the threshold.
-pub fn join<M: Searchable>(
-    corpus: Corpus<M>,
-    plan: Plan,
-    caller: &mut Caller<'_>,
-) -> Result<Matches> {
-    all_matches(corpus, true, plan, caller)
-}
-
-fn all_matches<M: Searchable>(
-    mut corpus: Corpus<M>,
-    is_join: bool,
-    plan: Plan,
-    caller: &mut Caller<'_>,
-) -> Result<Matches> {
-    let Entries { mut list, of_row } = corpus.fold(0..corpus.len() as u32);
-    for target in list
-        .iter_mut()
-        .filter(|entry| is_join && entry.side == Side::Target)
-    {
-        target.targets = 0..0;
-    }
-    let mut finder = Finder::new(corpus, &list, plan, caller)?;
-    let (mut partners, mut count) = (Vec::<Vec<Match>>::new(), 0);
-    for batch in batches(list.len(), (8 * MAX_MATCHES / list.len().max(1)).min(2048)) {
-        for matches in finder.matches(batch, Need::All, caller)? {
-            count += matches.len();
-            if count > MAX_MATCHES {
-                return Err(invalid!(
-                    "over the limit of 10,000,000 pairs of different texts; raise the threshold"
-                ));
+                Ok(())
             }
-            let entry = partners.len() as u32;
-            for &(other, score) in matches.iter().filter(|_| !is_join) {
-                partners[other as usize].push((entry, score));
-            }
-            partners.push(matches);
-        }
-    }
-    drop(finder);
-    let mut rows = vec![smallvec::SmallVec::new(); list.len()];
-    (0..)
-        .zip(&of_row)
-        .for_each(|(row, &entry)| rows[entry as usize].push(row));
-    Ok(Matches {
-        entry_of_row: of_row,
-        rows,
-        partners,
-        is_join,
-    })
+        })
+    })?;
+    Ok(matches)
 }

@@ -1,218 +1,202 @@
-//! What search knows of each measure: which pairs cannot reach a threshold.
+//! What search knows of each measure: which pairs are not worth scoring.
+//!
+//! The floors and gauges here are fitted to the measures. After a change to the built-in model,
+//! check them with the benchmark's `recall` section.
 
+use super::nearby::Limits;
+use super::overlap::{Offer, Seek};
+use super::shelf::Gauge;
+use super::sketch::Draft;
 use crate::Measure;
-use crate::align::{AlignText, Aligner};
-use crate::iac::{Iac, IacText};
+use crate::align::Aligner;
+use crate::iac::Iac;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::kernel::Direction;
 use crate::same::{self, Judge};
 use crate::score::{self, Scorer};
-use crate::text::Key;
+
+/// Adds what a sketch holds of a text to a draft.
+pub type Describe<M> = fn(&M, &<M as Measure>::Text, &mut Draft);
 
 /// How to find a measure's candidates.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Strategy {
+pub enum Route<M: Measure> {
     /// Score every pair.
     Everything,
-    /// This share of a text's words, and at least one, must meet a key of the other text.
-    Overlap(f64),
-    /// The texts' pooled vectors must be close.
+    /// By the words that may link, losing no pair. Both texts need the first share of their words
+    /// to link, and one of them the second.
+    Overlap {
+        offer: Offer<M>,
+        seek: Seek<M>,
+        shares: [f64; 2],
+    },
+    /// By the closeness of sketches.
     Nearby {
-        /// The least closeness that is worth a look.
-        floor: f32,
-        /// Whether a text with a typo can match although its vector is far away.
-        forgives_typos: bool,
+        describe: Describe<M>,
+        limits: Limits,
     },
 }
 
-/// What [`Strategy::Nearby`] knows of a text besides its vector.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Outline {
-    /// Filter bits of its numbers. Two texts can match only if one has all those of the other.
-    pub numbers: u32,
-    /// Whether it has a word that the user's paraphrases list, which its vector knows nothing of.
-    pub reworded: bool,
+impl<M: Measure> Route<M> {
+    fn nearby(exact: bool, describe: Describe<M>, limits: Limits) -> Self {
+        if exact {
+            Self::Everything
+        } else {
+            Self::Nearby { describe, limits }
+        }
+    }
 }
 
-/// A measure that can be searched by. Each [`Strategy`] calls only the methods that name it.
-pub trait Searchable: Measure {
+/// A measure that can be searched by.
+pub trait Findable: Measure + Sized {
     /// The threshold when the user gives none.
-    const THRESHOLD: f64;
+    const DEFAULT_THRESHOLD: f64;
 
-    /// How to find pairs at or above a threshold that is above 0.
-    fn strategy(threshold: f64, exact: bool) -> Strategy;
+    /// How to find the pairs at or above a threshold; with `exact`, all of them.
+    fn route(threshold: f64, exact: bool) -> Route<Self>;
 
-    /// The keys under which a text is found. For `Nearby`, one for each word.
-    fn offered_keys(&self, text: &Self::Text, keys: &mut Vec<Key>);
+    /// The pooled vector of a text, if the measure has such.
+    fn direction(text: &Self::Text) -> Option<&Direction>;
 
-    /// For `Overlap`: calls `word` for each word, with keys of which a partner's text offers one.
-    fn sought_keys(&self, _text: &Self::Text, _word: &mut dyn FnMut(&[Key])) {}
-
-    /// For `Overlap`: a quick test that only hopeless pairs fail.
-    fn may_reach(&self, _a: &Self::Text, _b: &Self::Text, _threshold: f64) -> bool {
-        true
-    }
-
-    /// For `Nearby`: its pooled vector.
-    fn pooled<'a>(&self, _text: &'a Self::Text) -> &'a Direction {
-        &Direction::ZERO
-    }
-
-    /// For `Nearby`.
-    fn outline(&self, _text: &Self::Text) -> Outline {
-        Outline::default()
-    }
-
-    /// For `Nearby`: the cosine of two texts, paraphrases taken into account.
-    fn pooled_cosine(&self, _a: &Self::Text, _b: &Self::Text) -> f32 {
-        1.0
-    }
+    /// A copy for another thread; none if it reads a store, which only the calling thread may.
+    fn fork(&self) -> Option<Self>;
 
     /// The paraphrases in use, if it takes any.
-    fn paraphrases_in_use(&self) -> Option<&Paraphrases>;
-
-    /// Whether each pair needs a [`Measure::fetch`], which ties the search to the calling thread.
-    fn fetches_pairs(&self) -> bool {
-        false
-    }
+    fn user_paraphrases(&self) -> Option<&Paraphrases>;
 }
 
-impl Searchable for Aligner {
-    const THRESHOLD: f64 = 0.8;
+impl Findable for Aligner {
+    const DEFAULT_THRESHOLD: f64 = 0.8;
 
-    /// A harmonic mean of `t` needs each share to be at least `t / (2 - t)`, so nothing is lost.
-    fn strategy(threshold: f64, _exact: bool) -> Strategy {
-        Strategy::Overlap(threshold / (2.0 - threshold))
-    }
-
-    fn paraphrases_in_use(&self) -> Option<&Paraphrases> {
-        Some(self.paraphrases())
-    }
-
-    fn offered_keys(&self, text: &AlignText, keys: &mut Vec<Key>) {
-        self.offer(text, keys);
-    }
-
-    fn sought_keys(&self, text: &AlignText, word: &mut dyn FnMut(&[Key])) {
-        self.seek(text, word);
-    }
-}
-
-impl Searchable for Iac {
-    const THRESHOLD: f64 = 0.8;
-
-    /// On equal lemmas alone, a score of `t` needs `2t - 1` of a text's. Similar ones can stand in
-    /// for a few.
-    fn strategy(threshold: f64, exact: bool) -> Strategy {
-        if exact {
-            Strategy::Everything
-        } else {
-            Strategy::Overlap(2.0 * threshold - 1.1)
+    /// The score is the harmonic mean of the two shares.
+    fn route(threshold: f64, _exact: bool) -> Route<Self> {
+        let shares = [threshold / (2.0 - threshold), threshold];
+        Route::Overlap {
+            offer: Self::offer,
+            seek: Self::seek,
+            shares,
         }
     }
 
-    fn paraphrases_in_use(&self) -> Option<&Paraphrases> {
+    fn direction(_: &Self::Text) -> Option<&Direction> {
         None
     }
 
-    fn offered_keys(&self, text: &IacText, keys: &mut Vec<Key>) {
-        keys.extend(text.iter().map(|lemma| lemma.key));
+    fn fork(&self) -> Option<Self> {
+        Some(self.fresh())
     }
 
-    fn sought_keys(&self, text: &IacText, word: &mut dyn FnMut(&[Key])) {
-        text.iter().for_each(|lemma| word(&[lemma.key]));
-    }
-
-    fn may_reach(&self, a: &IacText, b: &IacText, threshold: f64) -> bool {
-        Iac::hopeful_score(a, b) >= threshold
-    }
-
-    fn fetches_pairs(&self) -> bool {
-        self.reads_pairs()
-    }
-}
-
-impl Searchable for Scorer {
-    const THRESHOLD: f64 = 0.85;
-
-    fn strategy(threshold: f64, exact: bool) -> Strategy {
-        let floor = 1.0 - 1.5 * (1.0 - threshold as f32) - 0.08;
-        if exact {
-            Strategy::Everything
-        } else {
-            Strategy::Nearby {
-                floor,
-                forgives_typos: false,
-            }
-        }
-    }
-
-    fn paraphrases_in_use(&self) -> Option<&Paraphrases> {
-        Some(self.words().paraphrases())
-    }
-
-    fn offered_keys(&self, text: &score::Text, keys: &mut Vec<Key>) {
-        for word in text.terms().iter().map(|term| &self.words()[term.word]) {
-            keys.push(word.family());
-        }
-    }
-
-    fn pooled<'a>(&self, text: &'a score::Text) -> &'a Direction {
-        score::pooled(text)
-    }
-
-    fn outline(&self, text: &score::Text) -> Outline {
-        let reworded = text
-            .terms()
-            .iter()
-            .any(|term| self.words()[term.word].has_paraphrases());
-        Outline {
-            numbers: 0,
-            reworded,
-        }
-    }
-
-    fn pooled_cosine(&self, a: &score::Text, b: &score::Text) -> f32 {
-        Self::pooled_cosine(self, a, b)
-    }
-}
-
-impl Searchable for Judge {
-    const THRESHOLD: f64 = same::DEFAULT_THRESHOLD;
-
-    fn strategy(threshold: f64, exact: bool) -> Strategy {
-        let floor = 0.24 + 0.45 * threshold as f32;
-        if exact {
-            Strategy::Everything
-        } else {
-            Strategy::Nearby {
-                floor,
-                forgives_typos: true,
-            }
-        }
-    }
-
-    fn paraphrases_in_use(&self) -> Option<&Paraphrases> {
+    fn user_paraphrases(&self) -> Option<&Paraphrases> {
         Some(self.paraphrases())
     }
+}
 
-    fn offered_keys(&self, text: &same::Text, keys: &mut Vec<Key>) {
-        keys.extend(self.keys(text));
+impl Findable for Iac {
+    const DEFAULT_THRESHOLD: f64 = 0.8;
+
+    /// Equal lemmas count 1 each. The others seldom add more than 0.4, and 0.35 for each of them.
+    fn route(threshold: f64, exact: bool) -> Route<Self> {
+        let describe: Describe<Self> = |_, text, draft| {
+            let repeats = text.chunk_by(|a, b| a.key == b.key);
+            repeats.for_each(|all| draft.word(all[0].key, all.len() as f32, false));
+        };
+        let limits = Limits {
+            gauge: Gauge {
+                unshared: 1.0,
+                brevity: 0.6,
+            },
+            floor: (threshold as f32 - 0.35) / 0.65,
+            step: 0.01,
+            numbers: false,
+            trims: false,
+        };
+        Route::nearby(exact, describe, limits)
     }
 
-    fn pooled<'a>(&self, text: &'a same::Text) -> &'a Direction {
-        text.pooled()
+    fn direction(_: &Self::Text) -> Option<&Direction> {
+        None
     }
 
-    fn outline(&self, text: &same::Text) -> Outline {
-        let bits = |key: Key| 1 << (key.0 % 32) | 1 << (key.0 / 32 % 32) | 1 << (key.0 / 1024 % 32);
-        Outline {
-            numbers: self.numbers(text).fold(0, |set, key| set | bits(key)),
-            reworded: text.has_paraphrases(),
-        }
+    fn fork(&self) -> Option<Self> {
+        self.fresh()
     }
 
-    fn pooled_cosine(&self, a: &same::Text, b: &same::Text) -> f32 {
-        Self::pooled_cosine(self, a, b)
+    fn user_paraphrases(&self) -> Option<&Paraphrases> {
+        None
+    }
+}
+
+/// Also the index's description of a text, whatever its measure.
+pub(super) fn describe_graded(scorer: &Scorer, text: &score::Text, draft: &mut Draft) {
+    for word in text.terms().iter().map(|term| &scorer.words()[term.word]) {
+        draft.word(word.family(), word.importance, word.has_paraphrases());
+    }
+    draft.direction(score::pooled(text));
+}
+
+impl Findable for Scorer {
+    const DEFAULT_THRESHOLD: f64 = 0.85;
+
+    fn route(threshold: f64, exact: bool) -> Route<Self> {
+        let limits = Limits {
+            gauge: Gauge {
+                unshared: 0.22,
+                brevity: 0.0,
+            },
+            floor: 0.65 + 1.5 * (threshold as f32 - 0.85),
+            step: 0.01,
+            numbers: false,
+            trims: false,
+        };
+        Route::nearby(exact, describe_graded, limits)
+    }
+
+    fn direction(text: &Self::Text) -> Option<&Direction> {
+        Some(score::pooled(text))
+    }
+
+    fn fork(&self) -> Option<Self> {
+        Some(Self::new(self.words().paraphrases().clone()))
+    }
+
+    fn user_paraphrases(&self) -> Option<&Paraphrases> {
+        Some(self.words().paraphrases())
+    }
+}
+
+impl Findable for Judge {
+    const DEFAULT_THRESHOLD: f64 = same::DEFAULT_THRESHOLD;
+
+    fn route(threshold: f64, exact: bool) -> Route<Self> {
+        let describe: Describe<Self> = |judge, text, draft| {
+            for key in judge.keys(text) {
+                draft.word(key, 1.0, text.has_paraphrases());
+            }
+            judge.numbers(text).for_each(|key| draft.number(key));
+            draft.direction(text.pooled());
+        };
+        let limits = Limits {
+            gauge: Gauge {
+                unshared: 0.22,
+                brevity: 0.0,
+            },
+            floor: 0.52 + 0.45 * (threshold as f32 - 0.8),
+            step: 0.01,
+            // A conflict keeps a score under one half.
+            numbers: threshold >= 0.5,
+            trims: true,
+        };
+        Route::nearby(exact, describe, limits)
+    }
+
+    fn direction(text: &Self::Text) -> Option<&Direction> {
+        Some(text.pooled())
+    }
+
+    fn fork(&self) -> Option<Self> {
+        Some(Self::new(self.paraphrases().clone()))
+    }
+
+    fn user_paraphrases(&self) -> Option<&Paraphrases> {
+        Some(self.paraphrases())
     }
 }

@@ -1,201 +1,312 @@
-//! Candidates for the built-in model's measures, which may miss a few pairs.
+//! Candidates by their sketches, which may miss a few pairs.
 //!
-//! Two texts meet if they share two of their rarest words, or one that is very rare. Lists of single
-//! words would grow with the table; those of pairs stay short. Of the texts that meet, the close ones
-//! are candidates, the closest first. Closeness is the cosine of the pooled vectors, less a penalty
-//! for the words that they do not share.
+//! Texts meet under the keys of [`paths`](super::paths). Of those that meet, the close ones are
+//! candidates.
 
-use super::Searchable;
-use super::postings::{Postings, within};
-use super::probe::{Letters, Probe, sift};
-use super::{signs, workers};
+use super::memory;
+use super::paths::{Breadth, Counts, Paths};
+use super::postings::{Posting, Postings};
+use super::ranking::Patience;
+use super::shelf::{Gauge, Shelf, Shelved};
+use super::signs;
+use super::sketch::{Sketch, Term};
+use super::workers::Crew;
 use crate::Result;
-use crate::prefetch::prefetch;
 use crate::text::Key;
 use smallvec::SmallVec;
-use std::cmp::Reverse;
 use std::ops::Range;
 
-/// The most postings that one text goes through, unless it proves to be in a large cluster.
-pub const BUDGET: usize = 400;
-/// Up to this many texts, all meet.
-const FEW: usize = 3000;
-const MOST_WORDS: usize = 7;
-/// A word counts alone if it occurs at most this often, or if its text has at most this many.
-const VERY_RARE: u32 = 30;
-const SHORT: usize = 3;
-/// One slip of the keyboard changes at most this many letter counts.
-const SLIP: u32 = 2;
-/// Not even a slip leaves two texts less close than this.
-const SLIP_FLOOR: f32 = 0.1;
+/// Closeness runs this far under the cosine that the signs alone estimate.
+const SIGNS_MARGIN: f32 = 0.05;
+const NO_CORE: u32 = u32::MAX;
+/// A core of less weight than this says too little to keep two texts apart.
+const SLIGHT: f32 = 2.0 * Term::TYPICAL as f32;
 
-/// How often each word occurs. Two words may share a count.
-struct Counts(Vec<u32>);
-
-impl Counts {
-    fn of(&self, word: Key) -> u32 {
-        self.0[word.slot(self.0.len())]
-    }
+/// What a measure says of its candidates.
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub(super) gauge: Gauge,
+    /// The least closeness that is worth a look.
+    pub(super) floor: f32,
+    /// How far each failure raises it.
+    pub(super) step: f32,
+    /// Whether numbers that differ keep a pair under the threshold.
+    pub(super) numbers: bool,
+    /// Whether the measure judges only what is left when shared text is set aside.
+    pub(super) trims: bool,
 }
 
-/// The rarest of a text's words that some other text has too, the rarest first.
-#[derive(Debug, Clone, Copy, Default)]
-struct Rarest {
-    words: [u32; MOST_WORDS],
-    count: u8,
-    /// How many of them count alone.
-    lone: u8,
+/// How much work an entry may take.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Effort {
+    breadth: Breadth,
+    /// Up to this many entries, all meet.
+    few: usize,
+    /// The postings that an entry goes through, and how many more each match earns it.
+    pub postings: usize,
+    pub earned: usize,
 }
 
-impl Rarest {
-    fn new(words: &[Key], counts: &Counts) -> Self {
-        let ranked = words.iter().map(|&word| (counts.of(word), word.0 as u32));
-        let mut ranked: SmallVec<[_; 32]> = ranked.filter(|word| word.0 > 1).collect();
-        ranked.sort_unstable();
-        ranked.dedup();
-        ranked.truncate((words.len() / 3 + 3).min(MOST_WORDS));
-        let is_lone = |word: &&(u32, u32)| word.0 <= VERY_RARE || words.len() <= SHORT;
-        Self {
-            words: std::array::from_fn(|k| ranked.get(k).map_or(0, |word| word.1)),
-            count: ranked.len() as u8,
-            lone: ranked.iter().take_while(is_lone).count() as u8,
+impl Effort {
+    /// For pairs that share most of their words, or for the best of those that may share few.
+    pub fn new(floor: f32) -> Self {
+        if floor >= 0.35 {
+            Self {
+                breadth: Breadth {
+                    list: 30.0,
+                    paths: 20,
+                    skipped: 0.6,
+                },
+                few: 2000,
+                postings: 400,
+                earned: 200,
+            }
+        } else {
+            Self {
+                breadth: Breadth {
+                    list: 300.0,
+                    paths: 32,
+                    skipped: 0.8,
+                },
+                few: 8000,
+                postings: 2000,
+                earned: 200,
+            }
         }
     }
 }
 
-/// The keys under which a text is listed and looks for others.
-fn keys(rarest: &Rarest) -> SmallVec<[Key; 64]> {
-    let key = |high: u32, low: u32| {
-        Key((u64::from(high) << 32 | u64::from(low)).wrapping_mul(0x9E37_79B9_7F4A_7C15))
-    };
-    let (words, mut keys) = (&rarest.words[..rarest.count.into()], SmallVec::new());
-    for (at, &word) in words.iter().enumerate() {
-        let others = &words[..at + usize::from(at < rarest.lone.into())];
-        others.iter().for_each(|&other| keys.push(key(other, word)));
-    }
-    keys
+/// The sketches of whole texts, and of the cores that are left of some without their boilerplate.
+#[derive(Default)]
+pub(super) struct Sketched {
+    /// Each is linked to its core.
+    wholes: Shelf,
+    /// Each is linked to a hash of its boilerplate.
+    cores: Shelf,
 }
 
-pub struct Nearby {
-    probes: Vec<Probe>,
-    rarest: Vec<Rarest>,
-    postings: Postings,
-    floor: f32,
-    forgives_typos: bool,
+impl Sketched {
+    pub fn reserve(&mut self, texts: usize) -> Result<()> {
+        self.wholes.reserve(texts)
+    }
+
+    pub fn push(&mut self, whole: &Sketch, core: Option<(Sketch, Key)>) -> Result<()> {
+        let mut link = NO_CORE;
+        if let Some((core, boilerplate)) = &core {
+            link = self.cores.len() as u32;
+            self.cores
+                .put(self.cores.len(), core, boilerplate.0 as u32)?;
+        }
+        self.wholes.put(self.wholes.len(), whole, link)
+    }
+
+    pub fn append(&mut self, other: &mut Self) -> Result<()> {
+        for label in other
+            .wholes
+            .labels
+            .iter_mut()
+            .filter(|label| label.link != NO_CORE)
+        {
+            label.link += self.cores.len() as u32;
+        }
+        self.wholes.append(&mut other.wholes)?;
+        self.cores.append(&mut other.cores)
+    }
+
+    #[inline(always)]
+    fn core(&self, whole: Shelved<'_>) -> Option<Shelved<'_>> {
+        (whole.label.link != NO_CORE).then(|| self.cores.at(whole.label.link))
+    }
 }
 
 #[derive(Default)]
-pub struct Scratch {
+pub(super) struct Scratch {
+    paths: Paths,
+    keys: Vec<Key>,
     met: Vec<u32>,
-    near: Vec<u32>,
-    ranked: Vec<(Reverse<i32>, u32)>,
+    near: Vec<(i32, u32)>,
+}
+
+/// Which entries are sought for one entry.
+pub(super) struct Sought<'a> {
+    pub entry: u32,
+    pub range: Range<u32>,
+    /// Whether each of the first entries is kept. Those that are not are passed over.
+    pub kept: &'a [bool],
+    /// The most postings to go through, and the most candidates to give.
+    pub budget: usize,
+    pub most: usize,
+}
+
+pub(super) struct Nearby {
+    sketched: Sketched,
+    counts: Counts,
+    postings: Option<Postings>,
+    limits: Limits,
+    pub effort: Effort,
 }
 
 impl Nearby {
-    /// An index of `texts`. `floor` is the least closeness that is worth a look.
-    pub fn new<M: Searchable>(
-        measure: &M,
-        texts: &[(&M::Text, Letters)],
-        (floor, forgives_typos): (f32, bool),
-        threads: usize,
-        tick: &mut dyn FnMut() -> Result<()>,
+    /// An index of entries that have the `texts` of these numbers, and look among at most `widest`.
+    pub fn new<S: Send + AsMut<Scratch>>(
+        crew: &mut Crew<'_, S>,
+        mut sketched: Sketched,
+        texts: impl Iterator<Item = usize> + Clone,
+        widest: usize,
+        limits: Limits,
     ) -> Result<Self> {
-        let (mut counts, mut words) = (vec![0_u32; 4 * texts.len().clamp(1, 1 << 22)], Vec::new());
-        let slots = counts.len();
-        for (text, _) in texts {
-            measure.offered_keys(text, &mut words);
-            words
-                .drain(..)
-                .for_each(|word| counts[word.slot(slots)] += 1);
-        }
-        let counts = Counts(counts);
-
-        let (mut probes, mut rarest) = (
-            vec![Probe::default(); texts.len()],
-            vec![Rarest::default(); texts.len()],
-        );
-        let mut both: Vec<_> = probes.iter_mut().zip(&mut rarest).collect();
-        workers::for_each(
-            &mut vec![words; threads],
-            &mut both,
-            tick,
-            |words, i, (probe, rarest), _| {
-                let (text, letters) = texts[i];
-                words.clear();
-                measure.offered_keys(text, words);
-                **rarest = Rarest::new(words, &counts);
-                **probe = Probe::new(measure.pooled(text), measure.outline(text), words, letters);
+        sketched.wholes.arrange(texts)?;
+        let entries = sketched.wholes.len();
+        let mut index = Self {
+            counts: Counts::new(
+                (0..entries as u32).map(|entry| sketched.wholes.at(entry).terms().iter().copied()),
+            )?,
+            sketched,
+            postings: None,
+            limits,
+            effort: Effort::new(limits.floor),
+        };
+        if widest > index.effort.few {
+            let postings = Postings::new(crew, (entries, 2), |state, entry, keys, _| {
+                index.keys(entry, &mut state.as_mut().paths, keys);
                 Ok(())
-            },
-        )?;
-        let lists = rarest.iter().map(keys);
-        Ok(Self {
-            postings: Postings::new((0..).zip(lists)),
-            probes,
-            rarest,
-            floor,
-            forgives_typos,
-        })
+            });
+            index.postings = Some(postings?);
+        }
+        Ok(index)
     }
 
-    /// Puts in `found` the candidates for `entry` in `range`, the closest first. Returns false if
-    /// `budget` was too small to go through all its postings.
-    pub fn candidates<'a, M: Searchable + 'a>(
+    pub fn patience(&self) -> Patience {
+        Patience {
+            floor: self.limits.floor,
+            step: self.limits.step,
+            failures: 50,
+            earned: 1,
+            outdone: 8,
+        }
+    }
+
+    fn keys(&self, entry: u32, paths: &mut Paths, keys: &mut Vec<Key>) {
+        let whole = self.sketched.wholes.at(entry);
+        paths.keys(whole.terms(), &self.counts, self.effort.breadth, keys);
+        if let Some(core) = self.sketched.core(whole) {
+            paths.keys(core.terms(), &self.counts, self.effort.breadth, keys);
+            keys.sort_unstable();
+            keys.dedup();
+        }
+    }
+
+    /// Adds the candidates to `found`, in no order. Returns false if the budget left some unseen.
+    pub fn candidates(
         &self,
-        (measure, text): (&M, impl Fn(u32) -> &'a M::Text),
-        entry: u32,
-        range: Range<u32>,
-        budget: usize,
-        Scratch { met, near, ranked }: &mut Scratch,
-        found: &mut Vec<u32>,
-    ) -> bool {
-        let own = &self.probes[entry as usize];
-        let slip = if self.forgives_typos { SLIP } else { 0 };
-        let limits = (signs::reach(self.floor), slip);
-        near.clear();
+        sought: &Sought<'_>,
+        scratch: &mut Scratch,
+        found: &mut Vec<(f32, u32)>,
+    ) -> Result<bool> {
+        let is_wanted =
+            |&other: &u32| other != sought.entry && sought.kept.get(other as usize) != Some(&false);
+        scratch.met.clear();
         let mut complete = true;
-        if range.len() <= FEW {
-            sift(&self.probes, own, limits, range, near);
-        } else {
-            complete = self.meet(entry, &range, budget, met);
-            met.iter()
-                .take(BUDGET)
-                .for_each(|&other| prefetch(&self.probes[other as usize]));
-            sift(&self.probes, own, limits, met.iter().copied(), near);
-            near.sort_unstable();
-            near.dedup();
-        }
-
-        ranked.clear();
-        near.iter()
-            .take(64)
-            .for_each(|&other| prefetch(measure.pooled(text(other))));
-        for &other in &*near {
-            let probe = &self.probes[other as usize];
-            let closeness = measure.pooled_cosine(text(entry), text(other)) - own.penalty(probe);
-            let is_typo = own.letters.distance(&probe.letters) <= slip && closeness > SLIP_FLOOR;
-            if closeness >= self.floor || is_typo {
-                ranked.push((Reverse((closeness.max(self.floor) * 1e6) as i32), other));
+        match &self.postings {
+            Some(postings) if sought.range.len() > self.effort.few => {
+                scratch.keys.clear();
+                self.keys(sought.entry, &mut scratch.paths, &mut scratch.keys);
+                let lists = postings
+                    .lists(&scratch.keys, &sought.range)
+                    .map(|list| list.1);
+                let mut lists: SmallVec<[_; 64]> = lists.collect();
+                lists.sort_unstable_by_key(|list| list.len());
+                for list in lists {
+                    let part = afforded(
+                        list,
+                        sought,
+                        sought.budget.saturating_sub(scratch.met.len()),
+                    );
+                    complete &= part.len() == list.len();
+                    memory::reserve(&mut scratch.met, part.len())?;
+                    scratch
+                        .met
+                        .extend(part.iter().map(|one| one.entry()).filter(is_wanted));
+                }
             }
+            _ => scratch.met.extend(sought.range.clone().filter(is_wanted)),
         }
-        ranked.sort_unstable();
-        found.extend(ranked.iter().map(|candidate| candidate.1));
-        complete
+        scratch.near.clear();
+        memory::reserve(&mut scratch.near, scratch.met.len())?;
+        memory::reserve(found, scratch.met.len())?;
+        sift(self, sought, scratch, found);
+        Ok(complete)
     }
+}
 
-    /// Sets `met` to the entry's lists, the shortest first, and tells whether `budget` held them.
-    fn meet(&self, entry: u32, range: &Range<u32>, budget: usize, met: &mut Vec<u32>) -> bool {
-        let keys = keys(&self.rarest[entry as usize]);
-        let mut lists = self.postings.lists(&keys);
-        // The entry itself is on each of its lists.
-        lists.retain(|list| list.len() > 1);
-        lists.sort_unstable_by_key(|list| list.len());
-        met.clear();
-        lists.into_iter().all(|list| {
-            let list = within(list, range);
-            let afforded = &list[..list.len().min(budget - met.len())];
-            met.extend_from_slice(afforded);
-            afforded.len() == list.len()
-        })
+/// The part of a list that `budget` pays for: the earliest entries if only kept ones count, and
+/// otherwise those around the entry's own place, as like rows tend to be neighbours.
+fn afforded<'a>(list: &'a [Posting], sought: &Sought<'_>, budget: usize) -> &'a [Posting] {
+    if list.len() <= budget {
+        return list;
+    }
+    if !sought.kept.is_empty() {
+        return &list[..budget];
+    }
+    let own = list.partition_point(|posting| posting.entry() < sought.entry);
+    &list[own.saturating_sub(budget / 2).min(list.len() - budget)..][..budget]
+}
+
+/// Puts in `found` those of the entries met that are close.
+#[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi2"))]
+fn sift(index: &Nearby, sought: &Sought<'_>, scratch: &mut Scratch, found: &mut Vec<(f32, u32)>) {
+    const AHEAD: usize = 16;
+    let (
+        Scratch { met, near, .. },
+        Nearby {
+            sketched, limits, ..
+        },
+    ) = (scratch, index);
+    let (wholes, Limits { gauge, floor, .. }) = (&sketched.wholes, *limits);
+    let own = wholes.at(sought.entry);
+    let (own_core, reach) = (
+        sketched.core(own),
+        signs::reach(floor + SIGNS_MARGIN) as i32,
+    );
+    // Two cores, and whether they decide alone: they were left by the same boilerplate.
+    let cores = |other| {
+        let (a, b) = own_core.and_then(|core| Some((core, sketched.core(other)?)))?;
+        Some((
+            a,
+            b,
+            a.label.link == b.label.link && a.weight().max(b.weight()) > SLIGHT,
+        ))
+    };
+
+    (met.iter().take(AHEAD)).for_each(|&other| wholes.at(other).prefetch_label());
+    for (at, &entry) in met.iter().enumerate() {
+        if let Some(&ahead) = met.get(at + AHEAD) {
+            wholes.at(ahead).prefetch_label();
+        }
+        let (a, b) = match cores(wholes.at(entry)) {
+            Some((a, b, true)) => (a, b),
+            _ => (own, wholes.at(entry)),
+        };
+        let distance = a.glance(b, gauge);
+        if (distance <= reach) & (a.numbers_agree(b) | !limits.numbers) {
+            b.prefetch_body();
+            near.push((distance, entry));
+        }
+    }
+    near.sort_unstable();
+    near.dedup();
+    for &(_, entry) in near.iter().take(sought.most) {
+        let other = wholes.at(entry);
+        let closeness = match cores(other) {
+            None => own.closeness(other, gauge),
+            Some((a, b, true)) => a.closeness(b, gauge),
+            Some((a, b, false)) => {
+                let whole = own.closeness(other, gauge);
+                whole.min((0.5 * (whole + a.closeness(b, gauge))).max(floor))
+            }
+        };
+        if closeness >= floor {
+            found.push((closeness, entry));
+        }
     }
 }

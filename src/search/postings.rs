@@ -1,100 +1,134 @@
 //! An inverted index from keys to the entries that have them.
 
+use super::memory;
+use super::rows::MAX_ROWS;
+use super::workers::{Crew, Pulse};
+use crate::Result;
 use crate::prefetch::prefetch;
 use crate::text::Key;
-use smallvec::SmallVec;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
-/// Keys are not stored, so two may share a list. That only adds candidates.
-#[derive(Debug)]
-pub struct Postings {
-    /// Where each list starts in `entries`, and where the last ends.
-    starts: Vec<u32>,
-    entries: Vec<u32>,
+const ENTRY_BITS: u32 = 26;
+const _: () = assert!(MAX_ROWS < 1 << ENTRY_BITS);
+/// Shards are small enough to sort in the processor's cache, and none is a large allocation.
+const SHARD_BITS: u32 = 8;
+
+/// An entry under a key, of which it holds 38 bits. Keys that share those only add candidates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Posting(u64);
+
+impl Posting {
+    #[inline(always)]
+    fn new(key: Key, entry: u32) -> Self {
+        Self(key.0 >> ENTRY_BITS << ENTRY_BITS | u64::from(entry))
+    }
+
+    #[inline(always)]
+    pub fn entry(self) -> u32 {
+        self.0 as u32 & ((1 << ENTRY_BITS) - 1)
+    }
+
+    #[inline(always)]
+    fn shard(self) -> usize {
+        (self.0 >> (64 - SHARD_BITS)) as usize
+    }
+
+    #[inline(always)]
+    fn bucket(self, count: usize) -> usize {
+        Key(self.0 >> ENTRY_BITS << (ENTRY_BITS + SHARD_BITS)).slot(count)
+    }
 }
 
-impl Postings {
-    /// From each entry's keys, in the order of the entries.
-    pub fn new(keys: impl Iterator<Item = (u32, impl Deref<Target = [Key]>)> + Clone) -> Self {
-        let count: usize = keys.clone().map(|(_, keys)| keys.len()).sum();
-        let lists = count.max(1);
-        let mut starts = vec![0_u32; lists + 2];
-        for (_, keys) in keys.clone() {
-            keys.iter().for_each(|key| starts[key.slot(lists) + 2] += 1);
-        }
-        for list in 2..starts.len() {
-            starts[list] += starts[list - 1];
-        }
-        // Filling a list moves its start, held one place along, to the start of the next.
-        let mut entries = vec![0; count];
-        for (entry, keys) in keys {
-            keys.iter()
-                .for_each(|key| prefetch(&starts[key.slot(lists) + 1]));
-            for &key in &*keys {
-                let next = &mut starts[key.slot(lists) + 1];
-                entries[*next as usize] = entry;
-                *next += 1;
+#[derive(Default)]
+struct Shard {
+    postings: Vec<Posting>,
+    /// Where each bucket starts in `postings`, and where the last ends.
+    starts: Vec<u32>,
+}
+
+impl Shard {
+    fn finish(&mut self, fewest: usize) -> Result<()> {
+        self.postings.sort_unstable();
+        self.postings.dedup();
+        let (all, mut kept, mut start) = (&mut self.postings, 0, 0);
+        for end in 1..=all.len() {
+            if all
+                .get(end)
+                .is_none_or(|next| (next.0 ^ all[start].0) >> ENTRY_BITS != 0)
+            {
+                if end - start >= fewest {
+                    all.copy_within(start..end, kept);
+                    kept += end - start;
+                }
+                start = end;
             }
         }
-        starts.pop();
-        Self { starts, entries }
+        all.truncate(kept);
+        all.shrink_to_fit();
+        let buckets = kept / 4 + 1;
+        self.starts = memory::filled(0, buckets + 1)?;
+        (all.iter()).for_each(|posting| self.starts[posting.bucket(buckets) + 1] += 1);
+        (0..buckets).for_each(|bucket| self.starts[bucket + 1] += self.starts[bucket]);
+        Ok(())
+    }
+}
+
+pub(super) struct Postings(Vec<Shard>);
+
+impl Postings {
+    /// Lists each of `entries` under the keys that `keys` adds for it. A key that has under `fewest`
+    /// entries is dropped: where entries look up their own keys, a list of one is of no use.
+    pub fn new<S: Send>(
+        crew: &mut Crew<'_, S>,
+        (entries, fewest): (usize, usize),
+        keys: impl Fn(&mut S, u32, &mut Vec<Key>, &mut Pulse<'_>) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let mut shards: Vec<_> = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
+        crew.in_parts(
+            entries,
+            |state, entry, (own, postings): &mut (Vec<Key>, Vec<Posting>), pulse| {
+                keys(state, entry, own, pulse)?;
+                memory::reserve(postings, own.len())?;
+                postings.extend(own.drain(..).map(|key| Posting::new(key, entry)));
+                Ok(())
+            },
+            |(_, postings)| {
+                let mut all = postings.drain(..);
+                all.try_for_each(|one| memory::push(&mut shards[one.shard()].postings, one))
+            },
+        )?;
+        crew.for_each(&mut shards, |_, _, shard, _| shard.finish(fewest))?;
+        Ok(Self(shards))
     }
 
-    /// The [`list`](Self::list) of each key.
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> (&Shard, usize) {
+        let first = Posting::new(key, 0);
+        let shard = &self.0[first.shard()];
+        (shard, first.bucket(shard.starts.len() - 1))
+    }
+
+    /// The entries in `range` that have `key`, in order.
     #[inline]
-    pub fn lists(&self, keys: &[Key]) -> SmallVec<[&[u32]; 64]> {
-        let slots = self.starts.len() - 1;
-        keys.iter()
-            .for_each(|key| prefetch(&self.starts[key.slot(slots)]));
-        let lists: SmallVec<[_; 64]> = keys.iter().map(|&key| self.list(key)).collect();
-        lists
-            .iter()
-            .filter_map(|list| list.get(1))
+    pub fn list(&self, key: Key, range: &Range<u32>) -> &[Posting] {
+        let (Shard { postings, starts }, at) = self.bucket(key);
+        let bucket = &postings[starts[at] as usize..starts[at + 1] as usize];
+        let before = |entry| bucket.partition_point(|&one| one < Posting::new(key, entry));
+        &bucket[before(range.start)..before(range.end)]
+    }
+
+    /// Those of the [`list`](Self::list)s of `keys` that are not empty, each with its key's place.
+    #[inline]
+    pub fn lists<'a>(
+        &'a self,
+        keys: &[Key],
+        range: &Range<u32>,
+    ) -> impl Iterator<Item = (usize, &'a [Posting])> {
+        let buckets = || keys.iter().map(|&key| self.bucket(key));
+        buckets().for_each(|(shard, at)| prefetch(&shard.starts[at]));
+        (buckets().filter_map(|(shard, at)| shard.postings.get(shard.starts[at] as usize)))
             .for_each(prefetch);
-        lists
-    }
-
-    /// The entries that may have `key`, in order, perhaps with repeats.
-    #[inline]
-    pub fn list(&self, key: Key) -> &[u32] {
-        let slot = key.slot(self.starts.len() - 1);
-        &self.entries[self.starts[slot] as usize..self.starts[slot + 1] as usize]
-    }
-}
-
-/// The part of a list that is in `range`.
-#[inline]
-pub fn within<'a>(list: &'a [u32], range: &Range<u32>) -> &'a [u32] {
-    let list = match range.start {
-        0 => list,
-        start => &list[list.partition_point(|&entry| entry < start)..],
-    };
-    &list[..list.partition_point(|&entry| entry < range.end)]
-}
-
-/// Lists of keys, end to end.
-#[derive(Debug, Default)]
-pub struct KeyLists {
-    pub keys: Vec<Key>,
-    ends: Vec<usize>,
-}
-
-impl KeyLists {
-    /// Closes the list of the keys pushed since the last one.
-    pub fn end_list(&mut self) {
-        self.ends.push(self.keys.len());
-    }
-
-    pub fn get(&self, list: usize) -> &[Key] {
-        &self.keys[list.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[list]]
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Key]> + Clone {
-        (0..self.ends.len()).map(|list| self.get(list))
-    }
-
-    pub fn clear(&mut self) {
-        self.keys.clear();
-        self.ends.clear();
+        let lists = keys.iter().map(|&key| self.list(key, range)).enumerate();
+        lists.filter(|(_, list)| !list.is_empty())
     }
 }

@@ -1,12 +1,13 @@
-//! The best matches of one query, and when to stop looking for better ones.
+//! The one loop that verifies candidates, and the best matches that it keeps.
 
+use super::memory;
 use crate::Result;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// How many of the nearest sketches are ranked for a small `k`.
 const SHORTLIST: usize = 6000;
-/// This many candidates in a row that are not good enough end the search.
+/// This many candidates in a row that are not good enough end the search of an index.
 const PATIENCE: usize = 100;
 
 /// Which matches a query wants.
@@ -24,6 +25,35 @@ impl Wanted {
         let count = self.k.unwrap_or(0).saturating_mul(40).max(SHORTLIST);
         (self.k.is_some() || self.at_least > 0.0).then_some(count)
     }
+}
+
+/// When to give up on candidates that come closest first.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Patience {
+    /// The least closeness that is worth a look.
+    pub floor: f32,
+    /// How far each failure since the last match raises the floor.
+    pub step: f32,
+    /// The most failures in a row, and how many more each match earns.
+    pub failures: usize,
+    pub earned: usize,
+    /// The most candidates in a row that reach the threshold, but not the best `k`.
+    pub outdone: usize,
+}
+
+impl Patience {
+    pub const ENDLESS: Self = Self {
+        floor: f32::NEG_INFINITY,
+        step: 0.0,
+        failures: usize::MAX,
+        earned: 0,
+        outdone: usize::MAX,
+    };
+}
+
+/// Puts candidates in the order in which they are verified: the closest first, then by id.
+pub(super) fn rank<I: Ord>(candidates: &mut [(f32, I)]) {
+    candidates.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 }
 
 /// The best scores so far. Of equal scores, the lower id is the better.
@@ -57,18 +87,51 @@ impl Best {
     pub fn verify(
         &mut self,
         mut shortlist: Vec<(f32, i64)>,
-        mut score: impl FnMut(i64) -> Result<Option<f64>>,
+        score: impl FnMut(i64) -> Result<Option<f64>>,
     ) -> Result<bool> {
-        shortlist.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let (mut failures, half) = (0, shortlist.len() / 2);
-        for (tried, (_, id)) in shortlist.into_iter().enumerate() {
-            let is_taken = score(id)?.is_some_and(|score| self.offer(id, score));
-            failures = if is_taken { 0 } else { failures + 1 };
-            if failures > PATIENCE + 4 * self.heap.len() {
-                return Ok(tried < half + failures);
+        rank(&mut shortlist);
+        let patience = Patience {
+            failures: PATIENCE,
+            earned: 4,
+            ..Patience::ENDLESS
+        };
+        let (tried, paid) = self.go_through(shortlist.iter().copied(), patience, score)?;
+        Ok(tried < shortlist.len() && paid < shortlist.len() / 2)
+    }
+
+    /// Scores ranked candidates until `patience` ends. Returns how many were tried, and how many of
+    /// them up to the last that was taken.
+    pub(super) fn go_through(
+        &mut self,
+        candidates: impl Iterator<Item = (f32, i64)>,
+        patience: Patience,
+        mut score: impl FnMut(i64) -> Result<Option<f64>>,
+    ) -> Result<(usize, usize)> {
+        let (mut tried, mut paid, mut outdone) = (0_usize, 0, 0);
+        for (closeness, id) in candidates {
+            let (failures, taken) = (tried - paid, self.heap.len());
+            if closeness
+                < patience.floor
+                    + patience.step * failures.saturating_sub(patience.earned * taken) as f32
+                || failures > patience.failures.saturating_add(patience.earned * taken)
+                || (Some(taken) == self.wanted.k && outdone >= patience.outdone)
+            {
+                break;
+            }
+            if taken == self.heap.capacity() && taken > 1024 {
+                memory::headroom(4 * taken * size_of::<(u64, i64)>())?;
+            }
+            tried += 1;
+            match score(id)? {
+                Some(score) if self.offer(id, score) => (paid, outdone) = (tried, 0),
+                score => outdone += usize::from(score >= Some(self.wanted.at_least)),
             }
         }
-        Ok(false)
+        Ok((tried, paid))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.heap.len()
     }
 
     /// Each id and its score, the best first.

@@ -1,65 +1,132 @@
-//! Bit strings whose Hamming distance estimates the angle between two pooled vectors.
+//! Two bits for each component of a rotated vector, from which cosines can be estimated.
 
 use crate::lexicon::kernel::{DIMENSION, Direction};
 use xxhash_rust::const_xxh3::xxh3_64;
 
-pub const BITS: usize = 256;
+const BITS: usize = 256;
 const _: () = assert!(DIMENSION <= BITS);
 
-pub type Signs = [u64; BITS / 64];
+/// A bit for each component.
+pub(super) type Bits = [u64; BITS / 64];
 
-/// Fixed random signs, two rounds for each of two rotations. Stored sketches depend on them.
-static FLIPS: [[[i32; BITS]; 2]; 2] = {
-    let mut flips = [[[1; BITS]; 2]; 2];
+/// Fixed random signs for two rounds of rotation. Stored sketches depend on them.
+static FLIPS: [[i32; BITS]; 2] = {
+    let mut flips = [[1; BITS]; 2];
     let mut i = 0;
-    while i < 4 * BITS {
+    while i < 2 * BITS {
         if xxh3_64(&(i as u32).to_le_bytes()) & 1 == 1 {
-            flips[i / BITS / 2][i / BITS % 2][i % BITS] = -1;
+            flips[i / BITS][i % BITS] = -1;
         }
         i += 1;
     }
     flips
 };
 
-/// The vector under one of two random rotations, in whole numbers, 256 times as long.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-pub fn rotate(direction: &Direction, rotation: usize) -> [i32; BITS] {
-    let mut values = [0; BITS];
+/// Which components are negative after a random rotation, and which are large.
+///
+/// Large is over 1.23 times the mean size. For normal values that is the best cut for two bits, and
+/// the large are then three times the small (Max, 1960).
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512dq", "x86_64+avx2"))]
+pub(super) fn quantise(direction: &Direction) -> [Bits; 2] {
+    /// A pass of a Walsh-Hadamard transform, in the form whose passes are all the same.
+    #[inline(always)]
+    fn pass(from: &[i32; BITS], to: &mut [i32; BITS]) {
+        for (i, pair) in to.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            *pair = [from[i] + from[i + BITS / 2], from[i] - from[i + BITS / 2]];
+        }
+    }
+
+    let (mut values, mut other) = ([0; BITS], [0; BITS]);
     for (value, &component) in values.iter_mut().zip(direction.components()) {
         *value = component.into();
     }
-    for flips in &FLIPS[rotation] {
+    for flips in &FLIPS {
         for (value, flip) in values.iter_mut().zip(flips) {
             *value *= flip;
         }
-        // A Walsh-Hadamard transform, in the form whose every pass is the same and vectorises.
-        for _ in 0..BITS.ilog2() {
-            let before = values;
-            for (i, pair) in values.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-                let (x, y) = (before[i], before[i + BITS / 2]);
-                *pair = [x + y, x - y];
-            }
+        for _ in 0..BITS.ilog2() / 2 {
+            pass(&values, &mut other);
+            pass(&other, &mut values);
         }
     }
-    values
+    let cut = values.iter().map(|value| value.abs()).sum::<i32>() / (BITS as i32 * 100 / 123);
+    let (mut negative, mut large) = ([0; BITS], [0; BITS]);
+    for (i, value) in values.iter().enumerate() {
+        (negative[i], large[i]) = (u8::from(*value < 0), u8::from(value.abs() > cut));
+    }
+    let mut bits = [[0; BITS / 64]; 2];
+    for word in 0..BITS / 64 {
+        bits[0][word] = pack(&negative.as_chunks().0[word]);
+        bits[1][word] = pack(&large.as_chunks().0[word]);
+    }
+    bits
 }
 
-/// A bit for each value, set if it is negative.
-pub fn signs(values: &[i32; BITS]) -> Signs {
-    let words = values.as_chunks::<64>().0;
-    std::array::from_fn(|word| {
-        (0..64).fold(0, |bits, bit| bits | u64::from(words[word][bit] < 0) << bit)
-    })
+/// A bit for each of 64 bytes that are 0 or 1.
+#[inline(always)]
+pub(super) fn pack(flags: &[u8; 64]) -> u64 {
+    let mut bits = 0;
+    for (at, eight) in flags.as_chunks().0.iter().enumerate() {
+        // The product moves the low bit of each byte into the top byte.
+        bits |= u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * at);
+    }
+    bits
 }
 
 #[inline(always)]
-pub fn distance(a: &Signs, b: &Signs) -> u32 {
+pub(super) fn distance(a: &Bits, b: &Bits) -> u32 {
     a.iter().zip(b).map(|(x, y)| (x ^ y).count_ones()).sum()
 }
 
-/// The distance that vectors with this cosine seldom exceed: the mean and one deviation.
-pub fn reach(cosine: f32) -> u32 {
+/// The distance of signs that vectors with this cosine seldom exceed: the mean and one deviation.
+pub(super) fn reach(cosine: f32) -> u32 {
     let differing = cosine.clamp(-1.0, 1.0).acos() / std::f32::consts::PI;
     let mean = differing * BITS as f32;
     (mean + (mean * (1.0 - differing)).sqrt()).ceil() as u32
+}
+
+/// The cosine of two quantised vectors. It runs about a tenth under that of the vectors themselves,
+/// except near 1.
+#[inline(always)]
+pub(super) fn cosine([a, large_a]: [&Bits; 2], [b, large_b]: [&Bits; 2]) -> f32 {
+    let (mut product, mut squares) = (BITS as i32, BITS as i32);
+    for word in 0..BITS / 64 {
+        let count = |bits: u64| bits.count_ones() as i32;
+        let opposed = a[word] ^ b[word];
+        let (both, one) = (large_a[word] & large_b[word], large_a[word] ^ large_b[word]);
+        product += 8 * count(both) + 2 * count(one);
+        product -= 2 * (count(opposed) + 8 * count(opposed & both) + 2 * count(opposed & one));
+        squares += 8 * count(both) + 4 * count(one);
+    }
+    product as f32 / squares as f32
+}
+
+/// Sets each of `distances` to that of one of `all` from `own`, or to 254 if it is more.
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+popcnt",
+    "x86_64+avx2+popcnt"
+))]
+pub(super) fn distances(all: &[Bits], own: &Bits, distances: &mut [u8]) {
+    for (distance, signs) in distances.iter_mut().zip(all) {
+        *distance = self::distance(signs, own).min(254) as u8;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::kernel::{ONE, blend, dot};
+
+    #[test]
+    fn the_estimate_follows_the_true_cosine() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut direction = || Direction::of_signs(std::array::from_fn(|_| random.u64(..)));
+        for step in 0..=100 {
+            let (a, noise, share) = (direction(), direction(), step as f32 / 100.0);
+            let b = blend(&[(&a, share), (&noise, 1.0 - share)]).0;
+            let truth = f32::from(dot(&a, &b)) / f32::from(ONE);
+            let estimate = cosine(quantise(&a).each_ref(), quantise(&b).each_ref());
+            assert!((estimate - 0.92 * truth).abs() < 0.12, "{estimate} {truth}");
+        }
+    }
 }

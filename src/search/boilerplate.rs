@@ -1,0 +1,119 @@
+//! Finds the footers, forms and prompts that many rows share, wherever in a text they stand.
+
+use super::memory;
+use super::rows::Texts;
+use super::workers::Crew;
+use crate::Result;
+use crate::text::Key;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// Texts are compared in runs of this many words, as white space parts them.
+const SHINGLE: usize = 4;
+/// Text is boilerplate if this many rows share it, and it is this many shingles long.
+const MANY: u32 = 16;
+const LONG: usize = 9;
+/// One shingle is enough if it is in one of this many rows.
+const PERVASIVE: usize = 8;
+
+/// How often each shingle occurs. Two may share a count.
+pub(super) struct Boilerplate {
+    counts: Vec<AtomicU32>,
+    pervasive: u32,
+}
+
+/// Buffers for one thread, and the last text without its boilerplate.
+#[derive(Default)]
+pub(super) struct Trimmer {
+    shingles: Vec<Key>,
+    counts: Vec<u32>,
+    pub rest: Vec<Vec<u8>>,
+}
+
+fn words(cell: &[u8]) -> impl Iterator<Item = &[u8]> {
+    // Cutting annotated JSON would break it.
+    let is_json =
+        cell.trim_ascii_start().starts_with(b"{") && cell.trim_ascii_end().ends_with(b"}");
+    let cell = if is_json { &[] } else { cell };
+    cell.split(|&byte| byte <= b' ')
+        .filter(|word| !word.is_empty())
+}
+
+/// Calls `visit` with the key of each shingle.
+#[inline]
+fn shingles(cell: &[u8], mut visit: impl FnMut(Key)) {
+    let mut last = [0_u64; SHINGLE];
+    for (at, word) in words(cell).enumerate() {
+        last = [last[1], last[2], last[3], Key::of_bytes(word).0];
+        if at + 1 >= SHINGLE {
+            visit(Key(last
+                .iter()
+                .fold(0, |key, word| key.rotate_left(7) ^ word)));
+        }
+    }
+}
+
+impl Boilerplate {
+    pub fn new<S: Send>(crew: &mut Crew<'_, S>, texts: &Texts) -> Result<Self> {
+        let slots = (texts.bytes() / 12).clamp(1 << 12, 1 << 28);
+        let counts = memory::collect((0..slots).map(|_| AtomicU32::new(0)))?;
+        let count = |_: &mut S, text, _: &mut (), _: &mut super::workers::Pulse<'_>| {
+            for cell in texts.of(text) {
+                shingles(cell, |key| {
+                    counts[key.slot(slots)].fetch_add(1, Ordering::Relaxed);
+                });
+            }
+            Ok(())
+        };
+        crew.in_parts(texts.len(), count, |()| Ok(()))?;
+        let pervasive = MANY.max((texts.len() / PERVASIVE) as u32);
+        Ok(Self { counts, pervasive })
+    }
+
+    /// If the text has boilerplate, leaves the rest of it in `trimmer`, and gives a key that is
+    /// equal for texts with the same boilerplate.
+    pub fn trim(&self, texts: &Texts, text: u32, trimmer: &mut Trimmer) -> Result<Option<Key>> {
+        let Trimmer {
+            shingles: keys,
+            counts,
+            rest,
+        } = trimmer;
+        rest.resize(texts.columns(), Vec::new());
+        let mut removed = None;
+        for (cell, rest) in texts.of(text).zip(rest) {
+            keys.clear();
+            counts.clear();
+            rest.clear();
+            memory::reserve(keys, cell.len() / 2)?;
+            memory::reserve(counts, cell.len() / 2)?;
+            memory::reserve(rest, cell.len() + 1)?;
+            shingles(cell, |key| keys.push(key));
+            let count =
+                |key: &Key| self.counts[key.slot(self.counts.len())].load(Ordering::Relaxed);
+            counts.extend(keys.iter().map(count));
+            let Some(level) = self.level(counts) else {
+                rest.extend_from_slice(cell);
+                continue;
+            };
+            for (at, word) in words(cell).enumerate() {
+                let covering = &counts[at.saturating_sub(SHINGLE - 1)..counts.len().min(at + 1)];
+                if covering.iter().any(|&count| count > level / 2) {
+                    removed = Some(removed.unwrap_or(Key(0)).and(Key::of_bytes(word)));
+                } else {
+                    rest.extend_from_slice(word);
+                    rest.push(b' ');
+                }
+            }
+        }
+        Ok(removed)
+    }
+
+    /// How many rows share the boilerplate of a text whose shingles have these counts.
+    fn level(&self, counts: &[u32]) -> Option<u32> {
+        let most = counts.iter().copied().max().filter(|&most| most >= MANY)?;
+        let runs = counts
+            .windows(LONG)
+            .filter_map(|run| run.iter().copied().min());
+        let long = runs.max().filter(|&level| level >= MANY);
+        long.or((most >= self.pervasive).then_some(most))
+    }
+}

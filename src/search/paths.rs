@@ -1,0 +1,131 @@
+//! The keys under which texts meet: combinations of their words that few other texts have.
+//!
+//! All words are put in one order, the rarest first. A path goes down a text's words in that order,
+//! taking some and skipping others, until what it has taken is rare enough. Whether it is depends on
+//! those words alone. So two texts have a key in common if each can afford to skip the words that
+//! the other lacks. A rare word is a path by itself, and in a catalogue of a few dozen words a path
+//! takes five, so lists stay short on any table.
+
+use super::memory;
+use super::sketch::{MOST_TERMS, Term};
+use crate::Result;
+use crate::text::Key;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Words go together, so each after the first is taken to tell only this share of its own rarity.
+const NOVELTY: f32 = 0.8;
+/// What a skip costs besides the weight of its word, in choosing which paths to make.
+const SKIP: u32 = 16;
+
+/// In how many texts each word occurs. Two words may share a count.
+pub(super) struct Counts {
+    counts: Vec<u32>,
+    texts: usize,
+}
+
+impl Counts {
+    pub fn new(texts: impl ExactSizeIterator<Item: IntoIterator<Item = Term>>) -> Result<Self> {
+        let slots = (2 * texts.len())
+            .clamp(1 << 16, 1 << 24)
+            .next_power_of_two();
+        let (mut counts, count) = (memory::filled(0, slots)?, texts.len());
+        (texts.flatten()).for_each(|term| counts[term.word() as usize & (slots - 1)] += 1);
+        Ok(Self {
+            counts,
+            texts: count,
+        })
+    }
+
+    #[inline]
+    fn of(&self, term: Term) -> u32 {
+        self.counts[term.word() as usize & (self.counts.len() - 1)]
+    }
+}
+
+/// How widely to look.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Breadth {
+    /// A path ends once about this many texts are expected to have its words.
+    pub list: f32,
+    /// The most paths of one text. Those that skip least come first.
+    pub paths: usize,
+    /// The share of a text's weight that a path may skip.
+    pub skipped: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Path {
+    key: u64,
+    /// How many texts are expected to have the words taken.
+    expected: f32,
+    skipped: u32,
+    next: usize,
+}
+
+/// Buffers for making paths.
+#[derive(Default)]
+pub(super) struct Paths {
+    forks: Vec<Path>,
+    /// The cost of each fork that is still to be followed, above its place.
+    open: BinaryHeap<Reverse<u32>>,
+}
+
+impl Paths {
+    /// Adds the keys of a text.
+    pub fn keys(&mut self, terms: &[Term], counts: &Counts, breadth: Breadth, keys: &mut Vec<Key>) {
+        let (mut steps, mut count) = ([0_u64; MOST_TERMS], 0);
+        let (mut total, mut unique) = (0, 0);
+        for &term in terms.iter().take(MOST_TERMS) {
+            let texts = counts.of(term);
+            steps[count] = u64::from(texts) << 32 | u64::from(term.0);
+            count += usize::from(texts > 1);
+            total += term.weight();
+            unique += u32::from(texts <= 1) * term.weight();
+        }
+        let steps = &mut steps[..count];
+        steps.sort_unstable();
+        let (most_skipped, share) = (
+            (breadth.skipped * total as f32) as u32 + Term::TYPICAL / 2,
+            1.0 / counts.texts as f32,
+        );
+
+        self.forks.clear();
+        self.open.clear();
+        self.forks.push(Path {
+            key: 0,
+            expected: counts.texts as f32,
+            skipped: unique,
+            next: 0,
+        });
+        self.open.push(Reverse(0));
+        for _ in 0..breadth.paths {
+            let Some(Reverse(fork)) = self.open.pop() else {
+                break;
+            };
+            let (cost, mut path) = (fork >> 16, self.forks[fork as usize & 0xFFFF]);
+            while let Some(&step) = steps.get(path.next) {
+                let (term, frequency) = (Term(step as u32), (step >> 32) as f32 * share);
+                path.next += 1;
+                let skipped = path.skipped + term.weight();
+                if skipped <= most_skipped {
+                    let cost = cost + term.weight() + SKIP;
+                    self.open
+                        .push(Reverse(cost << 16 | self.forks.len() as u32));
+                    self.forks.push(Path { skipped, ..path });
+                }
+                path.expected *= if path.key == 0 {
+                    frequency
+                } else {
+                    frequency.powf(NOVELTY)
+                };
+                path.key = (path.key.rotate_left(29) ^ u64::from(term.word()) ^ 1 << 24)
+                    .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+                if path.expected <= breadth.list {
+                    break;
+                }
+            }
+            keys.push(Key(path.key));
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Many sketches, laid out so that most are dismissed at a glance, and how close two of them are.
+
+use super::memory;
+use super::signs::{self, Bits};
+use super::sketch::{Sketch, Term};
+use crate::Result;
+use crate::prefetch::prefetch;
+
+/// The 32-bit words of a body that tell which components are large. The terms follow.
+const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
+/// How fast the distance of two texts' signs grows as a middling cosine falls.
+const BITS_PER_COSINE: f32 = 110.0;
+/// Long texts all point much the same way, so between these numbers of terms their words take over.
+const LONG: [f32; 2] = [16.0, 64.0];
+const LONG_UNSHARED: f32 = 0.5;
+
+/// How closeness is made up, for one measure.
+#[derive(Debug, Clone, Copy)]
+pub struct Gauge {
+    /// What it takes off the cosine if two short texts share no word. One weighty word in common
+    /// gives a high cosine, and seldom a match.
+    pub(super) unshared: f32,
+    /// Added over the number of terms, since one word that differs moves a short text far.
+    pub(super) brevity: f32,
+}
+
+impl Gauge {
+    /// The two weights for a text of this many terms.
+    #[inline(always)]
+    fn at(self, terms: u8) -> (f32, f32) {
+        let long = ((f32::from(terms) - LONG[0]) / (LONG[1] - LONG[0])).clamp(0.0, 1.0);
+        let unshared = self.unshared + long * (LONG_UNSHARED - self.unshared).max(0.0);
+        (unshared, self.brevity / f32::from(terms.max(1)))
+    }
+}
+
+/// What a first look needs of a sketch besides its signs.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Label {
+    /// A bit for each of its words.
+    words: [u64; 2],
+    body: u32,
+    numbers: u32,
+    /// For the owner of the shelf.
+    pub link: u32,
+    weight: u16,
+    terms: u8,
+    reworded: u8,
+}
+
+impl Label {
+    /// False if the text certainly lacks the word.
+    #[inline]
+    pub fn may_have(&self, term: Term) -> bool {
+        self.words[(term.word() / 64 % 2) as usize] >> (term.word() % 64) & 1 == 1
+    }
+}
+
+/// Sketches by place.
+#[derive(Default)]
+pub(super) struct Shelf {
+    pub signs: Vec<Bits>,
+    pub labels: Vec<Label>,
+    bodies: Vec<Term>,
+}
+
+/// A sketch on a shelf.
+#[derive(Clone, Copy)]
+pub(super) struct Shelved<'a> {
+    pub signs: &'a Bits,
+    pub label: &'a Label,
+    bodies: &'a [Term],
+}
+
+impl Shelf {
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The bytes of the bodies, those that no sketch uses any more included.
+    pub fn body_bytes(&self) -> usize {
+        size_of_val(&*self.bodies)
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        memory::reserve(&mut self.signs, more)?;
+        memory::reserve(&mut self.labels, more)
+    }
+
+    /// Puts a sketch at a place that is in use, or at the next.
+    #[inline]
+    pub fn put(&mut self, place: usize, sketch: &Sketch, link: u32) -> Result<()> {
+        let (terms, [signs, large]) = (sketch.terms(), sketch.vector);
+        self.reserve(1)?;
+        memory::reserve(&mut self.bodies, LARGE + terms.len())?;
+        let words = terms
+            .iter()
+            .fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
+        let label = Label {
+            words: [words as u64, (words >> 64) as u64],
+            body: self.bodies.len() as u32,
+            numbers: sketch.numbers,
+            link,
+            weight: terms.iter().map(|term| term.weight() as u16).sum(),
+            terms: terms.len() as u8,
+            reworded: sketch.reworded,
+        };
+        self.bodies
+            .extend(bytemuck::cast::<_, [u32; LARGE]>(large).map(Term));
+        self.bodies.extend_from_slice(terms);
+        if place < self.len() {
+            (self.signs[place], self.labels[place]) = (signs, label);
+        } else {
+            self.signs.push(signs);
+            self.labels.push(label);
+        }
+        Ok(())
+    }
+
+    /// Moves the sketches of `other` to the end.
+    pub fn append(&mut self, other: &mut Self) -> Result<()> {
+        let start = self.bodies.len() as u32;
+        other
+            .labels
+            .iter_mut()
+            .for_each(|label| label.body += start);
+        memory::extend(&mut self.signs, &other.signs)?;
+        memory::extend(&mut self.labels, &other.labels)?;
+        memory::extend(&mut self.bodies, &other.bodies)?;
+        other.signs.clear();
+        other.labels.clear();
+        other.bodies.clear();
+        Ok(())
+    }
+
+    /// Keeps the sketches at `places`, in that order.
+    pub fn arrange(&mut self, places: impl Iterator<Item = usize> + Clone) -> Result<()> {
+        if !places.clone().eq(0..self.len()) {
+            self.signs = memory::collect(places.clone().map(|place| self.signs[place]))?;
+            self.labels = memory::collect(places.map(|place| self.labels[place]))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn at(&self, place: u32) -> Shelved<'_> {
+        Shelved {
+            signs: &self.signs[place as usize],
+            label: &self.labels[place as usize],
+            bodies: &self.bodies,
+        }
+    }
+}
+
+impl<'a> Shelved<'a> {
+    #[inline(always)]
+    pub fn terms(self) -> &'a [Term] {
+        &self.bodies[self.label.body as usize + LARGE..][..self.label.terms.into()]
+    }
+
+    #[inline(always)]
+    fn large(self) -> Bits {
+        let body = &self.bodies[self.label.body as usize..][..LARGE];
+        bytemuck::cast(std::array::from_fn::<_, LARGE, _>(|at| body[at].0))
+    }
+
+    /// As far as an index stores it.
+    pub fn sketch(self) -> Sketch {
+        let mut sketch = Sketch::of_terms(self.terms());
+        sketch.vector = [*self.signs, self.large()];
+        sketch
+    }
+
+    /// The weight of all its terms.
+    #[inline(always)]
+    pub fn weight(self) -> f32 {
+        self.label.weight.max(1).into()
+    }
+
+    pub fn body_bytes(self) -> usize {
+        size_of::<Bits>() + size_of_val(self.terms())
+    }
+
+    #[inline(always)]
+    pub fn prefetch_label(self) {
+        prefetch(&self.signs[0]);
+        prefetch(&self.label.words[0]);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_body(self) {
+        let body = &self.bodies[self.label.body as usize..];
+        prefetch(&body[0]);
+        prefetch(&body[LARGE - 1 + usize::from(self.label.terms)]);
+    }
+
+    /// Whether one of the two may have all the numbers of the other.
+    #[inline(always)]
+    pub fn numbers_agree(self, other: Self) -> bool {
+        let [a, b] = [self.label.numbers, other.label.numbers];
+        (a & b == a) | (a & b == b)
+    }
+
+    /// The vectors know nothing of the user's paraphrases, so may have missed this much.
+    #[inline(always)]
+    fn reworded(self, other: Self) -> f32 {
+        f32::from(self.label.reworded.min(other.label.reworded)) / 255.0
+    }
+
+    /// A first look: the distance of the signs, and as much again as closeness would take off.
+    #[inline(always)]
+    pub fn glance(self, other: Self, gauge: Gauge) -> i32 {
+        let [a, b] = [self.label, other.label];
+        let shared =
+            (a.words[0] & b.words[0]).count_ones() + (a.words[1] & b.words[1]).count_ones();
+        let overlap = (2 * shared) as f32 / f32::from((a.terms + b.terms).max(1));
+        let (unshared, brevity) = gauge.at(a.terms);
+        let penalty = unshared * (1.0 - overlap) - brevity - self.reworded(other);
+        signs::distance(self.signs, other.signs) as i32 + (penalty * BITS_PER_COSINE) as i32
+    }
+
+    /// The estimated cosine, less a penalty for the words that the two do not share.
+    #[inline(always)]
+    pub fn closeness(self, other: Self, gauge: Gauge) -> f32 {
+        let cosine = signs::cosine([self.signs, &self.large()], [other.signs, &other.large()]);
+        let shared = shared_weight(self.terms(), other.terms()) as f32;
+        let overlap = 0.5 * (shared / self.weight() + shared / other.weight());
+        let (unshared, brevity) = gauge.at(self.label.terms.min(other.label.terms));
+        cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity
+    }
+}
+
+/// The weight of the words that two sorted lists share.
+#[inline(always)]
+pub(super) fn shared_weight(a: &[Term], b: &[Term]) -> u32 {
+    let (mut i, mut j, mut shared) = (0, 0, 0);
+    while let (Some(x), Some(y)) = (a.get(i), b.get(j)) {
+        shared += u32::from(x.word() == y.word()) * x.weight().min(y.weight());
+        i += usize::from(x.word() <= y.word());
+        j += usize::from(y.word() <= x.word());
+    }
+    shared
+}
