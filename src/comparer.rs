@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::annotation::{self, Input};
-use crate::measure::{Measure, NoStore, Prepared, Store};
+use crate::measure::{Measure, NoStore, Prepared, Store, sentence_for};
 use crate::text::{Sentence, check_size};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -49,7 +49,7 @@ impl<M: Measure> Comparer<M> {
         Self {
             measure,
             input,
-            sentence: Sentence::default(),
+            sentence: sentence_for::<M>(),
             seen: Seen::default(),
             places: Default::default(),
             texts: Vec::new(),

@@ -119,6 +119,7 @@ pub mod import;
 pub mod lexicon;
 pub mod measure;
 mod prefetch;
+mod reading;
 pub mod same;
 pub mod score;
 pub mod search;

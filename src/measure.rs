@@ -2,12 +2,13 @@
 
 use crate::Result;
 use crate::prefetch::prefetch;
-use crate::text::{Fingerprint, Hyphens, Key, Sentence};
+use crate::text::{Fingerprint, Hyphens, Key, MAX_TOKENS, Sentence};
 
 /// A text as one instance of a measure sees it. It means nothing to another instance.
 #[derive(Debug, Clone)]
 pub struct Prepared<T> {
-    /// Equal for texts that differ only in case, normal form, quote style and spacing.
+    /// Equal for texts that differ only in case, normal form, quote style and spacing, and for
+    /// any others that the measure reads as equal.
     pub fingerprint: Fingerprint,
     /// The measure's own view of the text.
     pub text: T,
@@ -56,6 +57,9 @@ pub trait Measure: Send + Sync {
     /// How sentences must be tokenised for this measure.
     const HYPHENS: Hyphens;
 
+    /// The most tokens in a text that it takes.
+    const MAX_TOKENS: usize = MAX_TOKENS;
+
     /// Reduces a sentence to what [`compare`](Self::compare) needs.
     fn analyse(&mut self, sentence: &Sentence) -> Self::Text;
 
@@ -97,11 +101,16 @@ pub trait Measure: Send + Sync {
     }
 }
 
+/// An empty sentence to read texts into, which takes as many tokens as the measure does.
+pub(crate) fn sentence_for<M: Measure>() -> Sentence {
+    Sentence::with_limit(M::MAX_TOKENS)
+}
+
 /// A word's place in a [`Vocabulary`].
 pub type WordId = u32;
 
 /// The words that a measure has met, each analysed once.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Vocabulary<W> {
     ids: foldhash::HashMap<Key, WordId>,
     words: Vec<W>,
@@ -124,6 +133,14 @@ impl<W> Vocabulary<W> {
         let id = known.unwrap_or_else(|| self.learn(key, analyse));
         prefetch(&self.words[id as usize]);
         id
+    }
+
+    /// The id of a word that has been met.
+    #[inline]
+    pub(crate) fn get(&self, key: Key) -> Option<WordId> {
+        let id = *self.ids.get(&key)?;
+        prefetch(&self.words[id as usize]);
+        Some(id)
     }
 
     #[inline(never)]

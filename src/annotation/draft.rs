@@ -1,9 +1,7 @@
 //! Tokens as a reader found them, and the checks and repairs that turn them into a sentence.
 
 use crate::error::{Result, excerpt, invalid};
-use crate::text::{
-    Annotation, MAX_TOKENS, Scheme, Sentence, check_size, fold, is_clitic, too_many_tokens,
-};
+use crate::text::{Annotation, Scheme, Sentence, check_size, fold, is_clitic, over_limit};
 use std::ops::Range;
 
 /// One token from any format. `note.entity` may still have a `B-` or `I-` before it.
@@ -86,8 +84,8 @@ pub fn assemble(
     scheme: Option<Scheme>,
     sentence: &mut Sentence,
 ) -> Result<()> {
-    if drafts.len() > MAX_TOKENS {
-        return Err(too_many_tokens());
+    if drafts.len() > sentence.limit() {
+        return Err(over_limit(sentence.limit()));
     }
     // Offsets may overlap, so a small input could otherwise spell out huge words.
     check_size(drafts.iter().map(|draft| draft.word.len()).sum())?;

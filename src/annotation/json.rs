@@ -1,7 +1,7 @@
 //! What the JSON readers share.
 
 use crate::error::{Result, invalid};
-use crate::text::{MAX_TOKENS, too_many_tokens};
+use crate::text::MAX_DOCUMENT_TOKENS;
 use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 use std::{borrow::Cow, fmt, marker::PhantomData};
 
@@ -36,8 +36,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for TokensVisitor<T> {
         let mut tokens = Vec::with_capacity(24);
         while let Some(token) = seq.next_element()? {
             // Twice the limit, as Stanza lists multiword ranges among its words.
-            if tokens.len() == 2 * MAX_TOKENS {
-                return Err(A::Error::custom(too_many_tokens()));
+            if tokens.len() == 2 * MAX_DOCUMENT_TOKENS {
+                return Err(A::Error::custom(
+                    "text is over the limit of 50,000 tokens, or 2,000 tokens for a published measure",
+                ));
             }
             tokens.push(token);
         }

@@ -4,4 +4,5 @@ pub mod kernel;
 pub mod model;
 mod paraphrases;
 
+pub(crate) use paraphrases::{Glossary, LONGEST_PHRASE};
 pub use paraphrases::{PairList, Paraphrases};

@@ -1,8 +1,8 @@
 //! The runs of linked words that move as one when a sentence is reordered.
 
 use super::links::Node;
-use super::lists::{Class, key};
-use super::reader::mark;
+use crate::reading::mark;
+use crate::reading::{Class, key};
 use crate::text::Key;
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;

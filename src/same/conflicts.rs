@@ -1,102 +1,11 @@
 //! Differences that settle the matter: two things that exclude each other in the same slot.
 
-use super::links::{Links, Node, Relation, attach, slot};
-use super::lists::{Class, key};
-use super::negation;
+use super::findings::{Findings, Overlap};
+use super::links::{Kind, Links, Node, Relation, slot};
 use super::parses::Role;
-use super::reader::mark;
-use super::roles::{self, Order};
-use super::thesaurus::Part;
-use smallvec::SmallVec;
+use super::{negation, roles};
+use crate::reading::{Class, Part, key, mark};
 use std::ops::Range;
-
-/// The cause of a conflict.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    /// One text denies what the other says.
-    Negation,
-    /// Different numbers, codes, units or currencies.
-    Number,
-    /// Different days, months, times of day or tenses.
-    Time,
-    /// Different names.
-    Name,
-    /// Opposites, or alternatives such as two colours.
-    Antonym,
-    /// The same things in each other's places.
-    Roles,
-}
-
-impl Kind {
-    /// How many kinds there are.
-    pub const COUNT: usize = Self::Roles as usize + 1;
-
-    /// Its name in SQL.
-    pub fn name(self) -> &'static str {
-        ["negation", "number", "time", "name", "antonym", "roles"][self as usize]
-    }
-}
-
-/// A conflict between a run of items of each text.
-#[derive(Debug, Clone)]
-pub(super) struct Clash {
-    pub kind: Kind,
-    pub items: [Range<usize>; 2],
-}
-
-/// What the rules found in a pair.
-#[derive(Debug, Default)]
-pub(super) struct Findings {
-    pub clashes: SmallVec<[Clash; 4]>,
-    pub order: Order,
-}
-
-impl Findings {
-    /// Records a conflict between `here` on side `side` and `there` on the other.
-    pub fn add(&mut self, kind: Kind, side: usize, here: Range<usize>, there: Range<usize>) {
-        let mut items = [here, there];
-        items.rotate_left(side);
-        self.clashes.push(Clash { kind, items });
-    }
-}
-
-/// How much of two texts lines up, in content words.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Overlap {
-    pub matched: usize,
-    pub left_over: [usize; 2],
-    pub is_question: bool,
-}
-
-impl Overlap {
-    fn of(links: &Links<'_>) -> Self {
-        let count =
-            |side: &[Node], test: fn(&Node) -> bool| side.iter().filter(|n| test(n)).count();
-        let (a, b) = links.from(0);
-        Self {
-            matched: count(a, |node| node.is_matched() && node.class.is_content()),
-            left_over: [a, b].map(|side| count(side, |node| node.is_left_over())),
-            is_question: is_question(a) || is_question(b),
-        }
-    }
-
-    /// Whether the texts are about the same thing at all. If not, nothing in them conflicts.
-    pub fn is_related(&self) -> bool {
-        self.left_over[0].min(self.left_over[1]) <= self.matched
-    }
-
-    /// Whether every content word has a partner.
-    pub fn is_complete(&self) -> bool {
-        self.left_over == [0, 0]
-    }
-}
-
-pub(super) fn is_question(side: &[Node<'_>]) -> bool {
-    let opens = side
-        .first()
-        .is_some_and(|node| node.class == Class::Question);
-    opens || side.iter().any(|node| node.has(mark::ASKS))
-}
 
 /// Finds the conflicts. Opposites that cancel out, as in `not open` and `closed`, become synonyms.
 pub(super) fn find(links: &mut Links<'_>, parses: Option<[&[Role]; 2]>, findings: &mut Findings) {
@@ -120,19 +29,6 @@ pub(super) fn find(links: &mut Links<'_>, parses: Option<[&[Role]; 2]>, findings
         }
     }
     (0..2).for_each(|side| ago(links, side, findings));
-}
-
-/// Turns the link of item `at` on side `side` into one between synonyms.
-pub(super) fn reconcile(links: &mut Links<'_>, side: usize, at: usize) {
-    if let Some(partner) = links.sides[side][at].partner() {
-        attach(&mut links.sides[side][at], partner, Relation::Synonym, 0.8);
-        attach(
-            &mut links.sides[1 - side][partner],
-            at,
-            Relation::Synonym,
-            0.8,
-        );
-    }
 }
 
 /// The kind of conflict between two opposed words, if they stand firmly enough in one slot.

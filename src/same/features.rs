@@ -1,10 +1,10 @@
 //! What the head is told about a pair. Only `+ - * /` and roots, so every CPU gets the same bits.
 
-use super::conflicts::{Findings, Kind, is_question};
-use super::links::{Links, Node, Relation, slot};
-use super::lists::{Class, key};
-use super::reader::mark;
-use super::thesaurus::Part;
+use super::findings::{Findings, is_question};
+use super::links::{Kind, Links, Node, Relation, slot};
+use crate::reading::Part;
+use crate::reading::mark;
+use crate::reading::{Class, key};
 
 /// How many features a pair has.
 pub const FEATURES: usize = 2 * SIDE + PAIR;
@@ -139,12 +139,8 @@ impl Side {
 }
 
 /// The features of a pair. Those of the text with more left unlinked come first.
-pub(super) fn measure(
-    links: &Links<'_>,
-    findings: &Findings,
-    pooled: f32,
-    out: &mut [f32; FEATURES],
-) {
+pub(super) fn measure(links: &Links<'_>, findings: &Findings, pooled: f32) -> [f32; FEATURES] {
+    let mut out = [0.0; FEATURES];
     let (a, b) = links.from(0);
     let mut sides = [(Side::of(a), a), (Side::of(b), b)];
     if sides[0].0.unlinked < sides[1].0.unlinked {
@@ -206,7 +202,12 @@ pub(super) fn measure(
     let one_asks = |key| f32::from((asks[0] == Some(key)) != (asks[1] == Some(key)));
     let last_content = |side: &[Node]| side.iter().rposition(|node| node.class.is_content());
     let first_content = |side: &[Node]| side.iter().position(|node| node.class.is_content());
-    let are_linked = |i: Option<usize>, j| f32::from(i.is_some_and(|i| a[i].partner() == j));
+    let are_linked = |i: Option<usize>, j| {
+        f32::from(
+            i.and_then(|i| a.get(i))
+                .is_some_and(|node: &Node| node.partner() == j),
+        )
+    };
     let order = &findings.order;
     let [s0, s1, s2, s3, s4, s5, s6, s7] = order.swaps;
     let [k0, k1, k2, k3, k4, k5] = kinds;
@@ -266,7 +267,8 @@ pub(super) fn measure(
     plain.copy_from_slice(&[
         pooled,
         links.rest,
-        bigrams / lengths[0],
-        bigrams / lengths[1],
+        bigrams / lengths[0].max(1.0),
+        bigrams / lengths[1].max(1.0),
     ]);
+    out
 }

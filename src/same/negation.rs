@@ -1,9 +1,9 @@
 //! Finds what one text denies and the other does not.
 
-use super::conflicts::{Findings, Kind, Overlap, reconcile};
-use super::links::{Links, Node, Relation, attach};
-use super::lists::Class;
-use super::reader::mark;
+use super::findings::{Findings, Overlap};
+use super::links::{Kind, Links, Node, Relation, attach, reconcile};
+use crate::reading::Class;
+use crate::reading::mark;
 use std::ops::Range;
 
 /// How far a clause is followed in each direction, which keeps long texts linear.

@@ -2,9 +2,10 @@
 
 use super::blocks::Block;
 use super::links::Node;
-use super::lists::Class;
-use super::reader::Item;
 use crate::annotation::arcs::{self, Label};
+use crate::reading::Class;
+use crate::reading::Item;
+use crate::reading::passages::WHOLE;
 use crate::text::Sentence;
 
 /// What a parse says an item does: the item that governs it, and the label with voice undone.
@@ -12,7 +13,7 @@ pub(super) type Role = Option<(u16, Label)>;
 
 /// The role of each item, if the sentence has a parse.
 pub(super) fn roles(sentence: &Sentence, items: &[Item]) -> Option<Box<[Role]>> {
-    sentence.scheme()?;
+    sentence.scheme().filter(|_| items.len() <= WHOLE)?;
     let arcs = arcs::collapse(sentence);
     let mut item_of = vec![None; arcs.len()];
     for (at, item) in items.iter().enumerate() {

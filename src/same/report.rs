@@ -1,10 +1,12 @@
 //! The links and conflicts behind a score, as places in the two texts.
 
-use super::links::Node;
-use super::{Judge, Kind, Relation};
+use super::judge::Judge;
+use super::links::{Kind, Node, Relation};
 use crate::Measure;
+use crate::reading::Class;
+use crate::score;
 use crate::text::Sentence;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 /// Two stretches of text that cannot both hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,52 +66,62 @@ impl Judge {
     /// Scores two sentences, and gives the reasons.
     pub fn report(&mut self, a: &Sentence, b: &Sentence) -> Report {
         // In the order that `score` uses, so that ties fall the same way.
-        let is_swapped = a.fingerprint() > b.fingerprint();
-        let sentences = if is_swapped { [b, a] } else { [a, b] };
-        let [first, second] = sentences.map(|sentence| self.prepare(sentence));
-        let graded = sentences.map(|sentence| self.scorer.prepare(sentence));
+        let mut prepared = [a, b].map(|sentence| (self.prepare(sentence), sentence));
+        let is_swapped = prepared[0].0.fingerprint > prepared[1].0.fingerprint;
+        prepared.rotate_left(is_swapped.into());
+        let sentences = prepared.each_ref().map(|it| it.1);
+        let [(first, _), (second, _)] = &prepared;
+        let [x, y] =
+            [first, second].map(|it| score::Text::new(&self.words, it.text.reading.clone()));
+        let same = self.score(first, second);
         let mut report = Report {
-            same: self.score(&first, &second),
-            score: self.scorer.score(&graded[0], &graded[1]),
+            same,
+            score: if same == 1.0 {
+                same
+            } else {
+                x.compare(&y, &self.words).clamp(0.0, 1.0)
+                    * f64::from(!first.fingerprint.is_blank())
+            },
             ..Report::default()
         };
-        self.examine(&first.text, &second.text, |links, findings| {
-            let bytes =
-                |side: usize, items: Range<usize>| span(sentences[side], &links.sides[side][items]);
-            for (side, nodes) in links.sides.iter().enumerate() {
-                for (at, node) in nodes.iter().enumerate() {
-                    let Some((partner, relation)) = node.link else {
-                        if node.class.is_content() || node.class == super::Class::Negator {
-                            report.unmatched[side]
-                                .push(widen(sentences[side].text(), bytes(side, at..at + 1)));
+        self.for_each_passage([&first.text, &second.text], |passage| {
+            self.examine(passage, |links, findings| {
+                let bytes = |side: usize, items: Range<usize>| {
+                    span(sentences[side], &links.sides[side][items])
+                };
+                for (side, nodes) in links.sides.iter().enumerate() {
+                    for (at, node) in nodes.iter().enumerate() {
+                        let Some((partner, relation)) = node.link else {
+                            if node.class.is_content() || node.class == Class::Negator {
+                                report.unmatched[side]
+                                    .push(widen(sentences[side].text(), bytes(side, at..at + 1)));
+                            }
+                            continue;
+                        };
+                        let partner = usize::from(partner);
+                        if side == 0 || links.sides[0][partner].partner() != Some(at) {
+                            let mut spans = [
+                                bytes(side, at..at + 1),
+                                bytes(1 - side, partner..partner + 1),
+                            ];
+                            spans.rotate_left(side);
+                            report.links.push(Link { relation, spans });
                         }
-                        continue;
-                    };
-                    let partner = usize::from(partner);
-                    if side == 0 || links.sides[0][partner].partner() != Some(at) {
-                        let mut spans = [
-                            bytes(side, at..at + 1),
-                            bytes(1 - side, partner..partner + 1),
-                        ];
-                        spans.rotate_left(side);
-                        report.links.push(Link { relation, spans });
                     }
                 }
-            }
-            // Equal texts can differ in their annotations, but never conflict.
-            let clashes = findings
-                .clashes
-                .iter()
-                .filter(|_| first.fingerprint != second.fingerprint);
-            report.conflicts.extend(clashes.map(|clash| Conflict {
-                kind: clash.kind,
-                spans: [0, 1].map(|side| {
-                    widen(
-                        sentences[side].text(),
-                        bytes(side, clash.items[side].clone()),
-                    )
-                }),
-            }));
+                // Equal texts can differ in their annotations, but never conflict.
+                let clashes = findings.clashes.iter().filter(|_| same < 1.0);
+                report.conflicts.extend(clashes.map(|clash| Conflict {
+                    kind: clash.kind,
+                    spans: [0, 1].map(|side| {
+                        widen(
+                            sentences[side].text(),
+                            bytes(side, clash.items[side].clone()),
+                        )
+                    }),
+                }));
+                ControlFlow::Continue(())
+            })
         });
         if is_swapped {
             report

@@ -5,51 +5,13 @@
 //! A reordered list, a passive and a moved adverbial also cross, but take their markers along.
 
 use super::blocks::{Block, blocks, marker};
-use super::conflicts::{Findings, Kind, Overlap, reconcile};
-use super::links::{Links, Node, Relation};
-use super::lists::{Class, key};
+use super::findings::{Findings, Overlap, Swap};
+use super::links::{Kind, Links, Node, Relation, reconcile};
 use super::parses::{Role, keeps_roles, swapped_in_parse};
-use super::reader::mark;
-use super::thesaurus::Part;
+use crate::reading::Part;
+use crate::reading::mark;
+use crate::reading::{Class, key};
 use smallvec::SmallVec;
-
-/// How the order of the linked words differs. The head weighs what the rules leave open.
-#[derive(Debug, Default)]
-pub(super) struct Order {
-    pub blocks: f32,
-    /// Pairs of blocks that cross.
-    pub crossings: f32,
-    /// The crossing pairs that have exchanged neighbours, by [`Swap`].
-    pub swaps: [f32; Swap::Roles as usize + 1],
-    /// The most neighbours, of four, that two blocks outside a list have exchanged.
-    pub exchanged: f32,
-    /// Of such blocks: both are names or both numbers; the cosine of their first words.
-    pub alike: f32,
-    pub cosine: f32,
-    /// Blocks that moved with a marker, and blocks whose marker changed.
-    pub carried: f32,
-    pub remarked: f32,
-    /// The number of words in the smallest and largest block that is the lesser of a crossing.
-    pub least_moved: f32,
-    pub most_moved: f32,
-}
-
-/// What it means that two blocks have exchanged places.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Swap {
-    List,
-    Carried,
-    Mutual,
-    /// Side by side, with nothing between them.
-    Compound,
-    /// Side by side, across a comma.
-    Apposition,
-    /// The marker between them changed, as in a passive.
-    Reworded,
-    /// Around words that give no roles, or with only some neighbours exchanged.
-    Loose,
-    Roles,
-}
 
 /// Two blocks that cross: `x` comes first in the first text, and `y` in the second.
 struct Crossing<'a> {
@@ -302,7 +264,7 @@ pub(super) fn find(
                 let product = crate::lexicon::kernel::dot(&p.word.direction, &q.word.direction);
                 order.exchanged = order.exchanged.max(exchanged as f32);
                 order.alike = order.alike.max(is_alike.into());
-                order.cosine = order.cosine.max(crate::score::cosine(product));
+                order.cosine = order.cosine.max(crate::reading::cosine(product));
             }
             let is_opposite =
                 |&at: &usize| matches!(a[at].link, Some((_, Relation::Opposed(Kind::Antonym))));

@@ -1,17 +1,17 @@
 //! The similarity of each term of one text to each term of another.
 
-use super::{Term, Words};
-use crate::lexicon::kernel::{self, Direction, ONE};
+use crate::lexicon::kernel::{self, Direction};
+use crate::reading::{Item, Words};
 use smallvec::SmallVec;
 use std::array::from_fn;
 
 /// How many cells are handled at once. The last row is followed by as many spare ones.
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 type Lanes = [i16; LANES];
 /// A value for each term, padded to whole [`Lanes`].
 pub(super) type Best = SmallVec<[Lanes; 8]>;
 
-/// Cosines times [`ONE`], with a row for each term of the first text. Paraphrases have `ONE`.
+/// Cosines times [`kernel::ONE`], with a row for each term of the first text.
 ///
 /// Pairs of ordinary sentences need no heap.
 #[derive(Debug, Default)]
@@ -23,24 +23,14 @@ pub(super) struct Matrix {
 
 impl Matrix {
     /// Replaces the contents by the similarities of these terms.
-    pub fn fill(&mut self, words: &Words, a: &[Term], b: &[Term]) {
-        let directions = |terms: &[Term]| -> SmallVec<[&Direction; 64]> {
+    pub fn fill(&mut self, words: &Words, a: &[Item], b: &[Item]) {
+        let directions = |terms: &[Item]| -> SmallVec<[&Direction; 64]> {
             terms.iter().map(|t| &*words[t.word].direction).collect()
         };
         (self.rows, self.columns) = (a.len(), b.len());
         let size = a.len() * b.len();
         self.cells.resize(size + LANES, 0);
         kernel::matrix(&directions(a), &directions(b), &mut self.cells[..size]);
-        for (row, term) in a.iter().enumerate() {
-            let word = &words[term.word];
-            if word.has_paraphrases() {
-                for (cell, other) in self.cells[row * b.len()..].iter_mut().zip(b) {
-                    if word.is_paraphrase_of(&words[other.word]) {
-                        *cell = ONE;
-                    }
-                }
-            }
-        }
     }
 
     /// The best match of each row and of each column, or 0.
@@ -74,7 +64,7 @@ impl Matrix {
             let mut along = [0; LANES];
             for (block, down) in blocks.iter_mut().enumerate() {
                 let cells = &all[row * self.columns + block * LANES..][..LANES];
-                let left = (self.columns - block * LANES) as i16;
+                let left = (self.columns - block * LANES).min(LANES) as i16;
                 let cells = from_fn(|k| cells[k].max(0) & -i16::from((k as i16) < left));
                 let [first, second] = values(cells, row, block);
                 along = from_fn(|k| along[k].max(first[k]));
@@ -84,10 +74,4 @@ impl Matrix {
         }
         [of_rows, of_columns]
     }
-}
-
-/// A dot product of two directions as a cosine, which rounding may leave a little over 1.
-#[inline]
-pub fn cosine(product: i16) -> f32 {
-    f32::from(product) * (1.0 / f32::from(ONE))
 }

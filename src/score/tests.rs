@@ -1,5 +1,7 @@
 use super::*;
-use crate::lexicon::PairList;
+use crate::Measure;
+use crate::lexicon::{PairList, Paraphrases};
+use crate::text::Sentence;
 use std::sync::Arc;
 
 fn score_with(scorer: &mut Scorer, a: &str, b: &str) -> f64 {

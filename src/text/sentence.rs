@@ -5,8 +5,10 @@ use super::tokenise::{Hyphens, repair_auxiliary, scan};
 use crate::error::{Result, invalid};
 use std::ops::{ControlFlow, Range};
 
-/// The most tokens in one text. Scoring costs the product of two lengths.
+/// The most tokens in one text, for a measure whose cost is the product of two lengths.
 pub const MAX_TOKENS: usize = 2000;
+/// The most tokens in one text, for a measure that lines long texts up sentence by sentence.
+pub(crate) const MAX_DOCUMENT_TOKENS: usize = 50_000;
 /// The most bytes in one text, annotations included.
 pub const MAX_BYTES: usize = 4 << 20;
 
@@ -20,7 +22,13 @@ pub fn check_size(bytes: usize) -> Result<()> {
 
 /// The error for a text of more than [`MAX_TOKENS`].
 pub fn too_many_tokens() -> crate::Error {
-    invalid!("text is over the limit of 2,000 tokens; split it into sentences")
+    over_limit(MAX_TOKENS)
+}
+
+/// The error for a text of more than `limit` tokens, a whole number of thousands.
+pub(crate) fn over_limit(limit: usize) -> crate::Error {
+    let thousands = limit / 1000;
+    invalid!("text is over the limit of {thousands},000 tokens; split it into sentences")
 }
 
 /// A stretch of [`Sentence::strings`].
@@ -101,9 +109,24 @@ pub struct Sentence {
     annotations: Vec<Annotation<Span>>,
     scheme: Option<Scheme>,
     fingerprint: Fingerprint,
+    limit: Option<usize>,
 }
 
 impl Sentence {
+    /// An empty sentence that takes up to `limit` tokens, in place of [`MAX_TOKENS`].
+    pub(crate) fn with_limit(limit: usize) -> Self {
+        Self {
+            limit: Some(limit),
+            ..Self::default()
+        }
+    }
+
+    /// The most tokens that it takes.
+    #[inline]
+    pub(crate) fn limit(&self) -> usize {
+        self.limit.unwrap_or(MAX_TOKENS)
+    }
+
     /// Tokenises plain text.
     pub fn plain(text: &str, hyphens: Hyphens) -> Result<Self> {
         let mut sentence = Self::default();
@@ -114,9 +137,9 @@ impl Sentence {
     /// Replaces the contents by the tokens of plain text.
     pub fn read_plain(&mut self, text: &str, hyphens: Hyphens) -> Result<()> {
         self.begin(text, None)?;
-        let ascii = text.is_ascii();
+        let (ascii, limit) = (text.is_ascii(), self.limit());
         let scanned = scan(text, hyphens, |range, spelling| {
-            if self.tokens.len() == MAX_TOKENS {
+            if self.tokens.len() == limit {
                 return ControlFlow::Break(());
             }
             match spelling {
@@ -125,7 +148,7 @@ impl Sentence {
             }
             ControlFlow::Continue(())
         });
-        scanned.continue_value().ok_or_else(too_many_tokens)
+        scanned.continue_value().ok_or_else(|| over_limit(limit))
     }
 
     /// Replaces the contents by `text` with no tokens yet; [`push`](Self::push) adds them.
@@ -151,8 +174,8 @@ impl Sentence {
 
     /// Adds an annotated token that stands at the bytes `source` of the text.
     pub fn push(&mut self, source: Range<usize>, word: &str, note: Annotation<&str>) -> Result<()> {
-        if self.tokens.len() == MAX_TOKENS {
-            return Err(too_many_tokens());
+        if self.tokens.len() == self.limit() {
+            return Err(over_limit(self.limit()));
         }
         if ["n't", "n’t"].iter().any(|n| word.eq_ignore_ascii_case(n)) {
             if let Some(last) = self.tokens.len().checked_sub(1)
@@ -231,7 +254,8 @@ impl Sentence {
     /// A new token takes the tag and entity of the old one that it starts in, and the lemma too if
     /// they coincide. The last piece of an old token takes its arcs, as the head of a compound does.
     pub fn retokenise(&mut self, hyphens: Hyphens) -> Result<()> {
-        let mut fresh = Self::plain(self.text(), hyphens)?;
+        let mut fresh = Self::with_limit(self.limit());
+        fresh.read_plain(self.text(), hyphens)?;
         let (old_tokens, new_tokens) = (&self.tokens, &fresh.tokens);
         let containing = |tokens: &[Token], byte: u32| {
             let after = tokens.partition_point(|token| token.source.0 <= byte);

@@ -27,6 +27,10 @@ impl Stopwords {
         self.0.insert(Key::of(&fold(word)));
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether the form with this key is a stop word.
     #[inline]
     pub fn contains(&self, form: Key) -> bool {

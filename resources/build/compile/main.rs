@@ -2,7 +2,7 @@
 //! library reads in place, with no parsing at start.
 
 mod model;
-mod same;
+mod reading;
 mod table;
 mod wordnet;
 
@@ -13,7 +13,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     model::compile(&out)?;
-    same::compile(&out)?;
+    reading::compile(&out)?;
     wordnet::compile(&out)?;
     Ok(())
 }

@@ -61,7 +61,7 @@ pub fn compile(out: &Path) -> Result<()> {
         entries.entry(row[0].into()).or_default().flags |= bit << 4;
         if row[2] != "-" {
             let place = (bases.len() << 8 | row[2].len()) as u64;
-            irregular.push((format!("{}{}", char::from(bit as u8), row[0]), place));
+            irregular.push((format!("{}{}", char::from(bit as u8), row[0]).into(), place));
             bases += row[2];
         }
     }
@@ -74,7 +74,10 @@ pub fn compile(out: &Path) -> Result<()> {
         entry.paraphrases.sort_unstable();
         links.extend(entry.paraphrases.into_iter().flat_map(u64::to_le_bytes));
         let stem = pack_stem(&word, &stemmer.stem(&word));
-        words.push((word, stem << 32 | start << 14 | count << 7 | entry.flags));
+        words.push((
+            word.into(),
+            stem << 32 | start << 14 | count << 7 | entry.flags,
+        ));
     }
 
     fs::write(out.join("wordnet-words.bin"), table::lay_out(&words, 12))?;

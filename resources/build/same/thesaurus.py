@@ -1,4 +1,4 @@
-"""Rebuilds resources/same/thesaurus.tsv from WordNet 3.0 (Debian's wordnet-base).
+"""Rebuilds resources/reading/thesaurus.tsv from WordNet 3.0 (Debian's wordnet-base).
 
 Usage, in resources/build: python3 -m same.thesaurus
 
@@ -12,18 +12,20 @@ from pathlib import Path
 
 from wordnet_files import Sense, lemmas, records, synsets
 
-OUTPUT = Path(__file__).resolve().parents[2] / "same" / "thesaurus.tsv"
+OUTPUT = Path(__file__).resolve().parents[2] / "reading" / "thesaurus.tsv"
 COMMON_SENSES = 2
+#: WordNet splits the senses of phrasal verbs finely, and seldom knows which is commonest.
+PHRASAL_SENSES = 4
 
 Relation = dict[str, set[str]]
 
 
 @cache
 def senses() -> dict[str, dict[str, list[Sense]]]:
-    """Each single word's senses by class, the commonest first."""
+    """The senses of each word and two-word phrase by class, the commonest first."""
     found: dict[str, dict[str, list[Sense]]] = defaultdict(dict)
     for word, each, _ in lemmas():
-        if word.isalpha():
+        if word.replace("_", "", 1).isalpha():
             found[word][each[0][0]] = each
     return dict(found)
 
@@ -64,6 +66,10 @@ def targets(sense: Sense, symbol: str) -> list[Sense]:
     return [target for kind, target, _, _ in synsets()[sense].pointers if kind == symbol]
 
 
+def is_phrasal_verb(word: str) -> bool:
+    return "_" in word and "v" in senses()[word]
+
+
 def relations() -> tuple[Relation, Relation]:
     """Synonyms and antonyms. An adjective is also opposed to what resembles its antonym."""
     synonyms: Relation = defaultdict(set)
@@ -71,6 +77,8 @@ def relations() -> tuple[Relation, Relation]:
     for sense, synset in synsets().items():
         for word in members(sense, 1):
             synonyms[word] |= members(sense) - {word}
+        for phrase in filter(is_phrasal_verb, members(sense, PHRASAL_SENSES)):
+            synonyms[phrase] |= members(sense, PHRASAL_SENSES) - {phrase}
         for symbol, target, start, end in synset.pointers:
             if symbol == "\\" and sense[0] == "a" and synset.words[0][0].isupper():
                 # `Danish` may stand for `Denmark`.
@@ -86,13 +94,24 @@ def relations() -> tuple[Relation, Relation]:
     return synonyms, antonyms
 
 
+def is_familiar(word: str) -> bool:
+    """Whether it is a word of the tagged texts, or a short one such as `atm`."""
+    return len(word) <= 4 or any(uses()[word, letter] for letter in "nvar")
+
+
 def main() -> None:
     synonyms, antonyms = relations()
     with OUTPUT.open("w") as out:
         for word in sorted(senses()):
             opposite = {other for other in antonyms[word] if other.isalpha()} - {word}
-            row = [word_class(word), *(" ".join(sorted(s)) for s in (synonyms[word], opposite))]
-            if row != ["n", "", ""]:
+            # The row of a phrase pairs it with words both ways round.
+            alike = {other for other in synonyms[word] if "_" in word or "_" not in other}
+            row = [word_class(word), *(" ".join(sorted(s)) for s in (alike, opposite))]
+            if "_" in word:
+                is_of_use = is_phrasal_verb(word) or row[0] != "p" and any(map(is_familiar, synonyms[word]))
+            else:
+                is_of_use = row != ["n", "", ""]
+            if is_of_use:
                 print("\t".join([word, *row]).rstrip(), file=out)
 
 

@@ -2,16 +2,19 @@
 //!
 //! `WORDS` maps a spelling to `start << 12 | count << 4 | irregular << 3 | part of speech`.
 //! `start` and `count` locate its links: the low half of a related word's key, with the lowest bit
-//! set for an antonym.
+//! set for an antonym. The key of a phrase chains those of its two words.
 
 use crate::text::{Key, Table};
 
-static WORDS: Table<8> = Table(include_bytes!(concat!(env!("OUT_DIR"), "/same-words.bin")));
-static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/same-links.bin"));
+static WORDS: Table<8> = Table(include_bytes!(concat!(
+    env!("OUT_DIR"),
+    "/thesaurus-words.bin"
+)));
+static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/thesaurus-links.bin"));
 
 /// What a word most often is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Noun,
     Verb,
     Adjective,
@@ -21,7 +24,7 @@ pub(super) enum Part {
 
 /// What the thesaurus holds for one spelling. The default is a noun with no relations.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Entry(u32);
+pub(crate) struct Entry(u32);
 
 impl Entry {
     /// Looks up a word. Every word of WordNet has an entry.
@@ -55,8 +58,33 @@ impl Entry {
     }
 }
 
+/// Two words that mean something of their own, such as `turn down` or `cash machine`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Phrase {
+    pub key: Key,
+    entry: Entry,
+}
+
+impl Phrase {
+    #[inline]
+    pub fn of(key: Key) -> Option<Self> {
+        Entry::of(key).map(|entry| Self { key, entry })
+    }
+
+    pub fn part(self) -> Part {
+        self.entry.part()
+    }
+
+    /// Whether the word or phrase with this key is a synonym of it.
+    pub fn means(self, other: Key) -> bool {
+        self.entry
+            .related()
+            .any(|link| link == (short(other), false))
+    }
+}
+
 /// A key as the thesaurus stores it.
 #[inline]
-pub(super) fn short(key: Key) -> u32 {
+pub(crate) fn short(key: Key) -> u32 {
     key.0 as u32 & !1
 }

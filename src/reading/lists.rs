@@ -1,4 +1,4 @@
-//! Word classes, spelling variants and phrases, from `resources/same/words.txt`.
+//! Word classes, spelling variants and phrases, from `resources/reading/words.txt`.
 
 use crate::text::{Key, lemma};
 use foldhash::HashMap;
@@ -6,7 +6,7 @@ use once_cell::sync::Lazy;
 
 /// What a word does in a sentence. The order matters: see the methods.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Class {
+pub(crate) enum Class {
     Punctuation,
     Article,
     Be,
@@ -79,7 +79,7 @@ impl Class {
 
 /// What the lists say of one spelling or phrase.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub class: Class,
     /// The line that it stands on.
     pub line: u8,
@@ -98,19 +98,21 @@ impl Member {
 
 /// The lists, by key.
 #[derive(Debug, Default)]
-pub(super) struct Lists {
+pub(crate) struct Lists {
     pub words: HashMap<Key, Member>,
     /// Readings that hold only after a number, such as `am`.
     pub after_number: HashMap<Key, Member>,
     /// Readings that hold only for a name, such as `May`.
     pub as_name: HashMap<Key, Member>,
+    /// Readings that hold only at the end of a street's name, such as `Dr`.
+    pub in_address: HashMap<Key, Member>,
     /// By the chained keys of a phrase's lemmas. What only opens a phrase has no member.
     pub phrases: HashMap<Key, Option<Member>>,
 }
 
-pub(super) static LISTS: Lazy<Lists> = Lazy::new(|| {
+pub(crate) static LISTS: Lazy<Lists> = Lazy::new(|| {
     let mut lists = Lists::default();
-    let lines = include_str!("../../resources/same/words.txt").lines();
+    let lines = include_str!("../../resources/reading/words.txt").lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
     for (line, (class, members)) in (1..).zip(lines.filter_map(|line| line.split_once(": "))) {
         let class = Class::named(class);
@@ -133,6 +135,8 @@ impl Lists {
             self.after_number.insert(Key::of(form), member);
         } else if let Some(form) = form.strip_prefix('^') {
             self.as_name.insert(Key::of(form), member);
+        } else if let Some(form) = form.strip_prefix('~') {
+            self.in_address.insert(Key::of(form), member);
         } else {
             self.words.insert(Key::of(form), member);
             if form.contains('_') {
@@ -156,14 +160,14 @@ macro_rules! keys {
 
 /// The keys of the words that rules refer to by name.
 #[rustfmt::skip]
-pub(super) mod key {
+pub(crate) mod key {
     use super::Key;
 
     keys!(
-        A = "a", AGO = "ago", AND = "and", BY = "by", DID = "did", FROM = "from", HAD = "had", HAVE = "have",
-        HOW = "how", I = "i", IN = "in", INTO = "into", LAST = "last", NEXT = "next", NO = "no",
-        NOT = "not", OF = "of", ONE = "one", PM = "p.m.",
-        THIS = "this", TO = "to", WAS = "was", WERE = "were", WHAT = "what", WHY = "why",
-        WILL = "will", MINUS = "minus",
+        A = "a", AGO = "ago", AND = "and", BE = "be", BY = "by", CAN = "can", DID = "did",
+        DO = "do", FROM = "from", HAD = "had", HAVE = "have", HOW = "how", I = "i", IN = "in",
+        INTO = "into", IT = "it", LAST = "last", MINUS = "minus", NEXT = "next", NO = "no", NOT = "not",
+        OF = "of", ONE = "one", THE = "the", THIS = "this", TO = "to", WAS = "was",
+        WERE = "were", WHAT = "what", WHY = "why", WILL = "will",
     );
 }

@@ -2,7 +2,7 @@
 
 /// The letters of a short ASCII word. Any other word has none, and resembles nothing.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Spelling {
+pub(crate) struct Spelling {
     bytes: [u8; 23],
     length: u8,
     /// A bit for each letter that occurs, to dismiss most pairs at once.
@@ -25,6 +25,10 @@ impl Spelling {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..self.len()]
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.bytes()).unwrap_or_default()
     }
 
     #[inline]

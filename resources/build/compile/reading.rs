@@ -1,4 +1,5 @@
-//! Compiles the thesaurus of `resources/same/`. `src/same/thesaurus.rs` describes and reads it.
+//! Compiles the thesaurus of `resources/reading/`, and the table of slips for common words.
+//! `thesaurus.rs` and `slips.rs` in `src/reading/` describe and read them.
 
 use crate::{Result, table};
 use std::{collections::BTreeMap, fs, path::Path};
@@ -14,12 +15,57 @@ struct Entry<'a> {
     related: BTreeMap<&'a str, bool>,
 }
 
+/// How many of the model's words, which it lists commonest first, a slip may stand for.
+const COMMON_WORDS: usize = 16_000;
+
 pub fn compile(out: &Path) -> Result<()> {
-    let read = |name: &str| {
-        println!("cargo::rerun-if-changed=resources/{name}");
-        fs::read_to_string(format!("resources/{name}"))
+    thesaurus(out)?;
+    slips(out)
+}
+
+fn read(name: &str) -> std::io::Result<String> {
+    println!("cargo::rerun-if-changed=resources/{name}");
+    fs::read_to_string(format!("resources/{name}"))
+}
+
+/// The bytes whose hash is the key of a word, or of a phrase as `Key::and` chains it.
+fn hashed(entry: &str) -> Vec<u8> {
+    let key = |word: &str| u128::from(xxh3_64(word.as_bytes()));
+    match entry.split_once('_') {
+        Some((first, second)) => (key(first) << 64 | key(second)).to_le_bytes().into(),
+        None => entry.into(),
+    }
+}
+
+fn slips(out: &Path) -> Result<()> {
+    let pieces = read("model/pieces.tsv")?;
+    let words = pieces.lines().filter_map(|line| line.split('\t').next());
+    let is_word = |word: &&str| {
+        (3..24).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_lowercase())
     };
-    let (thesaurus, extra) = (read("same/thesaurus.tsv")?, read("same/related.txt")?);
+    let (mut letters, mut placed) = (String::new(), Vec::new());
+    for word in words.filter(is_word).take(COMMON_WORDS) {
+        placed.push((word, (letters.len() << 5 | word.len()) as u64));
+        letters.push_str(word);
+    }
+    let mut places: BTreeMap<_, _> = placed.iter().map(|&(w, at)| (w.to_owned(), at)).collect();
+    for &(word, place) in placed.iter().filter(|(word, _)| word.len() > 5) {
+        for at in 1..word.len() {
+            let shorter = [&word[..at], &word[at + 1..]].concat();
+            places.entry(shorter).or_insert(place);
+        }
+    }
+    let places: Vec<_> = places
+        .into_iter()
+        .map(|(word, at)| (word.into(), at))
+        .collect();
+    fs::write(out.join("slips.bin"), table::lay_out(&places, 8))?;
+    fs::write(out.join("slips.txt"), letters)?;
+    Ok(())
+}
+
+fn thesaurus(out: &Path) -> Result<()> {
+    let (thesaurus, extra) = (read("reading/thesaurus.tsv")?, read("reading/related.txt")?);
     let (listed, irregular) = (read("wordnet/words.tsv")?, read("wordnet/exceptions.tsv")?);
 
     // Of two statements about a pair, the later holds.
@@ -61,13 +107,13 @@ pub fn compile(out: &Path) -> Result<()> {
         let start = links.len() as u64 / 4;
         let count = u64::from(u8::try_from(entry.related.len())?);
         let value = start << 12 | count << 4 | u64::from(entry.is_irregular) << 3 | entry.class;
-        words.push((word.into(), value));
+        words.push((hashed(word), value));
         for (other, opposed) in entry.related {
-            let link = xxh3_64(other.as_bytes()) as u32 & !1 | u32::from(opposed);
+            let link = xxh3_64(&hashed(other)) as u32 & !1 | u32::from(opposed);
             links.extend(link.to_le_bytes());
         }
     }
-    fs::write(out.join("same-words.bin"), table::lay_out(&words, 8))?;
-    fs::write(out.join("same-links.bin"), links)?;
+    fs::write(out.join("thesaurus-words.bin"), table::lay_out(&words, 8))?;
+    fs::write(out.join("thesaurus-links.bin"), links)?;
     Ok(())
 }
