@@ -1,21 +1,20 @@
 """`make bench`: the tables of docs/performance.md."""
 
 from . import report
-from .speed import endurance, index, resources, scoring, search
+from .speed import endurance, index, recall, resources, scoring, search
 
 SECTIONS: dict[str, report.Section] = {
     "machine": scoring.machine,
     "distinct": scoring.distinct,
-    "join": scoring.join,
-    "spacy": scoring.spacy,
-    "statements": scoring.statements,
-    "load": scoring.load,
+    "calls": scoring.calls,
     "memory": endurance.memory,
     "connections": endurance.connections,
-    "recall": search.recall,
-    "sample": search.sample,
+    "recall": recall.recall,
+    "edits": recall.edits,
+    "wrappers": recall.wrappers,
     "semhash": search.semhash,
     "scaling": search.scaling,
+    "shapes": search.shapes,
     "index": index.index,
     "vectors": resources.vectors,
     "counting": resources.counting,

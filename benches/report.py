@@ -29,12 +29,14 @@ ENVIRONMENT = {
 
 @dataclass(frozen=True)
 class Run:
-    """Where a section's plot goes, which of our methods it covers, and whether it may take the
-    slow peers' timings and the brute-force answers from the last run."""
+    """Where a section's plot goes, which of our methods it covers, whether it may take the
+    slow peers' timings and the brute-force answers from the last run, and whether to add the sizes
+    that take minutes."""
 
     plots: Path
     methods: tuple[str, ...]
     reuse: bool
+    large: bool = False
 
 
 Section = Callable[[Run], str]
@@ -90,11 +92,12 @@ def main(command: str, page: str, sections: Mapping[str, Section]) -> None:
     parser.add_argument(
         "--method", action="append", choices=METHODS, help="where a table has a row for each"
     )
-    parser.set_defaults(ours=False)
+    parser.set_defaults(ours=False, large=False)
     if command == "bench":
         parser.add_argument(
             "--ours", action="store_true", help="reuse slow peers' timings and brute-force answers"
         )
+        parser.add_argument("--large", action="store_true", help="add the sizes that take minutes")
     arguments = parser.parse_intermixed_args()
     if arguments.write and (arguments.ours or arguments.method):
         parser.error("--write needs whole tables from one run: leave out --ours and --method")
@@ -108,7 +111,7 @@ def main(command: str, page: str, sections: Mapping[str, Section]) -> None:
         os.environ["STS_LIBRARY"] = str(arguments.library.resolve())
     CACHE.mkdir(parents=True, exist_ok=True)
     plots = ROOT / ("docs" if arguments.write else "build")
-    run = Run(plots, tuple(arguments.method or METHODS), arguments.ours)
+    run = Run(plots, tuple(arguments.method or METHODS), arguments.ours, arguments.large)
     for name in arguments.sections or sections:
         started = time.perf_counter()
         text = sections[name](run)

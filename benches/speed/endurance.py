@@ -5,15 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 from .. import data
 from ..host import Database
-from ..report import Run, table
+from ..report import Run, number, table
 from .process import fresh, peak_memory
-from .targets import at_most, number
-
-MILLIONS = (1, 2, 5, 10)
 
 
-def peaks_over_time(methods: tuple[str, ...]) -> list[float]:
-    """Peak memory after each of `MILLIONS` of sentences, each ending in a word not seen before."""
+def peaks_over_time(methods: tuple[str, ...], sizes: tuple[int, ...]) -> list[float]:
+    """Peak memory after so many million sentences, each ending in a word not seen before."""
     db = Database()
     db.add_texts(data.lines(data.QUESTIONS))
     size = db.value("SELECT count(*) FROM texts")
@@ -27,18 +24,17 @@ def peaks_over_time(methods: tuple[str, ...]) -> list[float]:
         CROSS JOIN texts a ON a.rowid = 1 + n % {size}
         CROSS JOIN texts b ON b.rowid = 1 + (n + 1) % {size}"""
     peaks = []
-    for done, millions in zip((0, *MILLIONS), MILLIONS, strict=False):
+    for done, millions in zip((0, *sizes), sizes, strict=False):
         db.value(sql, done * 500_000 + 1, millions * 500_000)
         peaks.append(peak_memory())
     return peaks
 
 
 def memory(run: Run) -> str:
-    """Memory over ten million distinct sentences."""
-    peaks = fresh(peaks_over_time, run.methods)
-    head = [f"MB after {millions} million" for millions in MILLIONS]
-    row = [*map(number, peaks), *at_most(peaks[-1] / peaks[0], 1.1, "×")]
-    return table([*head, "Growth", "Target", "Met"], [row])
+    """Memory over millions of distinct sentences."""
+    sizes = (1, 2, 5, 10) if run.large else (1, 2, 3)
+    peaks = fresh(peaks_over_time, run.methods, sizes)
+    return table([f"MB after {millions} million" for millions in sizes], [[*map(number, peaks)]])
 
 
 def side_by_side(expression: str, threads: int) -> float:
@@ -58,9 +54,6 @@ def connections(run: Run) -> str:
     """Connections on two threads."""
     rows = []
     for method in run.methods:
-        one, two = (
-            min(fresh(side_by_side, f"sts_{method}(a, b)", threads) for _ in range(2))
-            for threads in (1, 2)
-        )
-        rows.append([f"`sts_{method}`", number(one), number(two), *at_most(two / one, 1.2, "×")])
-    return table(["Function", "Seconds alone", "Beside another", "Ratio", "Target", "Met"], rows)
+        one, two = (fresh(side_by_side, f"sts_{method}(a, b)", threads) for threads in (1, 2))
+        rows.append([f"`sts_{method}`", number(one), number(two)])
+    return table(["Function", "Seconds alone", "Beside another"], rows)

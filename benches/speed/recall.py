@@ -96,7 +96,11 @@ def copies(make: Callable[[], list[str]], method: str) -> Cost:
     cost = timed(db.rows, sql, options(method))
     found, pairs = set(cost.result), list(enumerate(originals))
     score = partial(db.value, f"SELECT sts_{method}(?, ?)")
-    edits = [(a, b) for a, b in pairs[split:] if score(changed[a], texts[b]) >= DEFAULT_THRESHOLDS[method]]
+    edits = [
+        (a, b)
+        for a, b in pairs[split:]
+        if score(changed[a], texts[b]) >= DEFAULT_THRESHOLDS[method]
+    ]
     return cost._replace(result=[share(found, set(part)) for part in (pairs[:split], edits)])
 
 
@@ -127,5 +131,7 @@ def wrappers(run: Run) -> str:
             cost, inner = fresh(search, texts, texts, "same"), dict(zip(texts, bare, strict=True))
             found = {tuple(sorted((inner[a], inner[b]))) for a, b in cost.result}
             common = len(found & plain.result) / len(found | plain.result)
-            rows.append([f"A {name}", f"{size:,}", f"{len(found):,}", f"{common:.1%}", number(cost.cpu)])
+            rows.append(
+                [f"A {name}", f"{size:,}", f"{len(found):,}", f"{common:.1%}", number(cost.cpu)]
+            )
     return table(["Around each row", "Rows", "Pairs", "In common", "Seconds"], rows)

@@ -8,26 +8,24 @@ from tempfile import TemporaryDirectory
 
 from .. import data
 from ..host import Database
-from ..report import Run, table
+from ..report import Run, number, table
 from .process import Cost, best, fresh, timed
 from .scoring import each_row, first_score, quora
-from .targets import at_least, at_most, untargeted
 
-HEAD = ["Measure", "Figure", "Target", "Met"]
-WORDS, DIMENSIONS = 1_000_000, 300
+DIMENSIONS = 300
 
 
-def write_vectors(file: Path) -> None:
+def write_vectors(file: Path, size: int) -> None:
     """GloVe text for the real file's words and made-up ones, shuffled, with random vectors."""
     chance = random.Random(0)
     words = {line.split(" ", 1)[0] for line in data.lines(data.GLOVE) if line.isascii()}
-    while len(words) < WORDS:
+    while len(words) < size:
         words.add("".join(chance.choices(ascii_lowercase, k=9)))
     vectors = [
         " ".join(f"{chance.gauss(0, 0.4):.4f}" for _ in range(DIMENSIONS)) for _ in range(4096)
     ]
     with file.open("w", encoding="utf-8") as out:
-        for word in chance.sample(sorted(words), WORDS):
+        for word in chance.sample(sorted(words), size):
             out.write(f"{word} {chance.choice(vectors)}\n")
 
 
@@ -45,11 +43,11 @@ def glove_pass(database: Path, attached: bool) -> Cost:
     return each_row(db, "sts_iac(a, b, 'large')")
 
 
-def vectors(_: Run) -> str:
+def vectors(run: Run) -> str:
     """Word vectors in tables."""
     with TemporaryDirectory(dir=data.CACHE) as folder:
         file, large, glove = (Path(folder, name) for name in ("large.txt", "large.db", "glove.db"))
-        fresh(write_vectors, file)
+        fresh(write_vectors, file, 1_000_000 if run.large else 200_000)
         imported = fresh(import_vectors, large, file)
         first = best(first_score, "sts_iac(?, ?, 'large')", large)
         size = large.stat().st_size
@@ -57,15 +55,15 @@ def vectors(_: Run) -> str:
         quora(glove)
         own, attached = (best(glove_pass, glove, mode) for mode in (False, True))
     rows = [
-        [f"Import of {imported.result:,} × {DIMENSIONS}: time", *untargeted(imported.cpu, " s")],
-        ["Its peak memory", *at_most(imported.peak, 200, " MB")],
-        ["The database", *untargeted(size / 1e6, " MB")],
-        ["First score in a new connection", *at_most(1e3 * first.cpu, 50, " ms")],
-        ["The memory that it adds", *at_most(first.grew, 50, " MB")],
-        ["Distinct pairs a second with GloVe", *at_least(own.result / own.cpu, 50_000)],
-        ["The same, from an attached file", *at_least(attached.result / attached.cpu, 50_000)],
+        [f"Import of {imported.result:,} × {DIMENSIONS}: time", number(imported.cpu) + " s"],
+        ["Its peak memory", number(imported.peak) + " MB"],
+        ["The database", number(size / 1e6) + " MB"],
+        ["First score in a new connection", number(1e3 * first.cpu) + " ms"],
+        ["The memory that it adds", number(first.grew) + " MB"],
+        ["Distinct pairs a second with GloVe", number(own.result / own.cpu)],
+        ["The same, from an attached file", number(attached.result / attached.cpu)],
     ]
-    return table(HEAD, rows)
+    return table(["Measure", "Figure"], rows)
 
 
 def corpus(copies: int) -> Iterator[str]:
@@ -85,14 +83,13 @@ def count(file: Path, copies: int) -> Cost:
     return cost._replace(result=db.value("SELECT count(*) FROM sts_trigrams"))
 
 
-def counting(_: Run) -> str:
+def counting(run: Run) -> str:
     """Counting trigrams."""
     rows = []
-    for copies in (1, 10):
+    for copies in (1, 10) if run.large else (1,):
         with TemporaryDirectory(dir=data.CACHE) as folder:
             cost = fresh(count, Path(folder, "corpus.db"), copies)
-        seconds = at_most(cost.cpu, 30) if copies == 1 else untargeted(cost.cpu)
         sizes = [f"{copies * 400_000:,}", f"{cost.result:,}"]
-        rows.append([*sizes, *seconds, *at_most(cost.peak, 500)])
-    head = ["Sentences", "Word pairs", "Seconds", "Target", "Met", "Peak MB", "Target", "Met"]
+        rows.append([*sizes, number(cost.cpu), number(cost.peak)])
+    head = ["Sentences", "Word pairs", "Seconds", "Peak MB"]
     return table(head, rows)

@@ -12,21 +12,10 @@ import apsw
 from .. import data, peers, plots
 from ..accuracy.model import PEARSON, quality
 from ..host import Database
-from ..report import Run, fraction, table
-from .process import Cost, best, remembered, timed
-from .targets import at_least, at_most, number
+from ..report import Run, fraction, number, table
+from .process import Cost, best, fresh, remembered, timed
 
 QUORA = ("pairs/quora-train", "pairs/quora-dev")
-LENGTHS = "length(a) + length(b)"
-
-# Our method, the peer, and how many times as fast as the peer it should be.
-RATIOS = [
-    ("align", "rapidfuzz", 1),
-    ("iac", "rapidfuzz", 0.5),
-    ("score", "WordLlama", 20),
-    ("score", "MiniLM int8", 400),
-    ("same", "WordLlama", 10),
-]
 
 
 def machine(_: Run) -> str:
@@ -92,86 +81,44 @@ def distinct(run: Run) -> str:
     plots.accuracy_against_speed(
         run.plots / "speed.svg", {name: at for name, at in points.items() if name != "sts_same"}
     )
-    rates = [
-        [name, number(rate), number(costs[name].peak), fraction(pearson, 3)]
+    rows = [
+        [
+            name,
+            number(rate),
+            number(rate / points["WordLlama"][0]) + "×",
+            number(costs[name].peak),
+            fraction(pearson, 3),
+        ]
         for name, (rate, pearson) in points.items()
     ]
-    ratios = [
-        [f"`sts_{ours}`", peer, *at_least(points[f"sts_{ours}"][0] / points[peer][0], goal, "×")]
-        for ours, peer, goal in RATIOS
-        if ours in run.methods
-    ]
-    return "\n\n".join(
-        [
-            table(["System", "Pairs a second", "Process MB", "Pearson, STS 2015-16"], rates),
-            table(["Ours", "Peer", "Speed ratio", "Target", "Met"], ratios),
-        ]
+    return table(
+        ["System", "Pairs a second", "Over WordLlama", "Process MB", "Pearson, STS 2015-16"], rows
     )
 
 
-def join_pass(expression: str) -> Cost:
+def join_pass(function: str) -> Cost:
     db = quora()
     for side in "ab":
         db.rows(f"CREATE TABLE side_{side} AS SELECT DISTINCT {side} FROM pairs LIMIT 1000")
-    return each_row(db, expression, "side_a CROSS JOIN side_b")
+    return each_row(db, f"{function}(a, b)", "side_a CROSS JOIN side_b")
 
 
-def join(run: Run) -> str:
-    """A 1,000 by 1,000 join."""
-    floor = micros(best(join_pass, LENGTHS))
-    rows = [[f"`{LENGTHS}`", number(floor), "", "", ""]]
-    for method in ("align", "score"):
-        if method in run.methods:
-            cost = micros(best(join_pass, f"sts_{method}(a, b)"))
-            rows.append([f"`sts_{method}(a, b)`", number(cost), *at_most(cost / floor, 15, "×")])
-    return table(["Expression", "µs a pair", "Cost ratio", "Target", "Met"], rows)
-
-
-def spacy_pass(expression: str, source: str) -> Cost:
+def spacy_pass(function: str) -> Cost:
     db = Database()
     for name in data.sts_sets():
         db.add_pairs(name, data.parsed_pairs(name))
-    db.rows("CREATE TABLE plain AS SELECT a ->> 'text' AS a, b ->> 'text' AS b FROM pairs")
-    return each_row(db, expression, source)
+    return each_row(db, f"{function}(a, b)")
 
 
-def spacy(_: Run) -> str:
-    """sts_align on spaCy's JSON."""
-    fields = "json_extract(a, '$.text') < json_extract(b, '$.text')"
-    extract = micros(best(spacy_pass, fields, "pairs"))
-    plain = micros(best(spacy_pass, "sts_align(a, b)", "plain"))
-    parsed = micros(best(spacy_pass, "sts_align(a, b)", "pairs"))
-    rows = [
-        ["`json_extract` of `text` from both", number(extract), "", ""],
-        ["`sts_align` on the plain texts", number(plain), "", ""],
-        ["`sts_align` on the JSON", *at_most(parsed, 1.5 * extract + plain)],
-    ]
-    return table(["Work", "µs a pair", "Target", "Met"], rows)
-
-
-def statement_pass(expression: str, with_tables: bool) -> Cost:
+def statement_pass(function: str, with_tables: bool) -> Cost:
     pairs = [pair[1:] for pair in data.pairs(*QUORA)]
     with TemporaryDirectory(dir=data.CACHE) as folder:
         db = Database(Path(folder, "resources.db") if with_tables else ":memory:")
         if with_tables:
             db.rows("SELECT * FROM sts_init()")
             db.rows("INSERT INTO sts_paraphrases(a, b) VALUES ('sku', 'item')")
-        execute, sql = db.connection.cursor().execute, f"SELECT {expression}"
+        execute, sql = db.connection.cursor().execute, f"SELECT {function}(?, ?)"
         return timed(lambda: len([execute(sql, pair).fetchall() for pair in pairs]))
-
-
-def statements(run: Run) -> str:
-    """One pair per statement from Python."""
-    host = micros(best(statement_pass, "length(?) + length(?)", False))
-    rows = []
-    for method in run.methods:
-        batch = micros(best(our_pass, f"sts_{method}(a, b)"))
-        for database, with_tables in (("empty", False), ("a file with resource tables", True)):
-            single = micros(best(statement_pass, f"sts_{method}(?, ?)", with_tables))
-            parts = [number(batch), number(host), *at_most(single, 3 * batch + host)]
-            rows.append([f"`sts_{method}`", database, *parts])
-    head = ["Function", "Database", "µs in a batch", "Host's µs", "µs alone", "Target", "Met"]
-    return table(head, rows)
 
 
 def first_score(call: str, file: Path | str = ":memory:") -> Cost:
@@ -180,10 +127,24 @@ def first_score(call: str, file: Path | str = ":memory:") -> Cost:
     return timed(lambda: Database(file).value(f"SELECT {call}", a, b))
 
 
-def load(run: Run) -> str:
-    """Loading, and the first score."""
-    rows = []
-    for method in run.methods:
-        cost = best(first_score, f"sts_{method}(?, ?)")
-        rows.append([f"`sts_{method}`", *at_most(1e3 * cost.cpu, 20), *at_most(cost.grew, 30)])
-    return table(["Function", "ms", "Target", "Met", "MB added", "Target", "Met"], rows)
+def calls(run: Run) -> str:
+    """What a pair costs in other ways of calling."""
+    columns = []
+    for function in (f"sts_{method}" for method in run.methods):
+        passes = [
+            fresh(join_pass, function),
+            fresh(spacy_pass, function),
+            *(fresh(statement_pass, function, with_tables) for with_tables in (False, True)),
+        ]
+        first = best(first_score, f"{function}(?, ?)")
+        columns.append([*map(micros, passes), 1e3 * first.cpu, first.grew])
+    names = [
+        "1,000 questions against 1,000, µs a pair",
+        "STS pairs as spaCy's JSON, µs a pair",
+        "One pair a statement from Python, µs",
+        "The same, in a file with resource tables",
+        "Loading and the first score, ms",
+        "The memory that those add, MB",
+    ]
+    rows = [[name, *map(number, row)] for name, *row in zip(names, *columns, strict=True)]
+    return table(["Work", *(f"`sts_{method}`" for method in run.methods)], rows)

@@ -6,7 +6,7 @@ use super::released::Searchable;
 use super::rows::{Rows, Side};
 use crate::Result;
 use crate::annotation::{self, Input};
-use crate::measure::Store;
+use crate::measure::{Store, sentence_for};
 use crate::text::Sentence;
 
 /// Rows of text, numbered from 0 as they are added.
@@ -24,7 +24,7 @@ impl<M: Searchable> Corpus<M> {
             measure,
             input,
             rows: Rows::new(1),
-            sentence: Sentence::default(),
+            sentence: sentence_for::<M>(),
         }
     }
 

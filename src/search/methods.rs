@@ -12,8 +12,9 @@ use crate::align::Aligner;
 use crate::iac::Iac;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::kernel::Direction;
+use crate::reading::{Reading, Words};
 use crate::same::{self, Judge};
-use crate::score::{self, Scorer};
+use crate::score::Scorer;
 
 /// Adds what a sketch holds of a text to a draft.
 pub type Describe<M> = fn(&M, &<M as Measure>::Text, &mut Draft);
@@ -125,12 +126,18 @@ impl Findable for Iac {
     }
 }
 
-/// Also the index's description of a text, whatever its measure.
-pub(super) fn describe_graded(scorer: &Scorer, text: &score::Text, draft: &mut Draft) {
-    for word in text.terms().iter().map(|term| &scorer.words()[term.word]) {
-        draft.word(word.family(), word.importance, word.has_paraphrases());
+/// A phrase of the user's vocabulary weighs about as much as its words.
+const PHRASE: f32 = 1.5;
+
+fn describe(words: &Words, reading: &Reading, draft: &mut Draft) {
+    let mut own = reading.words(words);
+    for family in reading.families(words) {
+        match own.next() {
+            Some(word) => draft.word(family, word.importance, word.has_paraphrases()),
+            None => draft.word(family, PHRASE, true),
+        }
     }
-    draft.direction(score::pooled(text));
+    draft.direction(&reading.pooled.direction);
 }
 
 impl Findable for Scorer {
@@ -147,15 +154,19 @@ impl Findable for Scorer {
             numbers: false,
             trims: false,
         };
-        Route::nearby(exact, describe_graded, limits)
+        Route::<Self>::nearby(
+            exact,
+            |scorer, text, draft| describe(scorer.words(), &text.reading, draft),
+            limits,
+        )
     }
 
     fn direction(text: &Self::Text) -> Option<&Direction> {
-        Some(score::pooled(text))
+        Some(&text.reading.pooled.direction)
     }
 
     fn fork(&self) -> Option<Self> {
-        Some(Self::new(self.words().paraphrases().clone()))
+        Some(self.clone())
     }
 
     fn user_paraphrases(&self) -> Option<&Paraphrases> {
@@ -168,11 +179,10 @@ impl Findable for Judge {
 
     fn route(threshold: f64, exact: bool) -> Route<Self> {
         let describe: Describe<Self> = |judge, text, draft| {
-            for key in judge.keys(text) {
-                draft.word(key, 1.0, text.has_paraphrases());
-            }
-            judge.numbers(text).for_each(|key| draft.number(key));
-            draft.direction(text.pooled());
+            describe(&judge.words, &text.reading, draft);
+            text.reading
+                .figures(&judge.words)
+                .for_each(|key| draft.number(key));
         };
         let limits = Limits {
             gauge: Gauge {
@@ -189,11 +199,11 @@ impl Findable for Judge {
     }
 
     fn direction(text: &Self::Text) -> Option<&Direction> {
-        Some(text.pooled())
+        Some(&text.reading.pooled.direction)
     }
 
     fn fork(&self) -> Option<Self> {
-        Some(Self::new(self.paraphrases().clone()))
+        Some(self.clone())
     }
 
     fn user_paraphrases(&self) -> Option<&Paraphrases> {

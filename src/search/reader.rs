@@ -7,7 +7,7 @@ use super::memory;
 use super::rows::Texts;
 use crate::Result;
 use crate::annotation::{self, Input};
-use crate::measure::{Measure, Prepared, Store};
+use crate::measure::{Measure, Prepared, Store, sentence_for};
 use crate::text::Sentence;
 
 /// Past this many bytes of words, the measure starts afresh.
@@ -45,7 +45,7 @@ impl<M: Measure> Reader<M> {
         let mut reader = Self {
             measure,
             input,
-            sentence: Sentence::default(),
+            sentence: sentence_for::<M>(),
             slots: Vec::new(),
             bytes: 0,
             budget: 0,

@@ -8,7 +8,7 @@ use super::sketch::Draft;
 use crate::Measure;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::kernel::{self, Direction};
-use crate::score;
+use crate::reading;
 use crate::text::Key;
 
 /// How to find a measure's candidates.
@@ -176,7 +176,7 @@ impl<M: Findable> Searchable for M {
 
     fn pooled_cosine(&self, a: &M::Text, b: &M::Text) -> f32 {
         let both = M::direction(a).zip(M::direction(b));
-        both.map_or(1.0, |(a, b)| score::cosine(kernel::dot(a, b)))
+        both.map_or(1.0, |(a, b)| reading::cosine(kernel::dot(a, b)))
     }
 
     fn paraphrases_in_use(&self) -> Option<&Paraphrases> {

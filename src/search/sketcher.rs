@@ -3,21 +3,22 @@
 //! A stored sketch depends on the built-in model alone, never on a user's resources or on the
 //! measure. So a query brings the paraphrases with it.
 
-use super::methods::describe_graded;
 use super::shelf::Shelf;
 use super::sketch::{Draft, Sketch, Term};
 use crate::Result;
 use crate::annotation::{self, Input};
 use crate::lexicon::Paraphrases;
 use crate::lexicon::model::word_vector;
-use crate::measure::Measure;
+use crate::measure::{Measure, sentence_for};
+use crate::reading::{Reading, Words};
 use crate::score::Scorer;
-use crate::text::{Key, Sentence, lemma};
+use crate::text::{Sentence, lemma};
 
 const CACHE_BYTES: usize = 16 << 20;
 /// The most paraphrases that are looked for of one word, and of a whole query.
 const MOST_OF_WORD: usize = 16;
 const MOST_OF_QUERY: usize = 256;
+const LONGEST_PHRASE: usize = 6;
 
 /// A text to search for.
 pub struct Query {
@@ -28,25 +29,38 @@ pub struct Query {
 }
 
 /// Makes sketches and queries, with a bounded cache of words.
-#[derive(Default)]
 pub struct Sketcher {
-    scorer: Scorer,
+    words: Words,
     sentence: Sentence,
     draft: Draft,
+}
+
+impl Default for Sketcher {
+    fn default() -> Self {
+        Self {
+            words: Words::default(),
+            sentence: sentence_for::<Scorer>(),
+            draft: Draft::default(),
+        }
+    }
 }
 
 impl Sketcher {
     /// The sketch of a text; none if it is blank.
     pub fn sketch(&mut self, source: &[u8], input: Input) -> Result<Option<Sketch>> {
-        if self.scorer.bytes() > CACHE_BYTES {
-            self.scorer.forget();
+        if self.words.bytes() > CACHE_BYTES {
+            self.words.clear();
         }
         annotation::read_bytes(source, input, Scorer::HYPHENS, &mut self.sentence)?;
         if self.sentence.fingerprint().is_blank() {
             return Ok(None);
         }
-        let text = self.scorer.analyse(&self.sentence);
-        describe_graded(&self.scorer, &text, &mut self.draft);
+        let reading = Reading::of(&mut self.words, &self.sentence);
+        // By lemma and not by family, since that is how the user's lists name a word.
+        for word in reading.words(&self.words) {
+            self.draft.word(word.key, word.importance, false);
+        }
+        self.draft.direction(&reading.pooled.direction);
         Ok(Some(self.draft.finish()))
     }
 
@@ -67,26 +81,44 @@ impl Sketcher {
         query.shelf.put(0, &sketch, 0)?;
         // WordNet's synonyms have like vectors, and need no help.
         let lists = paraphrases.map(|all| all.lists.clone()).unwrap_or_default();
-        let own = Paraphrases {
-            wordnet: false,
-            lists,
-        };
-        for at in (0..self.sentence.len()).filter(|_| !own.lists.is_empty()) {
-            let form = self.sentence.form(at);
-            let keys: Vec<Key> = own
-                .of(form)
-                .chain(own.of(&lemma(form)))
-                .take(MOST_OF_WORD)
-                .collect();
-            let terms = keys
-                .into_iter()
-                .map(|key| Term::new(key, word_vector(form).importance));
-            query
-                .paraphrases
-                .extend(terms.take(MOST_OF_QUERY - query.paraphrases.len()));
+        if !lists.is_empty() {
+            query.paraphrases = self.paraphrases(&Paraphrases {
+                wordnet: false,
+                lists,
+            });
         }
-        query.paraphrases.sort_unstable();
-        query.paraphrases.dedup_by_key(|term| term.word());
         Ok(Some(query))
+    }
+
+    /// What is paired with the words and phrases of the last text.
+    fn paraphrases(&self, listed: &Paraphrases) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for start in 0..self.sentence.len() {
+            let (mut written, mut base, mut weight) = (String::new(), String::new(), 0.0);
+            for at in (start..self.sentence.len()).take(LONGEST_PHRASE) {
+                let (form, space) = (self.sentence.form(at), if at > start { " " } else { "" });
+                written.extend([space, form]);
+                base.extend([
+                    space,
+                    &if at == start {
+                        lemma(form)
+                    } else {
+                        form.into()
+                    },
+                ]);
+                weight += word_vector(form).importance;
+                let keys = listed
+                    .of(&written)
+                    .chain(listed.of(&base))
+                    .take(MOST_OF_WORD);
+                terms.extend(keys.map(|key| Term::new(key, weight)));
+            }
+            if terms.len() >= MOST_OF_QUERY {
+                break;
+            }
+        }
+        terms.sort_unstable();
+        terms.dedup_by_key(|term| term.word());
+        terms
     }
 }
