@@ -1,15 +1,15 @@
 //! What is kept of a table that was read: enough to name and show each row in a result.
 
 use super::lookup::Lookup;
-use super::memory::{collect, push};
 use super::value::{Value, canonical, compare, numeric};
 use super::values::Values;
 use crate::Result;
+use crate::search::memory::{collect, reserve_key};
 use rusqlite::types::ValueRef;
 
 /// Every row of a table, numbered from 0 in the order of the keys.
 ///
-/// The rows that were neither blank nor skipped are *taken*. They have a second numbering, from 0,
+/// The rows that were handed to a search are *taken*. They have a second numbering, from 0,
 /// which is the one that a search knows.
 #[derive(Default)]
 pub struct Listing {
@@ -19,7 +19,8 @@ pub struct Listing {
     /// For each taken row, what `keep` judges it by. Empty if that is its key.
     pub(super) ranks: Values,
     pub(super) taken: Vec<u32>,
-    skipped: Vec<u32>,
+    /// For each skipped row, its place in `notes`.
+    skipped: foldhash::HashMap<u32, u32>,
     notes: Values,
 }
 
@@ -40,8 +41,8 @@ impl Listing {
 
     /// Why the row was skipped, or NULL.
     pub fn note(&self, row: usize) -> Value {
-        let place = self.skipped.binary_search(&(row as u32));
-        place.map_or(Value::Null, |place| self.notes.get(place).into())
+        let place = self.skipped.get(&(row as u32));
+        place.map_or(Value::Null, |&place| self.notes.get(place as usize).into())
     }
 
     /// The number of taken rows.
@@ -54,7 +55,7 @@ impl Listing {
         self.taken[number as usize] as usize
     }
 
-    /// The number that `row` was taken as; none if it was blank or skipped.
+    /// The number that `row` was taken as; none if it was not taken.
     pub fn number(&self, row: usize) -> Option<u32> {
         let place = self.taken.binary_search(&(row as u32));
         place.ok().map(|place| place as u32)
@@ -88,9 +89,10 @@ impl Listing {
         Ok(numbers)
     }
 
-    /// Notes why the latest row was skipped.
-    pub(super) fn skip(&mut self, note: &str) -> Result<()> {
-        push(&mut self.skipped, self.keys.len() as u32 - 1)?;
+    /// Notes why a row was skipped.
+    pub(super) fn skip(&mut self, row: usize, note: &str) -> Result<()> {
+        reserve_key(&mut self.skipped)?;
+        self.skipped.insert(row as u32, self.notes.len() as u32);
         self.notes.push(note.into())
     }
 }

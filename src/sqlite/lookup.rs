@@ -1,8 +1,8 @@
 //! Finds rows by the value of one column.
 
-use super::memory::collect;
 use super::value::{Value, numeric};
 use crate::Result;
+use crate::search::memory::collect;
 use rusqlite::types::ValueRef;
 use std::hash::{BuildHasher, Hash, Hasher};
 

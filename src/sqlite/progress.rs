@@ -1,6 +1,7 @@
 //! Keeps a long job interruptible, and reports how far it is on request.
 
 use super::host::Host;
+use super::options::Options;
 use crate::Result;
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -21,6 +22,12 @@ impl<'a> Progress<'a> {
             name,
             due: wanted.then(|| Instant::now() + REPORT_EVERY),
         }
+    }
+
+    /// As the option `progress` says.
+    pub fn asked(host: &'a Host, name: &'a str, options: &Options) -> Result<Self> {
+        let wanted = options.boolean("progress")?.unwrap_or(false);
+        Ok(Self::new(host, name, wanted))
     }
 
     /// Fails if the statement was interrupted, and prints `state` once a second.

@@ -1,13 +1,13 @@
 //! Reads a user's table in the order of its keys, for every function that searches one.
 
 use super::listing::{Keep, Listing};
-use super::memory::{exhausted, push};
 use super::options::Options;
 use super::progress::Progress;
 use super::source::Source;
 use super::table_function::Call;
 use super::value::{Value, canonical, in_argument, numeric, text_bytes};
 use crate::error::{Error, Result, excerpt, invalid};
+use crate::search::memory::{push, reserve_key};
 use rusqlite::{Connection, Row, types::ValueRef};
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -73,7 +73,7 @@ impl Groups {
             hasher.update(bytes);
         }
         let (identity, next) = (bytemuck::cast(hasher.digest128()), self.0.len() as u32);
-        self.0.try_reserve(1).map_err(exhausted)?;
+        reserve_key(&mut self.0)?;
         Ok(*self.0.entry(identity).or_insert(next))
     }
 }
@@ -216,8 +216,7 @@ impl<'a> Reader<'a> {
                 push(&mut listing.taken, number as u32)
             };
             if let Err(error) = read() {
-                let place = format!("row {} of {}", Value::from(key).describe(), self.table);
-                listing.skip(&self.bad_rows.excuse(error, place)?)?;
+                self.skip(&mut listing, number, error)?;
             }
             // Reading a row already notices an interrupt.
             if number % 1024 == 0 {
@@ -225,6 +224,16 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(listing)
+    }
+
+    /// Treats a taken row as a bad one, for a search that finds out only later.
+    pub fn reject(&self, listing: &mut Listing, number: u32, error: Error) -> Result<()> {
+        self.skip(listing, listing.row(number), error)
+    }
+
+    fn skip(&self, listing: &mut Listing, row: usize, error: Error) -> Result<()> {
+        let place = format!("row {} of {}", listing.key(row).describe(), self.table);
+        listing.skip(row, &self.bad_rows.excuse(error, place)?)
     }
 
     fn cells<'r>(&self, row: &'r Row<'_>) -> impl Iterator<Item = ValueRef<'r>> {

@@ -4,7 +4,7 @@ use super::options::{Options, unknown};
 use super::resources::Loader;
 use crate::annotation::Input;
 use crate::iac::{Iac, Importance};
-use crate::search::Searchable;
+use crate::search::Findable;
 use crate::{Result, align::Aligner, same::Judge, score::Scorer};
 
 /// A measure's options, with the defaults filled in.
@@ -62,7 +62,7 @@ impl Settings {
 }
 
 /// A measure as SQL offers it.
-pub trait Method: Searchable + Sized + 'static {
+pub trait Method: Findable + 'static {
     /// Its name in the `method` option.
     const NAME: &str;
     /// The option keys that it takes.

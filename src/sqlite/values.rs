@@ -1,7 +1,7 @@
 //! Many SQL values in two allocations.
 
-use super::memory::{exhausted, push};
 use crate::Result;
+use crate::search::memory::{extend, push};
 use rusqlite::types::ValueRef;
 
 #[derive(Clone, Copy)]
@@ -49,8 +49,7 @@ impl Values {
     }
 
     fn store(&mut self, bytes: &[u8]) -> Result<usize> {
-        self.bytes.try_reserve(bytes.len()).map_err(exhausted)?;
-        self.bytes.extend_from_slice(bytes);
+        extend(&mut self.bytes, bytes)?;
         Ok(self.bytes.len() - bytes.len())
     }
 

@@ -155,6 +155,47 @@ fn group_by_takes_a_list() {
 }
 
 #[test]
+fn rows_of_several_columns_score_as_their_least_similar() {
+    let db = Db::with(
+        r#"CREATE TABLE t(task, input, "[""task""]");
+           INSERT INTO t VALUES ('Sort the list.', 'red car', 1), ('sort the list.', 'red auto', 2), ('Sort the list.', 'green tea', 3),
+             ('Sort the list.', NULL, 4), ('SORT THE LIST.', ' ', 5), (NULL, '', 6), (NULL, '', 7), (12, x'ff', 7)"#,
+    );
+    let both = r#"'t', '["task","input"]'"#;
+    for method in ["same", "score", "align", "iac"] {
+        let options = format!(r#"'{{"method":"{method}","bad_rows":"skip","exact":true}}'"#);
+        let pairs = format!("SELECT * FROM sts_pairs({both}, 0.001, {options})");
+        let least = format!(
+            "SELECT x.rowid, y.rowid, min(sts_{method}(x.task, y.task), sts_{method}(x.input, y.input)) AS s
+             FROM t x, t y WHERE x.rowid < y.rowid AND y.rowid <= 3 AND s >= 0.001 UNION ALL SELECT 4, 5, 1 ORDER BY 1, 2"
+        );
+        assert_eq!(db.show(&pairs), db.show(&least), "{method}");
+    }
+    let groups = format!(
+        r#"SELECT text, kept_id FROM sts_groups({both}, 1, '{{"bad_rows":"skip"}}') WHERE id IN (1, 5, 8)"#
+    );
+    assert_eq!(
+        db.rows(&groups, []),
+        [
+            "Sort the list. | red car|1",
+            "SORT THE LIST. |  |4",
+            "12 | \u{FFFD}|8"
+        ]
+    );
+    // A real column of that name wins.
+    assert_eq!(
+        db.show(r#"SELECT a_id, b_id FROM sts_pairs('t', '["task"]', 1)"#),
+        "7|8"
+    );
+    db.run("DELETE FROM t WHERE rowid > 3; CREATE TABLE u AS SELECT 'GREEN TEA' AS x, 'sort the list.' AS y");
+    let join = |columns| format!("SELECT * FROM sts_join({both}, 'u', '{columns}')");
+    assert_eq!(db.show(&join(r#"["y","x"]"#)), "3|1|1");
+    db.fails(&join("x"), [], &["argument 4", "must be 2, not 1"]);
+    db.fails(&join(r#"["x","z"]"#), [], &["argument 4", "'z'", "'y'"]);
+    db.fails(&join("[x, y]"), [], &["argument 4", "JSON array"]);
+}
+
+#[test]
 fn a_bad_row_stops_a_search_or_is_skipped() {
     let too_long = "word ".repeat(50_001);
     let broken = r#"{"tokens":[{"word":"a","head":7}]}"#;

@@ -2,8 +2,8 @@
 
 use super::columns::Affinity;
 use crate::error::Result;
+use crate::search::memory;
 use crate::sqlite::host::Host;
-use crate::sqlite::memory;
 use crate::sqlite::value::{Value, canonical, compare, numeric, text_bytes};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;

@@ -41,7 +41,7 @@ impl MethodUser for Search<'_> {
         let state = shadow.state(host)?;
         let engine = index.session.engine::<M>(host, definition.request())?;
         engine.with(host, |comparer, store| {
-            let paraphrases = comparer.measure().paraphrases_in_use();
+            let paraphrases = comparer.measure().user_paraphrases();
             let query = memory.sketcher.query(text, definition.input, paraphrases);
             let Some(query) = query.map_err(|error| error.at("MATCH"))? else {
                 return Ok(Vec::new());
