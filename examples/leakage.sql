@@ -1,13 +1,23 @@
--- Find the test rows that say what a training row says.
+-- Find the test rows that say what a training row says, or one sentence of it.
 .load dist/sts
 
-CREATE TABLE samples(id INTEGER PRIMARY KEY, split TEXT, body TEXT);
-INSERT INTO samples(split, body) VALUES
-  ('train', 'How do I fix a flat tyre?'), ('train', 'Why is the sky blue?'),
-  ('test', 'How can I repair a flat tyre?'), ('test', 'Why is the sea salty?');
-CREATE VIEW train AS SELECT id, body FROM samples WHERE split = 'train';
+CREATE TABLE samples(id INT PRIMARY KEY, split TEXT, body TEXT);
+INSERT INTO samples VALUES
+  (15, 'train', 'How do I fix a flat tyre?'),
+  (14, 'train', 'We sailed at dawn with Dr. Ames. Why is the sea salty? Nobody on board could say.'),
+  (13, 'test', 'How can I repair a flat tyre?'),
+  (12, 'test', 'Why is the sea so salty?'),
+  (11, 'test', 'Why is the sky blue?');
 CREATE VIEW test AS SELECT id, body FROM samples WHERE split = 'test';
 
--- A missed leak costs more than a false alarm, so the bar is low and the search exact.
-SELECT a_id, b_id FROM sts_join('test', 'body', 'train', 'body', 0.5, '{"id":"id", "exact":true}');
---> 3|1
+-- Each training row whole, and then sentence by sentence.
+CREATE TEMP TABLE parts AS
+SELECT id AS source, body FROM samples WHERE split = 'train'
+UNION SELECT id, sentence FROM samples, sts_sentences(body) WHERE split = 'train';
+
+-- A missed leak costs more than a false alarm, so the bar is low. For small tables, add "exact":true.
+SELECT DISTINCT a_id, source
+FROM sts_join('test', 'body', 'parts', 'body', 0.5, '{"a_id":"id", "b_id":"rowid"}')
+JOIN parts ON parts.rowid = b_id ORDER BY a_id;
+--> 12|14
+--> 13|15

@@ -5,7 +5,7 @@ use super::options::choose;
 use super::value::{in_argument, text_bytes};
 use crate::Result;
 use crate::annotation::{self, Input};
-use crate::text::{Hyphens, Sentence};
+use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 
@@ -40,7 +40,7 @@ fn annotate(context: &Context<'_>) -> Result<Option<String>> {
     ];
     let input =
         choose("format", &String::from_utf8_lossy(&format), &formats).map_err(in_argument(1))?;
-    let mut sentence = Sentence::default();
+    let mut sentence = Sentence::with_limit(MAX_DOCUMENT_TOKENS);
     let read = match input {
         Some(input) => annotation::read_bytes(&source, input, Hyphens::Keep, &mut sentence),
         None => {

@@ -18,6 +18,7 @@ mod resources;
 mod rows;
 mod scoring;
 mod searching;
+mod sentences;
 mod session;
 mod settings;
 mod source;
@@ -52,6 +53,7 @@ fn register(db: &Connection) -> rusqlite::Result<()> {
     for function in [
         &explaining::ALIGNMENT,
         &explaining::CONFLICTS,
+        &sentences::SENTENCES,
         &deduplicating::GROUPS,
         &deduplicating::DUPLICATES,
         &deduplicating::PAIRS,

@@ -5,7 +5,7 @@ use super::settings::Method;
 use super::statement::Statement;
 use super::value::{in_argument, text_bytes};
 use crate::annotation::{self, Input};
-use crate::measure::Store;
+use crate::measure::{Store, sentence_for};
 use crate::text::Sentence;
 use crate::{Comparer, Measure, Result};
 use rusqlite::functions::Context;
@@ -55,7 +55,7 @@ pub fn call<M: Method, T>(
 
 /// Reads the first two arguments as the measure `M` needs them.
 pub fn read_pair<M: Measure>(texts: [&[u8]; 2], input: Input) -> Result<[Sentence; 2]> {
-    let mut sentences = [Sentence::default(), Sentence::default()];
+    let mut sentences = [sentence_for::<M>(), sentence_for::<M>()];
     for (i, sentence) in sentences.iter_mut().enumerate() {
         annotation::read_bytes(texts[i], input, M::HYPHENS, sentence).map_err(in_argument(i))?;
     }

@@ -81,11 +81,12 @@ pub trait Method: Findable + 'static {
 
 impl Method for Scorer {
     const NAME: &str = "score";
-    const OPTIONS: &[&str] = &["input", "paraphrases"];
+    const OPTIONS: &[&str] = &["input", "paraphrases", "stopwords", "distinctions"];
     const PARAPHRASES: &[&str] = &["default"];
+    const DISTINCTIONS: &[&str] = &["default"];
 
     fn build(loader: &Loader<'_>) -> Result<Self> {
-        Ok(Self::new(loader.paraphrases()?))
+        Ok(Self::with_glossary(loader.glossary()?))
     }
 }
 
@@ -93,9 +94,10 @@ impl Method for Judge {
     const NAME: &str = "same";
     const OPTIONS: &[&str] = Scorer::OPTIONS;
     const PARAPHRASES: &[&str] = Scorer::PARAPHRASES;
+    const DISTINCTIONS: &[&str] = Scorer::DISTINCTIONS;
 
     fn build(loader: &Loader<'_>) -> Result<Self> {
-        Ok(Self::new(loader.paraphrases()?))
+        Ok(Self::with_glossary(loader.glossary()?))
     }
 }
 

@@ -61,6 +61,21 @@ fn a_dropped_table_or_one_replaced_by_a_view_is_repaired() {
 }
 
 #[test]
+fn an_optional_table_is_missed_only_if_it_had_rows() {
+    let (db, answers) = used();
+    let before = db.contents();
+    db.run("DROP TABLE sts_distinctions; DROP TABLE sts_models");
+    assert_eq!(db.answers(), answers);
+    assert_eq!(db.show("SELECT * FROM sts_init()"), "present");
+    assert_eq!(db.contents(), before);
+
+    db.run("INSERT INTO sts_distinctions(a, b) VALUES ('x', 'y'); DROP TABLE sts_distinctions");
+    db.fails(READS[0], [], &["sts_distinctions", "sts_init()"]);
+    assert_eq!(db.show("SELECT * FROM sts_init()"), "repaired");
+    assert_eq!(db.answers(), answers);
+}
+
+#[test]
 fn a_table_with_other_columns_is_repaired_as_its_error_says() {
     for (table, column) in TABLES
         .into_iter()

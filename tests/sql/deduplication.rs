@@ -308,7 +308,7 @@ fn stored_backends_are_searched_too() {
 
 #[test]
 fn errors_name_what_is_wrong() {
-    let db = table_of(["short".to_owned(), "word ".repeat(2001)]);
+    let db = table_of(["short".to_owned(), "word ".repeat(50_001)]);
     for (arguments, parts) in [
         (
             "'nope', 'body'",
@@ -330,7 +330,7 @@ fn errors_name_what_is_wrong() {
             &["option 'group_by'", "'x'"],
         ),
         (r#"'t', 'body', 0.5, '{"threads":0}'"#, &["'threads'"]),
-        ("'t', 'body'", &["row 2 of 't'", "2,000 tokens"]),
+        ("'t', 'body'", &["row 2 of 't'", "50,000 tokens"]),
     ] {
         db.fails(
             &format!("SELECT * FROM sts_duplicates({arguments})"),

@@ -183,6 +183,7 @@ fn calls() -> Vec<String> {
         format!("count(*) FROM sts_conflicts({pair})"),
         format!("length(sts_explain({pair}))"),
         "length(sts_annotate(readfile('a')))".into(),
+        "count(*) FROM sts_sentences(readfile('a'))".into(),
     ];
     let table =
         "CREATE TEMP TABLE t AS SELECT readfile('a') AS text UNION ALL SELECT readfile('b')";

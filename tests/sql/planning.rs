@@ -141,6 +141,10 @@ fn the_terms_of_an_or_lose_no_row_and_repeat_none() {
         ("sts_alignment", [pair(five, six), pair(five, "euros")]),
         ("sts_alignment", [with("{}"), with(r#"{"paraphrases":[]}"#)]),
         ("sts_conflicts", [pair(five, six), pair(six, five)]),
+        (
+            "sts_sentences",
+            ["A. B b.", "C c."].map(|text| format!("arg_text = '{text}'")),
+        ),
         ("sts_duplicates", [table("t", "a"), table("u", "b")]),
         ("sts_groups", [table("t", "a"), table("t", "b")]),
         ("sts_pairs", [table("t", "a"), table("u", "b")]),

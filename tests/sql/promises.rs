@@ -33,6 +33,7 @@ sts_models resource,feature,weight
 sts_pairs a_id,b_id,score,arg_table,arg_column,arg_threshold,arg_options
 sts_paraphrases resource,a,b
 sts_resources kind,name,stamp,format_version
+sts_sentences number,start,sentence,arg_text
 sts_stopwords resource,word
 sts_trigrams resource,first,last,count
 sts_unigrams resource,word,count
@@ -40,12 +41,21 @@ sts_vectors resource,word,vector";
 
 /// A statement with an unknown option, and the options that its error must list.
 const OPTIONS: &[(&str, &str)] = &[
-    ("SELECT sts_score('a', 'b', '{@}')", "input paraphrases"),
-    ("SELECT sts_same('a', 'b', '{@}')", "input paraphrases"),
-    ("SELECT sts_explain('a', 'b', '{@}')", "input paraphrases"),
+    (
+        "SELECT sts_score('a', 'b', '{@}')",
+        "input paraphrases stopwords distinctions",
+    ),
+    (
+        "SELECT sts_same('a', 'b', '{@}')",
+        "input paraphrases stopwords distinctions",
+    ),
+    (
+        "SELECT sts_explain('a', 'b', '{@}')",
+        "input paraphrases stopwords distinctions",
+    ),
     (
         "SELECT * FROM sts_conflicts('a', 'b', '{@}')",
-        "input paraphrases",
+        "input paraphrases stopwords distinctions",
     ),
     (
         "SELECT sts_align('a', 'b', '{@}')",
@@ -73,23 +83,23 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_duplicates('notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by bad_rows exact threads progress keep keep_by",
+        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_groups('notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by bad_rows exact threads progress keep keep_by",
+        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_pairs('notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by bad_rows exact threads progress",
+        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress",
     ),
     (
         "SELECT * FROM sts_join('notes', 'body', 'notes', 'body', 1, '{@}')",
-        "input paraphrases method id group_by bad_rows exact threads progress a_id b_id",
+        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress a_id b_id",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, options = '{@}')",
-        "input paraphrases exact",
+        "input paraphrases stopwords distinctions exact",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, method = iac, options = '{@}')",

@@ -6,7 +6,7 @@ use super::models::{self, Weights};
 use super::store::Stored;
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::iac::Backend;
-use crate::lexicon::{PairList, Paraphrases};
+use crate::lexicon::{Glossary, PairList, Paraphrases};
 use crate::measure::{NoStore, Store};
 use crate::sqlite::host::Host;
 use crate::sqlite::options::unknown;
@@ -27,9 +27,11 @@ const BUILT_IN_STOPWORDS: [(&str, &str); 3] = [
     ("glosses", stopwords::GLOSSES),
 ];
 
-/// The paraphrase lists that some measure of a connection still holds, by name and stamp.
+/// The lists of pairs that some measure of a connection still holds.
 #[derive(Default)]
-pub struct Lists(Mutex<Vec<(String, i64, Weak<PairList>)>>);
+pub struct Lists(Mutex<Vec<(Version, Weak<PairList>)>>);
+
+type Version = (Kind, String, i64);
 
 /// The stamp of each resource in tables that some settings name, in a fixed order.
 type Stamps = SmallVec<[Option<i64>; 4]>;
@@ -139,25 +141,21 @@ pub struct Loader<'a> {
 
 impl Loader<'_> {
     pub fn paraphrases(&self) -> Result<Paraphrases> {
-        let mut paraphrases = Paraphrases::default();
-        for name in &self.settings.paraphrases {
-            match self.find(Kind::Paraphrases, name)? {
-                _ if name == "wordnet" => paraphrases.wordnet = true,
-                Some((tables, stamp)) => {
-                    paraphrases.lists.push(self.pair_list(tables, name, stamp)?)
-                }
-                None if name == "default" => {}
-                None => {
-                    return Err(self.unknown(
-                        "paraphrase resource",
-                        name,
-                        &["default", "wordnet"],
-                        &[Kind::Paraphrases],
-                    ));
-                }
-            }
-        }
-        Ok(paraphrases)
+        let names = &self.settings.paraphrases;
+        let built_in = ["default", "wordnet"];
+        Ok(Paraphrases {
+            wordnet: names.iter().any(|name| name == "wordnet"),
+            lists: self.pair_lists(Kind::Paraphrases, "paraphrase resource", names, &built_in)?,
+        })
+    }
+
+    pub fn glossary(&self) -> Result<Glossary> {
+        let (what, names) = ("distinction resource", &self.settings.distinctions);
+        Ok(Glossary {
+            paraphrases: self.paraphrases()?,
+            distinctions: self.pair_lists(Kind::Distinctions, what, names, &["default"])?,
+            stopwords: Arc::new(self.stopwords()?),
+        })
     }
 
     pub fn stopwords(&self) -> Result<Stopwords> {
@@ -251,25 +249,43 @@ impl Loader<'_> {
         unknown(what, name, names)
     }
 
-    fn pair_list(&self, tables: &Tables, name: &str, stamp: i64) -> Result<Arc<PairList>> {
-        let held = self
-            .lists
-            .0
-            .lock()
+    /// The lists in tables that have these names. Those in `built_in` need not be there.
+    fn pair_lists(
+        &self,
+        kind: Kind,
+        what: &str,
+        names: &[String],
+        built_in: &[&str],
+    ) -> Result<Vec<Arc<PairList>>> {
+        let list = |name: &String| match self.find(kind, name)? {
+            Some((tables, stamp)) => self.pair_list(tables, kind, name, stamp).map(Some),
+            None if built_in.contains(&name.as_str()) => Ok(None),
+            None => Err(self.unknown(what, name, built_in, &[kind])),
+        };
+        names
             .iter()
-            .find(|list| list.0 == name && list.1 == stamp)
-            .and_then(|list| list.2.upgrade());
-        if let Some(list) = held {
+            .filter_map(|name| list(name).transpose())
+            .collect()
+    }
+
+    fn pair_list(
+        &self,
+        tables: &Tables,
+        kind: Kind,
+        name: &str,
+        stamp: i64,
+    ) -> Result<Arc<PairList>> {
+        let version = (kind, name.to_owned(), stamp);
+        let is_it = |held: &(_, Weak<PairList>)| held.1.upgrade().filter(|_| held.0 == version);
+        if let Some(list) = self.lists.0.lock().iter().find_map(is_it) {
             return Ok(list);
         }
-        let mut pairs = Vec::new();
-        self.read_list(tables, Kind::Paraphrases, name, "a, b", |a, b| {
-            pairs.push(PairList::keys(a, b))
-        })?;
-        let list = Arc::new(PairList::from_keys(pairs));
+        let mut list = PairList::default();
+        self.read_list(tables, kind, name, "a, b", |a, b| list.push(a, b))?;
+        let list = Arc::new(list.sorted());
         let mut lists = self.lists.0.lock();
-        lists.retain(|list| list.2.strong_count() > 0);
-        lists.push((name.into(), stamp, Arc::downgrade(&list)));
+        lists.retain(|list| list.1.strong_count() > 0);
+        lists.push((version, Arc::downgrade(&list)));
         Ok(list)
     }
 
