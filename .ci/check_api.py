@@ -16,6 +16,8 @@ from typing import Any
 RELEASE = "56036be"
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "build/api"
+RUSTDOC_FLAGS = ["-Zunstable-options", "--output-format=json", "--cap-lints=allow"]
+RUSTDOC_FLAGS += ["--document-private-items", "--document-hidden-items"]
 # rustdoc also lists some that only nightly Rust can name.
 AUTO_TRAITS = {"Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe"}
 
@@ -135,10 +137,8 @@ def breaks(old: Api, new: Api) -> Iterator[str]:
 def describe(folder: Path) -> Json:
     """rustdoc's JSON for the crate in `folder`. Stable Rust writes it only when told to bootstrap."""
     cargo = ["cargo", "rustdoc", "--quiet", "--lib", "--target-dir", str(WORK / "target"), "--"]
-    flags = "-Z unstable-options --output-format json --cap-lints allow"
-    flags += " --document-private-items --document-hidden-items"
     environment = os.environ | {"RUSTC_BOOTSTRAP": "1", "CARGO_PROFILE_DEV_OPT_LEVEL": "0"}
-    subprocess.run([*cargo, *flags.split()], cwd=folder, env=environment, check=True)
+    subprocess.run([*cargo, *RUSTDOC_FLAGS], cwd=folder, env=environment, check=True)
     output = WORK / "target/doc/sts.json"
     crate = json.loads(output.read_text())
     output.unlink()
@@ -147,7 +147,9 @@ def describe(folder: Path) -> Json:
 
 def main() -> None:
     released = WORK / RELEASE
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=False)
+    archive = subprocess.run(
+        ["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=False
+    )
     if archive.returncode:
         sys.exit(f"The release {RELEASE} is not in this clone: run git fetch --unshallow")
     released.mkdir(parents=True, exist_ok=True)

@@ -99,11 +99,12 @@ fn over_long_text_is_refused_and_the_connection_lives_on() {
     let db = Db::new();
     for f in MEASURES {
         let sql = format!("SELECT {f}('tide', ?)");
-        db.fails(
-            &sql,
-            ["The tide rose. ".repeat(50_000)],
-            &[f, "argument 2", "2,000 tokens"],
-        );
+        let (limit, shown) = match f {
+            "sts_align" | "sts_iac" => (2000, "2,000 tokens"),
+            _ => (50_000, "50,000 tokens"),
+        };
+        assert!(db.get::<f64>(&sql, ["tide ".repeat(limit)]) <= 1.0);
+        db.fails(&sql, ["tide ".repeat(limit + 1)], &[f, "argument 2", shown]);
         db.fails(&sql, ["a".repeat(5 << 20)], &["4 MB"]);
         assert_eq!(score(&db, f, "tide", "tide"), 1.0);
     }
