@@ -8,8 +8,9 @@ use crate::trial::Site;
 fn verdicts(setup: &str, [a, b]: [&str; 2], options: &str) -> String {
     let db = table_of([a.into(), b.into()].into_iter().chain(tickets(3500)));
     db.run(&format!(
-        "SELECT * FROM sts_init(); CREATE VIRTUAL TABLE i USING sts_index(body, method = same, options = '{options}');
-         INSERT INTO i(rowid, body) SELECT rowid, body FROM t WHERE rowid > 1; {setup}"
+        "SELECT * FROM sts_init(); {setup};
+         CREATE VIRTUAL TABLE i USING sts_index(body, method = same, options = '{options}');
+         INSERT INTO i(rowid, body) SELECT rowid, body FROM t WHERE rowid > 1"
     ));
     let sql = "SELECT sts_same(?1, ?2, ?3) >= 0.8,
                EXISTS (SELECT 1 FROM sts_duplicates('t', 'body', NULL, ?3) WHERE id = 2 AND kept_id = 1),
