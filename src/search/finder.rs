@@ -1,6 +1,7 @@
 //! The matches of one entry: its candidates, checked by the real measure.
 
 use super::boilerplate::Trimmer;
+use super::draft::Draft;
 use super::memory;
 use super::nearby::{self, Nearby, Sought};
 use super::overlap::{self, Hands, Overlap};
@@ -8,7 +9,6 @@ use super::postings::Postings;
 use super::ranking::{Best, Patience, Wanted, rank};
 use super::reader::Reader;
 use super::rows::{Entry, Texts};
-use super::sketch::Draft;
 use super::workers::Pulse;
 use crate::Result;
 use crate::measure::Measure;

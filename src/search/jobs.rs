@@ -1,6 +1,7 @@
 //! A search of rows: reads them on all threads, then answers one question about them.
 
 use super::boilerplate::Boilerplate;
+use super::draft::Draft;
 use super::finder::{Finder, Index, Need, Worker};
 use super::matches::{self, Duplicate, Job, Matches};
 use super::memory;
@@ -10,7 +11,7 @@ use super::overlap::Overlap;
 use super::postings::Postings;
 use super::reader::Reader;
 use super::rows::{self, Row, Rows, Side, Texts};
-use super::sketch::{Draft, Sketch};
+use super::sketch::Sketch;
 use super::workers::Crew;
 use crate::annotation::Input;
 use crate::error::{Error, Result, invalid};

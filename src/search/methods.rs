@@ -3,10 +3,10 @@
 //! The floors and gauges here are fitted to the measures. After a change to the built-in model,
 //! check them with the benchmark's `recall` section.
 
+use super::draft::Draft;
 use super::nearby::Limits;
 use super::overlap::{Offer, Seek};
 use super::shelf::Gauge;
-use super::sketch::Draft;
 use crate::Measure;
 use crate::align::Aligner;
 use crate::iac::Iac;

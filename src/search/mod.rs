@@ -5,6 +5,7 @@
 mod bags;
 mod boilerplate;
 mod corpus;
+mod draft;
 mod finder;
 mod jobs;
 mod matches;
@@ -23,6 +24,7 @@ mod signs;
 mod sketch;
 mod sketcher;
 mod sketches;
+mod term;
 pub(crate) mod workers;
 
 pub(crate) use bags::{Bags, shortlists};

@@ -7,7 +7,8 @@
 //! takes five, so lists stay short on any table.
 
 use super::memory;
-use super::sketch::{MOST_TERMS, Term};
+use super::sketch::MOST_TERMS;
+use super::term::Term;
 use crate::Result;
 use crate::text::Key;
 use std::cmp::Reverse;

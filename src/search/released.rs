@@ -1,10 +1,10 @@
 //! The first release's description of a measure, kept for programs that name it. Each item is
 //! answered from [`Findable`], and a program's own [`Searchable`] is turned into a [`Route`].
 
+use super::draft::Draft;
 use super::methods::{Describe, Findable, Route};
 use super::nearby::Limits;
 use super::shelf::Gauge;
-use super::sketch::Draft;
 use crate::Measure;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::kernel::{self, Direction};

@@ -2,7 +2,8 @@
 
 use super::memory;
 use super::signs::{self, Bits};
-use super::sketch::{Sketch, Term};
+use super::sketch::Sketch;
+use super::term::{Term, shared_weight};
 use crate::Result;
 use crate::prefetch::prefetch;
 
@@ -229,16 +230,4 @@ impl<'a> Shelved<'a> {
         let (unshared, brevity) = gauge.at(self.label.terms.min(other.label.terms));
         cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity
     }
-}
-
-/// The weight of the words that two sorted lists share.
-#[inline(always)]
-pub(super) fn shared_weight(a: &[Term], b: &[Term]) -> u32 {
-    let (mut i, mut j, mut shared) = (0, 0, 0);
-    while let (Some(x), Some(y)) = (a.get(i), b.get(j)) {
-        shared += u32::from(x.word() == y.word()) * x.weight().min(y.weight());
-        i += usize::from(x.word() <= y.word());
-        j += usize::from(y.word() <= x.word());
-    }
-    shared
 }

@@ -64,7 +64,7 @@ pub(super) fn quantise(direction: &Direction) -> [Bits; 2] {
 
 /// A bit for each of 64 bytes that are 0 or 1.
 #[inline(always)]
-pub(super) fn pack(flags: &[u8; 64]) -> u64 {
+fn pack(flags: &[u8; 64]) -> u64 {
     let mut bits = 0;
     for (at, eight) in flags.as_chunks().0.iter().enumerate() {
         // The product moves the low bit of each byte into the top byte.
@@ -109,6 +109,48 @@ pub(super) fn cosine([a, large_a]: [&Bits; 2], [b, large_b]: [&Bits; 2]) -> f32 
 pub(super) fn distances(all: &[Bits], own: &Bits, distances: &mut [u8]) {
     for (distance, signs) in distances.iter_mut().zip(all) {
         *distance = self::distance(signs, own).min(254) as u8;
+    }
+}
+
+/// Adds the places of the `count` least distances up to `reach`, and of those that tie with them.
+/// The distances come in whole blocks of 64.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+pub(super) fn nearest(distances: &[u8], count: usize, reach: u8, places: &mut Vec<u32>) {
+    #[inline(always)]
+    fn within(blocks: &[[u8; 64]], reach: u8) -> usize {
+        let mut count = 0;
+        for some in blocks.chunks(255) {
+            let mut lanes = [0_u8; 64];
+            for block in some {
+                for (lane, &distance) in lanes.iter_mut().zip(block) {
+                    *lane += u8::from(distance <= reach);
+                }
+            }
+            count += lanes.iter().map(|&lane| u32::from(lane)).sum::<u32>() as usize;
+        }
+        count
+    }
+
+    // A few passes of vector comparisons cost less than one that fills a histogram.
+    let (blocks, mut low, mut reach) = (distances.as_chunks::<64>().0, 0, reach);
+    if within(blocks, reach) > count {
+        while low < reach {
+            let middle = low.midpoint(reach);
+            if within(blocks, middle) >= count {
+                reach = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+    }
+    for (start, block) in (0..).step_by(64).zip(blocks) {
+        if block.iter().fold(u8::MAX, |least, &one| least.min(one)) <= reach {
+            let mut near = pack(&block.map(|distance| u8::from(distance <= reach)));
+            while near != 0 {
+                places.push(start + near.trailing_zeros());
+                near &= near - 1;
+            }
+        }
     }
 }
 

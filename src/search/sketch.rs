@@ -1,107 +1,13 @@
 //! The one signature of a text, for tables and for the index: its vector in two bits a component,
 //! and its words with their weights.
 
-use super::signs::{self, Bits};
-use crate::lexicon::kernel::{self, Direction};
+use super::signs::Bits;
+use super::term::Term;
 use crate::lexicon::model::MODEL_ID;
-use crate::text::Key;
-use smallvec::SmallVec;
 
 /// A longer text keeps the words with the lowest hashes, so that like texts keep like samples.
 pub(super) const MOST_TERMS: usize = 64;
 const VECTOR_BYTES: usize = size_of::<[Bits; 2]>();
-
-/// A word and its weight: 24 bits of hash, then the weight in 32nds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Term(pub u32);
-
-impl Term {
-    /// The weight of a typical content word.
-    pub const TYPICAL: u32 = 32;
-
-    #[inline]
-    pub fn new(key: Key, weight: f32) -> Self {
-        let weight = ((weight * Self::TYPICAL as f32) as u8).max(1);
-        Self((key.0 >> 40 << 8) as u32 | u32::from(weight))
-    }
-
-    #[inline(always)]
-    pub fn word(self) -> u32 {
-        self.0 >> 8
-    }
-
-    #[inline(always)]
-    pub fn weight(self) -> u32 {
-        self.0 & 255
-    }
-}
-
-/// What a measure tells the search of a text, or of the columns of a row in turn.
-#[derive(Default)]
-pub struct Draft {
-    pub(super) words: Vec<(Key, f32)>,
-    terms: Vec<Term>,
-    directions: Vec<Direction>,
-    numbers: u32,
-    /// The weight of all the words, and of those that the user's paraphrases list.
-    weights: [f32; 2],
-}
-
-impl Draft {
-    /// Adds a word, by a key that the words which may stand for it share.
-    #[inline]
-    pub(super) fn word(&mut self, family: Key, importance: f32, has_paraphrases: bool) {
-        self.words.push((family, importance));
-        self.weights[0] += importance;
-        self.weights[1] += f32::from(has_paraphrases) * importance;
-    }
-
-    #[inline]
-    pub(super) fn direction(&mut self, pooled: &Direction) {
-        self.directions.push(*pooled);
-    }
-
-    /// Adds a number. Two texts can match only if one has all the numbers of the other.
-    #[inline]
-    pub(super) fn number(&mut self, key: Key) {
-        self.numbers |= 1 << (key.0 % 32) | 1 << (key.0 / 32 % 32) | 1 << (key.0 / 1024 % 32);
-    }
-
-    /// The sketch of what was added. The draft is then empty again.
-    pub(super) fn finish(&mut self) -> Sketch {
-        let words = self.words.drain(..);
-        self.terms
-            .extend(words.map(|(key, weight)| Term::new(key, weight)));
-        self.terms.sort_unstable();
-        self.terms.dedup_by(|heavier, kept| {
-            let is_repeat = heavier.word() == kept.word();
-            if is_repeat {
-                *kept = *heavier;
-            }
-            is_repeat
-        });
-        let mut sketch = Sketch::of_terms(&self.terms);
-        sketch.vector = match &self.directions[..] {
-            [] => Default::default(),
-            [only] => signs::quantise(only),
-            columns => {
-                let parts: SmallVec<[_; 8]> = columns.iter().map(|one| (one, 1.0)).collect();
-                signs::quantise(&kernel::blend(&parts).0)
-            }
-        };
-        // Each column may have the extra numbers on another side.
-        sketch.numbers = if self.directions.len() == 1 {
-            self.numbers
-        } else {
-            0
-        };
-        sketch.reworded = (255.0 * self.weights[1] / self.weights[0]).ceil() as u8;
-        self.terms.clear();
-        self.directions.clear();
-        (self.numbers, self.weights) = Default::default();
-        sketch
-    }
-}
 
 /// A small summary of a text, from which its closeness to another can be estimated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,8 +3,10 @@
 //! A stored sketch depends on the built-in model alone, never on a user's resources or on the
 //! measure. So a query brings the paraphrases with it.
 
+use super::draft::Draft;
 use super::shelf::Shelf;
-use super::sketch::{Draft, Sketch, Term};
+use super::sketch::Sketch;
+use super::term::Term;
 use crate::Result;
 use crate::annotation::{self, Input};
 use crate::lexicon::Paraphrases;

@@ -4,10 +4,11 @@
 //! signs, which lie side by side.
 
 use super::memory;
-use super::shelf::{Gauge, Shelf, shared_weight};
+use super::shelf::{Gauge, Shelf};
 use super::signs;
 use super::sketch::Sketch;
 use super::sketcher::Query;
+use super::term::{Term, shared_weight};
 use crate::Result;
 use crate::prefetch::prefetch;
 
@@ -144,7 +145,7 @@ impl Sketches {
         let own = query.shelf.at(0);
         let mut distances = vec![ABSENT; 64 * self.live.len()];
         signs::distances(&self.shelf.signs, own.signs, &mut distances);
-        let weighty = |term: &&super::sketch::Term| term.weight() as f32 > WEIGHTY * own.weight();
+        let weighty = |term: &&Term| term.weight() as f32 > WEIGHTY * own.weight();
         for term in query.paraphrases.iter().filter(weighty) {
             for (place, label) in self.shelf.labels.iter().enumerate() {
                 if label.may_have(*term)
@@ -163,40 +164,10 @@ impl Sketches {
                 }
             }
         }
-        promise(self, query, &nearest(&distances, count), ranked);
+        let mut places = Vec::new();
+        signs::nearest(&distances, count, ABSENT - 1, &mut places);
+        promise(self, query, &places, ranked);
     }
-}
-
-/// The places of the `count` least distances and of those that tie with them, unless absent.
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn nearest(distances: &[u8], count: usize) -> Vec<u32> {
-    let blocks = distances.as_chunks::<64>().0;
-    // Eight passes of vector comparisons cost less than one that fills a histogram.
-    let mut reach = u8::MAX;
-    for bit in (0..8).rev() {
-        let (less, mut within) = (reach ^ 1 << bit, 0);
-        for some in blocks.chunks(255) {
-            let mut lanes = [0_u8; 64];
-            for block in some {
-                for (lane, &distance) in lanes.iter_mut().zip(block) {
-                    *lane += u8::from(distance <= less);
-                }
-            }
-            within += lanes.iter().map(|&lane| usize::from(lane)).sum::<usize>();
-        }
-        if within >= count {
-            reach = less;
-        }
-    }
-    let (reach, mut places) = (reach.min(ABSENT - 1), Vec::new());
-    for (start, block) in (0..).step_by(64).zip(blocks) {
-        let mut near = signs::pack(&block.map(|distance| u8::from(distance <= reach)));
-        while near != 0 {
-            places.push(start + near.trailing_zeros());
-            near &= near - 1;
-        }
-    }
-    places
 }
 
 /// Adds the closeness and id of the sketch at each of `places`.
