@@ -70,7 +70,7 @@ lint: build/lint/ready
 	build/lint/bin/mypy
 
 api: need-cargo
-	.ci/check-api
+	python3 .ci/check_api.py
 
 eval: need-data all build/bench/ready
 	build/bench/bin/python -m benches.evaluate $(ARGS)

@@ -3,6 +3,7 @@
 pub mod arcs;
 mod conllu;
 mod corenlp;
+mod document;
 mod draft;
 mod json;
 mod native;

@@ -1,8 +1,8 @@
 //! Our own JSON shape, read and written.
 
+use super::document::{Document, Entry};
 use super::draft::{Draft, Offsets, assemble, head_out_of_range, token_name};
 use super::json::or_empty;
-use super::shape::{Document, Entry};
 use crate::error::{Result, invalid};
 use crate::text::{Annotation, Scheme, Sentence, lemma};
 use serde::Serialize;

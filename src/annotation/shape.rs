@@ -1,41 +1,11 @@
 //! Tells the four JSON shapes from each other, and from plain text that happens to be JSON.
 
-use super::json::{Str, Tokens, parse};
+use super::document::Document;
+use super::json::{Tokens, parse};
 use super::{corenlp, native, spacy, stanza};
 use crate::error::{Result, invalid};
-use crate::text::{Scheme, Sentence};
+use crate::text::Sentence;
 use serde::{Deserialize, de::IgnoredAny};
-use serde_json::value::RawValue;
-
-/// The top level of every shape that is an object.
-#[derive(Deserialize)]
-pub struct Document<'a> {
-    #[serde(borrow)]
-    pub text: Option<Str<'a>>,
-    pub scheme: Option<Scheme>,
-    pub tokens: Option<Tokens<Entry<'a>>>,
-    pub ents: Option<Tokens<spacy::Entity<'a>>>,
-    sentences: Option<&'a RawValue>,
-}
-
-/// An element of a top-level `tokens`: the fields of our shape and spaCy's, so one pass reads both.
-#[derive(Deserialize)]
-#[serde(expecting = "a token object")]
-pub struct Entry<'a> {
-    #[serde(borrow)]
-    pub word: Option<Str<'a>>,
-    pub id: Option<u32>,
-    pub start: Option<u32>,
-    pub end: Option<u32>,
-    pub lemma: Option<Str<'a>>,
-    pub pos: Option<Str<'a>>,
-    pub tag: Option<Str<'a>>,
-    pub entity: Option<Str<'a>>,
-    pub head: Option<i64>,
-    pub dep: Option<Str<'a>>,
-    /// Only CoreNLP has it.
-    index: Option<IgnoredAny>,
-}
 
 /// Reads `json` into `sentence`, or returns false if it is none of the shapes.
 pub fn read(json: &str, sentence: &mut Sentence) -> Result<bool> {

@@ -1,19 +1,10 @@
 //! spaCy's `Doc.to_json()`. Tokens are cut from `text` by code point, and a root is its own head.
 
+use super::document::{Document, Entry};
 use super::draft::{Draft, Offsets, assemble, head_out_of_range, token_name};
 use super::json::{Str, Tokens, or_empty};
-use super::shape::{Document, Entry};
 use crate::error::{Result, invalid};
 use crate::text::{Annotation, Scheme, Sentence};
-
-/// An element of `ents`, in code points.
-#[derive(serde::Deserialize)]
-pub struct Entity<'a> {
-    start: u32,
-    end: u32,
-    #[serde(borrow)]
-    label: Str<'a>,
-}
 
 pub fn read(document: &Document<'_>, tokens: &[Entry<'_>], sentence: &mut Sentence) -> Result<()> {
     let Some(Str(text)) = &document.text else {

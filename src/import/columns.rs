@@ -1,7 +1,7 @@
 //! Word lists in columns, as people type them and spreadsheets save them.
 
+use super::entries::{Entry, Place, Sink};
 use super::source::Lines;
-use super::{Entry, Place, Sink};
 use crate::Result;
 use crate::text::fold;
 use std::io::{Cursor, SeekFrom};

@@ -1,9 +1,9 @@
 //! Lists of word pairs and of stop words: tells their formats apart.
 
 use super::columns::{self, Layout, Splitter, is_remark, wrong_width};
-use super::entries::{emit_pair, emit_words};
+use super::entries::{Entry, Sink, emit_pair, emit_words};
 use super::source::{Lines, Source};
-use super::{Entry, Sink, ppdb, snowball, solr};
+use super::{ppdb, snowball, solr};
 use crate::error::{Result, invalid};
 
 /// A format that the user names, for a file whose first lines leave it open.

@@ -1,8 +1,8 @@
 //! N-gram counts: Web 1T (`words⇥count`), and Google Books version 2 (`words⇥year⇥count⇥books`)
 //! and version 3 (`words⇥year,count,books⇥...`), and frequency lists (`words,count`).
 
+use super::entries::{Entry, MAX_WORD_BYTES, Sink};
 use super::source::Source;
-use super::{Entry, MAX_WORD_BYTES, Sink};
 use crate::error::{Result, excerpt, invalid};
 use crate::text::lower_case;
 

@@ -1,8 +1,7 @@
 //! PPDB 1.0 and 2.0: `category ||| phrase ||| paraphrase ||| features ||| alignment [||| label]`.
 
-use super::entries::emit_pair;
+use super::entries::{Entry, Sink, emit_pair};
 use super::source::Lines;
-use super::{Entry, Sink};
 use crate::error::{Result, excerpt, invalid};
 
 pub const SEPARATOR: &str = " ||| ";

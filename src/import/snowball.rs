@@ -1,8 +1,7 @@
 //! Snowball's stop lists: words with spaces between, and `|` before a comment.
 
 use super::columns::is_remark;
-use super::entries::emit_words;
-use super::{Entry, Place, Sink};
+use super::entries::{Entry, Place, Sink, emit_words};
 use crate::Result;
 use crate::text::fold;
 

@@ -1,8 +1,7 @@
 //! The synonym files of Solr and Elasticsearch: `sofa, couch, settee` and `telly, tv => television`.
 
 use super::columns::names_columns;
-use super::entries::emit_pair;
-use super::{Entry, Place, Sink};
+use super::entries::{Entry, Place, Sink, emit_pair};
 use crate::Result;
 use crate::text::fold;
 

@@ -1,6 +1,6 @@
 //! A file as bytes or lines, unzipped, with guards against input that never ends.
 
-use super::Place;
+use super::entries::Place;
 use crate::error::{Error, Result, invalid};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;

@@ -1,6 +1,6 @@
 //! Sums counts in memory, a bounded batch at a time, so that the database sees few writes, in order.
 
-use super::MAX_WORD_BYTES;
+use super::entries::MAX_WORD_BYTES;
 use crate::error::{Result, excerpt, invalid};
 use crate::measure::{Vocabulary, WordId};
 use crate::text::{Hyphens, Key, for_each_form};

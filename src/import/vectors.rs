@@ -1,7 +1,7 @@
 //! Word vectors: GloVe text, word2vec text and binary, and fastText `.vec`.
 
+use super::entries::{Entry, MAX_WORD_BYTES, Place, Sink};
 use super::source::{Lines, Source, unreadable};
-use super::{Entry, MAX_WORD_BYTES, Place, Sink};
 use crate::error::{Result, excerpt, invalid};
 use crate::text::lower_case;
 use std::io::{BufRead, BufReader, Read};

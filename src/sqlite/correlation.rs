@@ -3,6 +3,7 @@
 use super::host::in_function;
 use super::value::{in_argument, number};
 use crate::correlation::{Moments, spearman};
+use crate::search::memory;
 use rusqlite::Result;
 use rusqlite::functions::{Aggregate, Context};
 
@@ -38,15 +39,10 @@ impl Aggregate<Vec<[f64; 2]>, Option<f64>> for Spearman {
     }
 
     fn step(&self, context: &mut Context<'_>, points: &mut Vec<[f64; 2]>) -> Result<()> {
-        let out_of_memory = || {
-            rusqlite::Error::SqliteFailure(
-                rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_NOMEM),
-                None,
-            )
-        };
-        points.try_reserve(1).map_err(|_| out_of_memory())?;
-        points.extend(point("sts_spearman", context)?);
-        Ok(())
+        let point = point("sts_spearman", context)?;
+        in_function("sts_spearman", || {
+            point.map_or(Ok(()), |point| memory::push(points, point))
+        })
     }
 
     fn finalize(&self, _: &mut Context<'_>, points: Option<Vec<[f64; 2]>>) -> Result<Option<f64>> {

@@ -2,7 +2,7 @@
 
 use super::host::{READS_TABLES, in_function};
 use super::pair::{self, read_pair};
-use super::session::{Request, Session};
+use super::session::{RawSettings, Session};
 use super::settings::Method;
 use super::table_function::{Call, Rows, TableFunction};
 use super::value::Value;
@@ -65,12 +65,12 @@ fn with_pair<M: Method>(call: &Call<'_>, work: fn(&mut M, &[Sentence; 2]) -> Row
         call.bytes(1)?.unwrap_or_default(),
         call.bytes(2)?,
     );
-    let request = Request {
+    let raw = RawSettings {
         backend: None,
         options: options.as_deref(),
     };
     call.session
-        .engine::<M>(call.host, request)?
+        .engine::<M>(call.host, raw)?
         .with(call.host, |comparer, _| {
             let sentences = read_pair::<M>([&a, &b], comparer.input())?;
             Ok(work(comparer.measure(), &sentences))

@@ -1,6 +1,6 @@
 //! The connection that we run inside, and errors in both directions.
 
-use super::resources::Layout;
+use super::resources::Inspection;
 use crate::error::{Error, Result, invalid};
 use rusqlite::functions::FunctionFlags as Flags;
 use rusqlite::{Connection, ffi};
@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub struct Host {
     connection: Connection,
     /// Where the resource tables were when last looked for.
-    pub layout: RefCell<Option<Layout>>,
+    pub inspection: RefCell<Option<Inspection>>,
 }
 
 // SAFETY: a `Host` is used only inside callbacks of its own connection, which SQLite never runs on
@@ -30,7 +30,7 @@ impl Host {
         connection.set_prepared_statement_cache_capacity(64);
         Ok(Self {
             connection,
-            layout: RefCell::default(),
+            inspection: RefCell::default(),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::lookup::Lookup;
 use super::value::{Value, canonical, compare, numeric};
-use super::values::Values;
+use super::value_list::ValueList;
 use crate::Result;
 use crate::search::memory::{collect, reserve_key};
 use rusqlite::types::ValueRef;
@@ -13,15 +13,15 @@ use rusqlite::types::ValueRef;
 /// which is the one that a search knows.
 #[derive(Default)]
 pub struct Listing {
-    pub(super) keys: Values,
+    pub(super) keys: ValueList,
     /// Empty, unless the reader was asked for them.
-    pub(super) texts: Values,
+    pub(super) texts: ValueList,
     /// For each taken row, what `keep` judges it by. Empty if that is its key.
-    pub(super) ranks: Values,
+    pub(super) ranks: ValueList,
     pub(super) taken: Vec<u32>,
     /// For each skipped row, its place in `notes`.
     skipped: foldhash::HashMap<u32, u32>,
-    notes: Values,
+    notes: ValueList,
 }
 
 impl Listing {

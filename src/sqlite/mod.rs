@@ -3,9 +3,11 @@
 mod annotate;
 mod correlation;
 mod deduplicating;
+mod eponymous;
 mod explaining;
-mod function_table;
 mod host;
+mod housekeeping;
+mod importing;
 mod index;
 mod listing;
 mod loading;
@@ -26,7 +28,7 @@ mod statement;
 mod table_function;
 mod transaction;
 mod value;
-mod values;
+mod value_list;
 
 use crate::{align::Aligner, iac::Iac, same::Judge, score::Scorer};
 use host::PURE;
@@ -58,12 +60,12 @@ fn register(db: &Connection) -> rusqlite::Result<()> {
         &deduplicating::DUPLICATES,
         &deduplicating::PAIRS,
         &deduplicating::JOIN,
-        &resources::INIT,
-        &resources::IMPORT,
-        &resources::COUNT_NGRAMS,
-        &resources::DROP,
+        &housekeeping::INIT,
+        &importing::IMPORT,
+        &importing::COUNT_NGRAMS,
+        &housekeeping::DROP,
     ] {
-        function_table::register(db, session, function)?;
+        eponymous::register(db, session, function)?;
     }
 
     index::register(db, session, c"sts_index")

@@ -1,6 +1,6 @@
 //! Decodes the arguments of a scalar function that takes two texts.
 
-use super::session::{Request, Session};
+use super::session::{RawSettings, Session};
 use super::settings::Method;
 use super::statement::Statement;
 use super::value::{in_argument, text_bytes};
@@ -35,17 +35,17 @@ pub fn call<M: Method, T>(
         argument(1)?.unwrap_or_default(),
     );
     let (third, fourth) = (argument(2)?, argument(3)?);
-    let request = match M::HAS_BACKEND {
-        true => Request {
+    let raw = match M::HAS_BACKEND {
+        true => RawSettings {
             backend: third.as_deref(),
             options: fourth.as_deref(),
         },
-        false => Request {
+        false => RawSettings {
             backend: None,
             options: third.as_deref(),
         },
     };
-    let engine = statement.engine(session, request)?;
+    let engine = statement.engine(session, raw)?;
     engine
         .with(&statement.host, |comparer, store| {
             work(comparer, [&a, &b], store)

@@ -2,7 +2,7 @@
 
 use super::host::Host;
 use super::value::Value;
-use super::values::Values;
+use super::value_list::ValueList;
 use crate::Result;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -42,6 +42,10 @@ impl Rows {
         Self::indexed(0, |_| Row::new())
     }
 
+    pub fn one(row: impl IntoIterator<Item = Value>) -> Self {
+        Self::from_iter([row])
+    }
+
     pub fn pass(&self) -> Pass {
         match self.clone() {
             Self::Indexed(count, row) => Box::new((0..count).map(move |i| Ok((i, row(i))))),
@@ -54,7 +58,7 @@ impl Rows {
         let Self::Lazy(start) = self else {
             return Ok(());
         };
-        let mut values = Values::default();
+        let mut values = ValueList::default();
         for next in start() {
             let (position, row) = next?;
             if position == MAX_HELD {

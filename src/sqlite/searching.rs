@@ -105,7 +105,8 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
 
         let snapshot = settings.backend.as_ref().map(|_| Snapshot::take(host));
         let _snapshot = snapshot.transpose()?;
-        let (measure, loaded) = resources::load::<M>(host, &request.call.session.lists, settings)?;
+        let (measure, loaded) =
+            resources::load(host, &request.call.session.lists, settings, M::build)?;
         let (rows, mut listings) = read(readers, &mut progress)?;
         let count = rows.len();
         let found = loaded.with_store(host, |store| {

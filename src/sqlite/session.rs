@@ -3,7 +3,7 @@
 
 use super::host::Host;
 use super::options::Options;
-use super::resources::{self, Lists, Loaded};
+use super::resources::{self, Loaded, PairLists};
 use super::settings::{Method, Settings};
 use super::value::in_argument;
 use crate::Comparer;
@@ -19,12 +19,12 @@ pub const MAX_ENGINES: usize = 6;
 
 /// The raw arguments that choose a measure's settings.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Request<'a> {
+pub struct RawSettings<'a> {
     pub backend: Option<&'a [u8]>,
     pub options: Option<&'a [u8]>,
 }
 
-/// A measure for one [`Request`], over one version of its resources.
+/// A measure for one choice of settings, over one version of its resources.
 pub struct Engine<M: Method> {
     backend: Option<Box<[u8]>>,
     options: Option<Box<[u8]>>,
@@ -34,8 +34,8 @@ pub struct Engine<M: Method> {
 
 impl<M: Method> Engine<M> {
     #[inline]
-    pub fn answers(&self, request: Request<'_>) -> bool {
-        self.options.as_deref() == request.options && self.backend.as_deref() == request.backend
+    pub fn answers(&self, raw: RawSettings<'_>) -> bool {
+        self.options.as_deref() == raw.options && self.backend.as_deref() == raw.backend
     }
 
     /// Runs `work` with the comparer and the store of its backend.
@@ -60,7 +60,7 @@ pub struct Session {
     host: Mutex<Weak<Host>>,
     /// Each an `Engine` of some measure, the latest used last.
     engines: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
-    pub lists: Lists,
+    pub lists: PairLists,
 }
 
 impl Session {
@@ -79,14 +79,14 @@ impl Session {
         Ok(host)
     }
 
-    /// The engine for a request, over the resources as they are now.
-    pub fn engine<M: Method>(&self, host: &Host, request: Request<'_>) -> Result<Arc<Engine<M>>> {
+    /// The engine for these settings, over the resources as they are now.
+    pub fn engine<M: Method>(&self, host: &Host, raw: RawSettings<'_>) -> Result<Arc<Engine<M>>> {
         let known = {
             let mut engines = self.engines.lock();
             let answers = |engine: &Arc<dyn Any + Send + Sync>| {
                 engine
                     .downcast_ref()
-                    .is_some_and(|e: &Engine<M>| e.answers(request))
+                    .is_some_and(|e: &Engine<M>| e.answers(raw))
             };
             let at = engines.iter().rposition(answers);
             at.and_then(|at| engines.remove(at).downcast::<Engine<M>>().ok())
@@ -94,7 +94,7 @@ impl Session {
         let engine = match known {
             Some(engine) if engine.loaded.is_current(host)? => engine,
             // The old one lives until here, so that its unchanged lists are not read again.
-            _ => Arc::new(self.build(host, request)?),
+            _ => Arc::new(self.build(host, raw)?),
         };
         let mut engines = self.engines.lock();
         if engines.len() == MAX_ENGINES {
@@ -104,17 +104,17 @@ impl Session {
         Ok(engine)
     }
 
-    fn build<M: Method>(&self, host: &Host, request: Request<'_>) -> Result<Engine<M>> {
-        let backend = request.backend.map(String::from_utf8_lossy);
-        let options = Options::parse(request.options);
+    fn build<M: Method>(&self, host: &Host, raw: RawSettings<'_>) -> Result<Engine<M>> {
+        let backend = raw.backend.map(String::from_utf8_lossy);
+        let options = Options::parse(raw.options);
         let settings =
             options.and_then(|options| Settings::parse::<M>(&options, backend.as_deref(), &[]));
         let settings = settings.map_err(in_argument(if M::HAS_BACKEND { 3 } else { 2 }))?;
         let input = settings.input;
-        let (measure, loaded) = resources::load(host, &self.lists, settings)?;
+        let (measure, loaded) = resources::load(host, &self.lists, settings, M::build)?;
         Ok(Engine {
-            backend: request.backend.map(Into::into),
-            options: request.options.map(Into::into),
+            backend: raw.backend.map(Into::into),
+            options: raw.options.map(Into::into),
             loaded,
             comparer: Mutex::new(Comparer::with_input(measure, input)),
         })

@@ -2,24 +2,11 @@
 
 use super::options::{Options, unknown};
 use super::resources::Loader;
+pub use super::resources::Settings;
 use crate::annotation::Input;
 use crate::iac::{Iac, Importance};
 use crate::search::Findable;
 use crate::{Result, align::Aligner, same::Judge, score::Scorer};
-
-/// A measure's options, with the defaults filled in.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Settings {
-    pub input: Input,
-    pub paraphrases: Vec<String>,
-    pub stopwords: Vec<String>,
-    pub distinctions: Vec<String>,
-    /// A resource made by `sts_fit`.
-    pub model: Option<String>,
-    /// A vector or n-gram resource; none for the built-in model.
-    pub backend: Option<String>,
-    pub importance: Option<Importance>,
-}
 
 impl Settings {
     /// Reads the options of `M`. The caller reads those in `others` itself.

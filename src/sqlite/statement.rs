@@ -1,9 +1,9 @@
 //! What a running statement keeps between the calls of a scalar function.
 
-use super::function_table;
+use super::eponymous;
 use super::host::Host;
 use super::resources::Snapshot;
-use super::session::{Engine, MAX_ENGINES, Request, Session};
+use super::session::{Engine, MAX_ENGINES, RawSettings, Session};
 use super::settings::Method;
 use crate::Result;
 use once_cell::sync::OnceCell;
@@ -33,7 +33,7 @@ impl<M: Method> Statement<M> {
         }
         // SAFETY: it is the calling connection, and only the statement and a table keep its host.
         let host = unsafe { session.host(context.get_connection()?.handle()) }?;
-        function_table::keep_host(&host);
+        eponymous::keep_host(&host);
         Ok(context.set_aux(
             slot,
             Self {
@@ -49,27 +49,22 @@ impl<M: Method> Statement<M> {
     pub fn engine(
         &self,
         session: &Session,
-        request: Request<'_>,
+        raw: RawSettings<'_>,
     ) -> Result<Cow<'_, Arc<Engine<M>>>> {
-        if request.backend.is_some_and(|name| name != b"builtin") {
+        if raw.backend.is_some_and(|name| name != b"builtin") {
             self.snapshot
                 .get_or_try_init(|| Snapshot::take(&self.host))?;
         }
         let first = self
             .first
-            .get_or_try_init(|| session.engine(&self.host, request))?;
-        if first.answers(request) {
+            .get_or_try_init(|| session.engine(&self.host, raw))?;
+        if first.answers(raw) {
             return Ok(Cow::Borrowed(first));
         }
-        if let Some(engine) = self
-            .others
-            .lock()
-            .iter()
-            .find(|engine| engine.answers(request))
-        {
+        if let Some(engine) = self.others.lock().iter().find(|engine| engine.answers(raw)) {
             return Ok(Cow::Owned(engine.clone()));
         }
-        let engine = session.engine(&self.host, request)?;
+        let engine = session.engine(&self.host, raw)?;
         let mut others = self.others.lock();
         if others.len() + 1 == MAX_ENGINES {
             others.remove(0);

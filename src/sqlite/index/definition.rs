@@ -5,7 +5,7 @@ use crate::annotation::Input;
 use crate::error::{Result, invalid};
 use crate::sqlite::host::Host;
 use crate::sqlite::options::{Options, unknown};
-use crate::sqlite::session::{Request, Session};
+use crate::sqlite::session::{RawSettings, Session};
 use crate::sqlite::settings::{Method, MethodUser, Settings, with_method};
 use rusqlite::vtab::dequote;
 
@@ -18,7 +18,7 @@ pub struct Definition {
     /// Whether every query scores every row.
     pub exact: bool,
     pub method: &'static str,
-    check_resources: fn(&Session, &Host, Request<'_>) -> Result<()>,
+    check_resources: fn(&Session, &Host, RawSettings<'_>) -> Result<()>,
     backend: Option<String>,
     options: String,
 }
@@ -50,8 +50,8 @@ impl Definition {
     }
 
     /// What the scalar function would be given for the same scores.
-    pub fn request(&self) -> Request<'_> {
-        Request {
+    pub fn request(&self) -> RawSettings<'_> {
+        RawSettings {
             backend: self.backend.as_ref().map(String::as_bytes),
             options: Some(self.options.as_bytes()),
         }

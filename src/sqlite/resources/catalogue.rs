@@ -1,6 +1,7 @@
 //! Finds the resource tables, checks that they are whole, and reads their stamps.
 
 use super::kind::{Kind, RESERVED};
+use super::tables::{Inspection, Tables};
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::sqlite::host::{Host, IS_ORDINARY_TABLE, quote};
 use rusqlite::{OptionalExtension, StatementStatus};
@@ -9,32 +10,7 @@ use std::sync::Arc;
 const FORMAT_VERSION: i64 = 1;
 const REPAIR: &str = "run SELECT * FROM sts_init() to repair it";
 
-/// The resource tables of one database.
-#[derive(Debug)]
-pub struct Tables {
-    /// The database's name, quoted.
-    pub schema: String,
-    /// The optional kinds whose tables it lacks.
-    absent: Vec<Kind>,
-    version_query: String,
-    stamp_query: String,
-}
-
 impl Tables {
-    pub fn new(schema: &str) -> Self {
-        let schema = quote(schema);
-        Self {
-            version_query: format!(
-                "SELECT format_version FROM {schema}.sts_resources WHERE kind = 'catalogue'"
-            ),
-            stamp_query: format!(
-                "SELECT stamp FROM {schema}.sts_resources WHERE kind = ?1 AND name = ?2"
-            ),
-            schema,
-            absent: Vec::new(),
-        }
-    }
-
     /// Calls `work` while the version row is being read, so that it sees one state of the database.
     pub fn read<T>(&self, host: &Host, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut query = host
@@ -128,14 +104,6 @@ fn missing(object: &str) -> Error {
     invalid!("the {object} is missing; {REPAIR}")
 }
 
-/// What was found when the schema was last inspected.
-#[derive(Debug, Clone)]
-pub struct Layout {
-    tables: Option<Arc<Tables>>,
-    /// How often the watching query had been prepared again by then.
-    generation: i32,
-}
-
 /// Calls `work` with the resource tables, if there are any, in one state of the database.
 pub fn read<T>(host: &Host, work: impl FnOnce(Option<&Arc<Tables>>) -> Result<T>) -> Result<T> {
     // SQLite prepares a statement again after any change of schema, rolled-back ones included.
@@ -150,24 +118,26 @@ pub fn read<T>(host: &Host, work: impl FnOnce(Option<&Arc<Tables>>) -> Result<T>
     );
 
     let known = host
-        .layout
+        .inspection
         .borrow()
         .clone()
-        .filter(|layout| layout.generation == generation && !is_new);
+        .filter(|inspection| inspection.generation == generation && !is_new);
     let tables = match known {
-        Some(Layout {
+        Some(Inspection {
             tables: Some(tables),
             ..
         }) if tables.schema == "`main`" => Some(tables),
         // The watch sees neither ATTACH nor the schemas of attached databases.
-        Some(Layout { tables: None, .. }) if !host.table_exists(None, c"sts_resources")? => None,
+        Some(Inspection { tables: None, .. }) if !host.table_exists(None, c"sts_resources")? => {
+            None
+        }
         _ => {
-            host.layout.replace(None);
+            host.inspection.replace(None);
             let tables = locate(host)?
                 .map(|found| found.check(host))
                 .transpose()?
                 .map(Arc::new);
-            host.layout.replace(Some(Layout {
+            host.inspection.replace(Some(Inspection {
                 tables: tables.clone(),
                 generation,
             }));
@@ -181,7 +151,7 @@ pub fn read<T>(host: &Host, work: impl FnOnce(Option<&Arc<Tables>>) -> Result<T>
 }
 
 /// What a database holds under our names, whole or not.
-pub struct Found {
+pub struct Inventory {
     pub tables: Tables,
     /// The type, name and table of each.
     objects: Vec<(String, String, String)>,
@@ -193,7 +163,7 @@ fn table_names() -> impl Iterator<Item = String> {
 }
 
 /// The first database, `main` before those attached, that has any of the resource tables.
-pub fn locate(host: &Host) -> Result<Option<Found>> {
+pub fn locate(host: &Host) -> Result<Option<Inventory>> {
     let mut schemas = host.prepare_cached("PRAGMA database_list")?;
     let schemas: Vec<String> = schemas
         .query_map([], |row| row.get(1))?
@@ -204,7 +174,7 @@ pub fn locate(host: &Host) -> Result<Option<Found>> {
         .iter()
         .filter(|&schema| schema == "main" || elsewhere && schema != "temp")
     {
-        let tables = Tables::new(schema);
+        let tables = Tables::new(quote(schema));
         let mut query = host.prepare_cached(&format!(
             "SELECT CASE WHEN type = 'table' AND NOT {IS_ORDINARY_TABLE} THEN 'virtual table' ELSE type END,
                     lower(name), lower(tbl_name)
@@ -214,7 +184,7 @@ pub fn locate(host: &Host) -> Result<Option<Found>> {
         let objects = query
             .query_map([], |row| row.try_into())?
             .collect::<rusqlite::Result<_>>()?;
-        let mut found = Found { tables, objects };
+        let mut found = Inventory { tables, objects };
         let is_absent = |kind: &Kind| kind.is_optional() && found.type_of(&kind.table()).is_none();
         found.tables.absent = Kind::ALL.into_iter().filter(is_absent).collect();
         if table_names().any(|name| found.type_of(&name).is_some()) {
@@ -224,7 +194,7 @@ pub fn locate(host: &Host) -> Result<Option<Found>> {
     Ok(None)
 }
 
-impl Found {
+impl Inventory {
     fn type_of(&self, table: &str) -> Option<&str> {
         let found = self
             .objects

@@ -1,16 +1,17 @@
 //! Builds a measure from the resources that its settings name, and tells when they have changed.
 
-use super::catalogue::{self, Tables, altered};
+use super::catalogue::{self, altered};
 use super::kind::{Kind, RESERVED};
 use super::models::{self, Weights};
+use super::settings::Settings;
 use super::store::Stored;
+use super::tables::Tables;
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::iac::Backend;
 use crate::lexicon::{Glossary, PairList, Paraphrases};
 use crate::measure::{NoStore, Store};
 use crate::sqlite::host::Host;
 use crate::sqlite::options::unknown;
-use crate::sqlite::settings::{Method, Settings};
 use crate::text::stopwords::{self, Stopwords};
 use parking_lot::Mutex;
 use rusqlite::types::ValueRef;
@@ -29,7 +30,7 @@ const BUILT_IN_STOPWORDS: [(&str, &str); 3] = [
 
 /// The lists of pairs that some measure of a connection still holds.
 #[derive(Default)]
-pub struct Lists(Mutex<Vec<(Version, Weak<PairList>)>>);
+pub struct PairLists(Mutex<Vec<(Version, Weak<PairList>)>>);
 
 type Version = (Kind, String, i64);
 
@@ -91,20 +92,25 @@ impl Loaded {
         let Some(stored) = &self.stored else {
             return work(&NoStore);
         };
-        let reader = stored.reader(host);
-        let result = work(&reader);
+        let store = stored.open(host);
+        let result = work(&store);
         let is_unchanged = || {
             stamps(host, Some(&stored.tables), &self.settings).is_ok_and(|now| now == self.stamps)
         };
-        if reader.has_read() && !is_unchanged() {
+        if store.has_read() && !is_unchanged() {
             self.mixed.store(true, Ordering::Relaxed);
         }
         result
     }
 }
 
-/// Builds the measure `M` from the resources as they are now.
-pub fn load<M: Method>(host: &Host, lists: &Lists, settings: Settings) -> Result<(M, Loaded)> {
+/// Builds a measure from the resources as they are now.
+pub fn load<M>(
+    host: &Host,
+    lists: &PairLists,
+    settings: Settings,
+    build: fn(&Loader<'_>) -> Result<M>,
+) -> Result<(M, Loaded)> {
     let (measure, stamps, stored) = catalogue::read(host, |tables| {
         let loader = Loader {
             host,
@@ -114,7 +120,7 @@ pub fn load<M: Method>(host: &Host, lists: &Lists, settings: Settings) -> Result
             stored: OnceCell::new(),
         };
         Ok((
-            M::build(&loader)?,
+            build(&loader)?,
             stamps(host, tables, &settings)?,
             loader.stored.into_inner(),
         ))
@@ -134,7 +140,7 @@ pub fn load<M: Method>(host: &Host, lists: &Lists, settings: Settings) -> Result
 pub struct Loader<'a> {
     host: &'a Host,
     tables: Option<&'a Arc<Tables>>,
-    lists: &'a Lists,
+    lists: &'a PairLists,
     pub settings: &'a Settings,
     stored: OnceCell<Stored>,
 }

@@ -1,18 +1,21 @@
-//! Resources in tables: their catalogue, reading them, and the functions that write them.
+//! Resources in tables: their catalogue, and reading and writing them.
 
 mod catalogue;
-mod import;
 mod kind;
 mod load;
 mod models;
 mod schema;
+mod settings;
 mod snapshot;
 mod store;
+mod tables;
 mod writer;
 
-pub use catalogue::Layout;
-pub use import::{COUNT_NGRAMS, IMPORT};
-pub use load::{Lists, Loaded, Loader, load};
+pub use kind::{Kind, check_name};
+pub use load::{Loaded, Loader, PairLists, load};
 pub use models::{Weights, read_model, write_model};
-pub use schema::{DROP, INIT};
+pub use schema::{begin, remove};
+pub use settings::Settings;
 pub use snapshot::Snapshot;
+pub use tables::Inspection;
+pub use writer::Writer;

@@ -1,8 +1,9 @@
 //! The weights that `sts_fit` learns, as rows of `sts_models`.
 
-use super::catalogue::{self, Tables, altered};
+use super::catalogue::{self, altered};
 use super::kind::{Kind, check_name};
 use super::schema;
+use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
 use crate::sqlite::host::Host;
 use crate::sqlite::options::unknown;

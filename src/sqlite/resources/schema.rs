@@ -1,41 +1,19 @@
-//! `sts_init` and `sts_drop`.
+//! Creates and repairs the resource tables, and removes a resource from them.
 
-use super::catalogue::{self, Tables, altered};
-use super::kind::{Kind, check_name};
+use super::catalogue::{self, altered};
+use super::kind::Kind;
+use super::tables::Tables;
 use crate::Result;
-use crate::sqlite::host::Host;
+use crate::sqlite::host::{Host, quote};
 use crate::sqlite::options::unknown;
-use crate::sqlite::table_function::{Call, Rows, TableFunction};
 use crate::sqlite::transaction::Transaction;
-use crate::sqlite::value::{Value, in_argument};
-
-pub static INIT: TableFunction = TableFunction {
-    name: "sts_init",
-    columns: &["status TEXT"],
-    arguments: &[],
-    required: 0,
-    direct_only: true,
-    run: |call| {
-        let (transaction, _, status) = begin(call.host)?;
-        transaction.commit()?;
-        Ok([[Value::from(status)]].into_iter().collect())
-    },
-};
-
-pub static DROP: TableFunction = TableFunction {
-    name: "sts_drop",
-    columns: &["removed INTEGER"],
-    arguments: &["resource"],
-    required: 1,
-    direct_only: true,
-    run: drop_resource,
-};
+use crate::sqlite::value::in_argument;
 
 /// Opens a transaction in which the tables are whole. Also tells what that took.
 pub fn begin(host: &Host) -> Result<(Transaction<'_>, Tables, &'static str)> {
     let mut transaction = Transaction::begin(host)?;
     let Some(found) = catalogue::locate(host)? else {
-        let tables = Tables::new("main");
+        let tables = Tables::new(quote("main"));
         install(&mut transaction, &tables, &Kind::ALL)?;
         return Ok((transaction, tables, "created"));
     };
@@ -104,28 +82,27 @@ fn install(transaction: &mut Transaction<'_>, tables: &Tables, kinds: &[Kind]) -
     Ok(())
 }
 
-fn drop_resource(call: &Call<'_>) -> Result<Rows> {
-    let (host, name) = (call.host, call.string(0)?);
-    check_name(&name).map_err(in_argument(0))?;
+/// Removes a resource of any kind, all or nothing. Returns how many rows it had.
+pub fn remove(host: &Host, name: &str) -> Result<usize> {
     let (transaction, tables, _) = begin(host)?;
     let schema = &tables.schema;
     let mut removed = 0;
     for table in Kind::ALL.map(Kind::name) {
         removed += host.execute(
             &format!("DELETE FROM {schema}.sts_{table} WHERE resource = ?1"),
-            [&name],
+            [name],
         )?;
     }
     let sql = format!("DELETE FROM {schema}.sts_resources WHERE name = ?1 AND kind <> 'catalogue'");
-    if host.execute(&sql, [&name])? + removed == 0 && name != "default" {
+    if host.execute(&sql, [name])? + removed == 0 && name != "default" {
         let mut names = vec!["default".to_owned()];
         for kind in Kind::ALL {
             names.extend(tables.names(host, kind)?);
         }
         names.sort_unstable();
         names.dedup();
-        return Err(in_argument(0)(unknown("resource", &name, names)));
+        return Err(in_argument(0)(unknown("resource", name, names)));
     }
     transaction.commit()?;
-    Ok([[Value::from(removed)]].into_iter().collect())
+    Ok(removed)
 }

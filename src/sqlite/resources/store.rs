@@ -1,6 +1,7 @@
 //! Vectors and counts, read from their tables one word at a time.
 
-use super::catalogue::{Tables, altered};
+use super::catalogue::altered;
+use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
 use crate::iac::Backend;
 use crate::import::{MAX_DIMENSION, check_finite};
@@ -70,8 +71,8 @@ impl Stored {
         ))
     }
 
-    pub fn reader<'a>(&'a self, host: &'a Host) -> Reader<'a> {
-        Reader {
+    pub fn open<'a>(&'a self, host: &'a Host) -> OpenStore<'a> {
+        OpenStore {
             stored: self,
             host,
             has_read: Cell::new(false),
@@ -132,13 +133,13 @@ fn count(row: &Row<'_>, table: &str, word: &str) -> Result<u64> {
 }
 
 /// A [`Stored`] resource on a connection.
-pub struct Reader<'a> {
+pub struct OpenStore<'a> {
     stored: &'a Stored,
     host: &'a Host,
     has_read: Cell<bool>,
 }
 
-impl Reader<'_> {
+impl OpenStore<'_> {
     pub fn has_read(&self) -> bool {
         self.has_read.get()
     }
@@ -188,7 +189,7 @@ impl Reader<'_> {
     }
 }
 
-impl Store for Reader<'_> {
+impl Store for OpenStore<'_> {
     fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         let read = |row: &Row<'_>| {
             let checked = self.check(word, row.get_ref(0)?);

@@ -1,8 +1,9 @@
 //! Writes the entries of one resource to its tables.
 
-use super::catalogue::{Tables, altered};
+use super::catalogue::altered;
 use super::kind::Kind;
 use super::store;
+use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
 use crate::import::{Entry, Tally};
 use crate::sqlite::host::Host;

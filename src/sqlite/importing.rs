@@ -1,17 +1,15 @@
 //! `sts_import` and `sts_count_ngrams`.
 
-use super::kind::{Kind, check_name};
-use super::schema;
-use super::writer::Writer;
+use super::options::{Options, choose};
+use super::progress::Progress;
+use super::reader::{self, BadRows};
+use super::resources::{self, Kind, Writer, check_name};
+use super::source::Source;
+use super::table_function::{Call, Rows, TableFunction};
+use super::value::in_argument;
 use crate::annotation;
 use crate::error::{Result, invalid};
 use crate::import::{self, Entry, Format, Place};
-use crate::sqlite::options::{Options, choose};
-use crate::sqlite::progress::Progress;
-use crate::sqlite::reader::{self, BadRows};
-use crate::sqlite::source::Source;
-use crate::sqlite::table_function::{Call, Rows, TableFunction};
-use crate::sqlite::value::{Value, in_argument};
 use crate::text::check_size;
 use rusqlite::{Connection, Row};
 use std::fmt;
@@ -59,12 +57,11 @@ impl Report {
     }
 
     fn into_rows(self) -> Rows {
-        let row: [Value; 3] = [
+        Rows::one([
             self.added.into(),
             self.skipped.into(),
             self.note.as_deref().into(),
-        ];
-        [row].into_iter().collect()
+        ])
     }
 }
 
@@ -117,7 +114,7 @@ fn import_file(call: &Call<'_>) -> Result<Rows> {
     let in_file = |error: crate::Error| error.at(format_args!("'{path:.500}'"));
     let source = import::Source::open(path.as_ref()).map_err(in_file)?;
 
-    let (transaction, tables, _) = schema::begin(call.host)?;
+    let (transaction, tables, _) = resources::begin(call.host)?;
     let mut writer = Writer::new(call.host, &tables, &[kind], &name)?;
     let mut progress = Progress::new(call.host, IMPORT.name, controls.progress);
     let (mut report, mut seen, mut entries) = (Report::default(), 0, 0);
@@ -163,7 +160,7 @@ fn count_ngrams(call: &Call<'_>) -> Result<Rows> {
     let controls =
         controls(call, &["limit", "progress", "bad_rows"], &[]).map_err(in_argument(3))?;
 
-    let (transaction, tables, _) = schema::begin(host)?;
+    let (transaction, tables, _) = resources::begin(host)?;
     let mut writer = Writer::new(host, &tables, &[Kind::Unigrams, Kind::Trigrams], &name)?;
     let mut progress = Progress::new(host, COUNT_NGRAMS.name, controls.progress);
     let mut report = Report::default();

@@ -9,19 +9,19 @@ enum Cell {
     Null,
     Integer(i64),
     Real(f64),
-    /// The length, which SQLite keeps under 2 GB, and the start in [`Values::bytes`].
+    /// The length, which SQLite keeps under 2 GB, and the start in [`ValueList::bytes`].
     Text(u32, usize),
     Blob(u32, usize),
 }
 
 /// A list of values that fails, rather than aborts, when memory runs out.
 #[derive(Default)]
-pub struct Values {
+pub struct ValueList {
     cells: Vec<Cell>,
     bytes: Vec<u8>,
 }
 
-impl Values {
+impl ValueList {
     pub fn push(&mut self, value: ValueRef<'_>) -> Result<()> {
         let cell = match value {
             ValueRef::Null => Cell::Null,

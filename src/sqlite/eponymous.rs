@@ -1,4 +1,4 @@
-//! The virtual table behind every table-valued function.
+//! The eponymous virtual table behind every table-valued function.
 
 use super::host::{Host, in_table};
 use super::lookup::{COLLATIONS, Lookup};

@@ -1,0 +1,39 @@
+//! Where the resource tables are, as a connection remembers it.
+
+use super::kind::Kind;
+use std::sync::Arc;
+
+/// The resource tables of one database.
+#[derive(Debug)]
+pub struct Tables {
+    /// The database's name, quoted.
+    pub schema: String,
+    /// The optional kinds whose tables it lacks.
+    pub(super) absent: Vec<Kind>,
+    pub(super) version_query: String,
+    pub(super) stamp_query: String,
+}
+
+impl Tables {
+    /// `schema` is quoted.
+    pub fn new(schema: String) -> Self {
+        Self {
+            version_query: format!(
+                "SELECT format_version FROM {schema}.sts_resources WHERE kind = 'catalogue'"
+            ),
+            stamp_query: format!(
+                "SELECT stamp FROM {schema}.sts_resources WHERE kind = ?1 AND name = ?2"
+            ),
+            schema,
+            absent: Vec::new(),
+        }
+    }
+}
+
+/// What was found when the schema was last inspected.
+#[derive(Debug, Clone)]
+pub struct Inspection {
+    pub(super) tables: Option<Arc<Tables>>,
+    /// How often the watching query had been prepared again by then.
+    pub(super) generation: i32,
+}
