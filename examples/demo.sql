@@ -27,8 +27,7 @@ FROM sts_alignment('The BBC interviewed Smith about his car.',
 .print
 .print A table, and the rows that repeat another:
 .print
-SELECT id, body, (SELECT kept_id FROM sts_duplicates('tickets', 'body') WHERE id = t.id) AS repeats
-FROM tickets t;
+SELECT id, text, nullif(kept_id, id) AS repeats FROM sts_groups('tickets', 'body', NULL, '{"id":"id"}');
 
 .mode list
 .headers off
@@ -36,3 +35,12 @@ FROM tickets t;
 .print Why 6 can go, and 8 must stay:
 SELECT char(10) || sts_explain(a.body, b.body)
 FROM tickets a JOIN tickets b ON b.id = a.id + 1 WHERE a.id IN (5, 7);
+
+.read examples/data/feedback.sql
+.mode column
+.headers on
+.print
+.print What 30 customers wrote about:
+.print
+SELECT size, name, text AS "most typical"
+FROM (SELECT *, max(score) FROM sts_topics('feedback', 'body') WHERE topic NOT NULL GROUP BY topic);

@@ -126,6 +126,8 @@ pub mod search;
 #[cfg(feature = "extension")]
 mod sqlite;
 pub mod text;
+#[cfg(feature = "extension")]
+mod topics;
 
 pub use comparer::Comparer;
 pub use error::{Error, Result};

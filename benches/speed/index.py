@@ -1,21 +1,36 @@
-"""sts_index over 400,000 rows, beside sqlite-vec's scan of ready-made embeddings."""
+"""sts_index over 400,000 rows, beside sqlite-vec's scans of ready-made embeddings."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from .. import data, peers
+from .. import data
 from ..host import Database
-from ..report import Run, table
+from ..report import Run, number, table
 from .process import Cost, best, fresh, remembered, timed
-from .search import behaviour
-from .targets import at_least, at_most, untargeted
 
-TOP_FIVE = "SELECT score FROM search WHERE body MATCH ? AND k = 5"
+COLUMNS = "body, half, owner, stamp"
+FILTERS = {
+    "None": "1",
+    "Half the rows": "half = 1",
+    "A tenth, by a range of unique values": "stamp BETWEEN 0.4 AND 0.5",
+    "A hundredth, by `IN`": "owner IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)",
+    "A thousandth": "owner = 7",
+    "Half, by rowid": "rowid > 200000",
+    "Three rowids": "rowid IN (11, 150000, 390000)",
+}
+# For each type of sqlite-vec's, the bytes of 256 dimensions and the function that reads them.
+VECTORS = {"float": (1024, "vec_f32"), "int8": (256, "vec_int8"), "bit": (32, "vec_bit")}
+INSERT = "INSERT INTO search(body) VALUES (?)"
+
+
+def top_five(condition: str = "1") -> str:
+    return f"SELECT score FROM search WHERE body MATCH ? AND k = 5 AND {condition}"
 
 
 def queries() -> list[str]:
@@ -23,52 +38,74 @@ def queries() -> list[str]:
     return [pair.a for pair in data.pairs(*data.sts_sets("2016"))[::4]]
 
 
-def checked_queries() -> list[str]:
-    """Those whose exact answer is worked out, at 400,000 scores each."""
-    return queries()[::5]
+def rows() -> Iterator[tuple[str, int, int, float]]:
+    chance = Random(0)
+    for text in data.lines(data.SENTENCES):
+        yield text, chance.randrange(2), chance.randrange(1000), chance.random()
 
 
 def build(file: Path) -> Cost:
     """The result is the file's bytes a row, beyond the text."""
-    db = Database(file)
-    db.rows("CREATE VIRTUAL TABLE search USING sts_index(body)")
-    texts = [(text,) for text in data.lines(data.SENTENCES)]
-    cost = timed(db.insert, "INSERT INTO search(body) VALUES (?)", texts)
-    text_bytes = sum(len(text.encode()) for (text,) in texts)
-    return cost._replace(result=(file.stat().st_size - text_bytes) / len(texts))
+    db, stock = Database(file), list(rows())
+    db.rows("PRAGMA journal_mode = WAL")
+    db.rows(f"CREATE VIRTUAL TABLE search USING sts_index({COLUMNS})")
+    cost = timed(db.insert, "INSERT INTO search VALUES (?, ?, ?, ?)", stock)
+    db.connection.close()
+    text_bytes = sum(len(row[0].encode()) for row in stock)
+    return cost._replace(result=(file.stat().st_size - text_bytes) / len(stock))
 
 
 def first_query(file: Path) -> Cost:
     text = queries()[0]
-    return timed(lambda: Database(file).rows(TOP_FIVE, text))
+    return timed(lambda: Database(file).rows(top_five(), text))
 
 
 def each(db: Database, sql: str, values: Sequence[Any]) -> list[Cost]:
     return [timed(db.rows, sql, value) for value in values]
 
 
-def ask(file: Path) -> list[Cost]:
-    return each(Database(file), TOP_FIVE, queries())
+def ask(file: Path, condition: str) -> list[Cost]:
+    return each(Database(file), top_five(condition), queries())
 
 
-def insert(file: Path) -> list[Cost]:
-    db = Database(file)
-    with db.connection:
-        texts = list(data.lines(data.QUESTIONS, 1000))
-        return each(db, "INSERT INTO search(body) VALUES (?)", texts)
+def around_writes(file: Path) -> dict[str, list[Cost]]:
+    """The same queries in turn with nothing before them, another's write, and a rollback."""
+    db, other = Database(file), Database(file)
+    other.rows("PRAGMA synchronous = OFF")
+    costs = defaultdict(list)
+    db.rows(top_five(), "warm")
+    texts = queries()
+    for i, new in enumerate(data.lines(data.QUESTIONS, len(texts))):
+        costs["A query with no write before it"].append(timed(db.rows, top_five(), texts[i]))
+        other.rows(f"{INSERT}; DELETE FROM search WHERE rowid = ?", new, 1000 * i + 1)
+        after_write = timed(db.rows, top_five(), texts[i - 100])
+        costs["A query after another connection's write"].append(after_write)
+        db.rows("BEGIN")
+        costs["One insert, commit excluded"].append(timed(db.rows, INSERT, new))
+        db.rows(f"{top_five()}; ROLLBACK", new)
+        costs["A query after a rollback"].append(timed(db.rows, top_five(), texts[i - 200]))
+    return costs
 
 
-def fifth_best_scores() -> dict[str, float]:
-    """For each checked query, the fifth highest sts_score in the corpus, by a cross join."""
+def of_another_model(file: Path) -> list[Cost]:
+    """Queries on an index whose sketches this release cannot use."""
+    Database(file).rows("UPDATE search_config SET sketch_version = 0")
+    return ask(file, "1")
+
+
+def best_scores(condition: str) -> dict[str, list[float]]:
+    """For every fifth query, the five highest sts_scores of the rows that pass, by a cross join."""
     db = Database()
-    db.add_texts(data.lines(data.SENTENCES))
-    db.add_texts(dict.fromkeys(checked_queries()), "queries")
+    db.rows(f"CREATE TABLE texts({COLUMNS})")
+    db.insert("INSERT INTO texts VALUES (?, ?, ?, ?)", rows())
+    db.rows(f"DELETE FROM texts WHERE NOT ({condition})")
+    db.add_texts(dict.fromkeys(queries()[::5]), "queries")
     # A first pass over a few rows gives a floor, which spares sorting every score.
     db.rows(
-        """CREATE TABLE floors AS SELECT body, (
-               SELECT score FROM (SELECT sts_score(queries.body, texts.body) AS score
-                                  FROM texts WHERE rowid <= 4000)
-               ORDER BY score DESC LIMIT 1 OFFSET 4) AS floor FROM queries"""
+        """CREATE TABLE floors AS SELECT body, coalesce((
+               SELECT score FROM (SELECT sts_score(queries.body, few.body) AS score
+                                  FROM (SELECT body FROM texts LIMIT 4000) AS few)
+               ORDER BY score DESC LIMIT 1 OFFSET 4), 0) AS floor FROM queries"""
     )
     scores = defaultdict(list)
     for query, score in db.rows(
@@ -76,26 +113,28 @@ def fifth_best_scores() -> dict[str, float]:
            FROM texts CROSS JOIN floors WHERE score >= floor"""
     ):
         scores[query].append(score)
-    return {query: sorted(found)[-5] for query, found in scores.items()}
+    return {query: sorted(found)[-5:] for query, found in scores.items()}
 
 
-def sqlite_vec_scan() -> list[Cost]:
-    """A scan costs the same whatever the numbers, so the stored embeddings are random."""
+def sqlite_vec_scan(kind: str) -> list[Cost]:
+    """A scan costs the same whatever the numbers, so the vectors are random."""
     import numpy as np
     import sqlite_vec
 
-    chance = np.random.default_rng(0)
+    chance, (size, reader) = np.random.default_rng(0), VECTORS[kind]
+    vectors = ((chance.random(size // 4, np.float32).tobytes(),) for _ in range(400_000))
     with TemporaryDirectory(dir=data.CACHE) as folder:
         db = Database(Path(folder, "vec.db"), sqlite_vec.loadable_path())
-        db.rows("CREATE VIRTUAL TABLE search USING vec0(embedding float[256])")
-        vectors = ((chance.random(256, np.float32).tobytes(),) for _ in range(400_000))
-        db.insert("INSERT INTO search(embedding) VALUES (?)", vectors)
-        embedded = [vector.tobytes() for vector in peers.wordllama()(queries()[::15])]
-        return each(db, "SELECT rowid FROM search WHERE embedding MATCH ? AND k = 5", embedded)
+        db.rows(f"CREATE VIRTUAL TABLE search USING vec0(embedding {kind}[256])")
+        asked = [next(vectors)[0] for _ in range(15)]
+        db.insert(f"INSERT INTO search(embedding) VALUES ({reader}(?))", vectors)
+        return each(db, f"SELECT rowid FROM search WHERE embedding MATCH {reader}(?) AND k = 5", asked)
 
 
-def millis(costs: Sequence[Cost]) -> list[float]:
-    return [1e3 * cost.cpu for cost in costs]
+def millis(costs: Sequence[Cost]) -> list[str]:
+    """The median and the 95th percentile."""
+    times = [1e3 * cost.cpu for cost in costs]
+    return [f"{number(time)} ms" for time in (median(times), quantiles(times, n=20)[-1])]
 
 
 def index(run: Run) -> str:
@@ -104,24 +143,32 @@ def index(run: Run) -> str:
         file = Path(folder, "index.db")
         built = fresh(build, file)
         first = best(first_query, file)
-        answers = fresh(ask, file)
-        inserts = fresh(insert, file)
-    scan = median(millis(remembered(run.reuse, "sqlite-vec", partial(fresh, sqlite_vec_scan))))
-    key = ("top five", behaviour("score"))
-    fifth = remembered(run.reuse, key, partial(fresh, fifth_best_scores))
-    answered = dict(zip(queries(), answers, strict=True))
-    hits = sum(score >= fifth[text] for text in fifth for (score,) in answered[text].result)
-    latency = median(millis(answers))
-    rows = [
-        ["Top 5, median", *at_most(latency, 5, " ms")],
-        ["Top 5, 95th percentile", *untargeted(quantiles(millis(answers), n=20)[-1], " ms")],
-        ["sqlite-vec's scan, median", *untargeted(scan, " ms")],
-        ["Speed over sqlite-vec", *at_least(scan / latency, 10, "×")],
-        ["Share of the exact top 5", *at_least(100 * hits / (5 * len(fifth)), 95, "%")],
-        ["First query of a new connection", *at_most(1e3 * first.cpu, 300, " ms")],
-        ["Peak memory while querying", *untargeted(answers[-1].peak, " MB")],
-        ["One insert, median, commit excluded", *at_most(median(millis(inserts)), 1, " ms")],
-        ["Inserting every row", *untargeted(built.cpu, " s")],
-        ["Bytes a row beyond the text", *at_most(built.result, 1000)],
+        answers = {name: fresh(ask, file, condition) for name, condition in FILTERS.items()}
+        writes = fresh(around_writes, file)
+        outdated = fresh(of_another_model, file)
+    db, texts = Database(), queries()
+    # These tell whether a kept cross join still holds.
+    scores = [db.value("SELECT sts_score(?, ?)", text, texts[0]) for text in texts]
+
+    def recall(name: str) -> str:
+        measure = partial(fresh, best_scores, FILTERS[name])
+        exact = remembered(run.reuse, ("top five", FILTERS[name], scores), measure)
+        found = dict(zip(texts, answers[name], strict=True))
+        hits = sum(score >= exact[text][0] for text in exact for (score,) in found[text].result)
+        return f"{number(100 * hits / sum(map(len, exact.values())))}%"
+
+    searches = [["`sts_index`", name, *millis(answers[name]), recall(name)] for name in FILTERS]
+    for kind in VECTORS:
+        costs = remembered(run.reuse, ("sqlite-vec", kind), partial(fresh, sqlite_vec_scan, kind))
+        searches.append([f"sqlite-vec, {kind}", "None", *millis(costs), ""])
+    others = [
+        *([name, millis(costs)[0]] for name, costs in writes.items()),
+        ["First query of a new connection", f"{number(1e3 * first.cpu)} ms"],
+        ["The same, if the sketches are another model's", f"{number(1e3 * outdated[0].cpu)} ms"],
+        ["A later query on those", millis(outdated)[0]],
+        ["Peak memory while querying", f"{number(answers['None'][-1].peak)} MB"],
+        ["Inserting every row", f"{number(built.cpu)} s"],
+        ["Bytes a row beyond the text", number(built.result)],
     ]
-    return table(["Measure", "Figure", "Target", "Met"], rows)
+    head = ["Top 5 by", "Filter", "Median", "95th percentile", "Share of the exact top 5"]
+    return f"{table(head, searches)}\n\n{table(['Measure', 'Figure'], others)}"

@@ -26,6 +26,7 @@ mod settings;
 mod source;
 mod statement;
 mod table_function;
+mod topics;
 mod transaction;
 mod value;
 mod value_list;
@@ -60,6 +61,7 @@ fn register(db: &Connection) -> rusqlite::Result<()> {
         &deduplicating::DUPLICATES,
         &deduplicating::PAIRS,
         &deduplicating::JOIN,
+        &topics::TOPICS,
         &housekeeping::INIT,
         &importing::IMPORT,
         &importing::COUNT_NGRAMS,

@@ -355,8 +355,8 @@ fn bad_definitions_and_queries_say_what_would_work() {
         ),
         ("INSERT INTO faq(faq) VALUES ('optimize')", "'rebuild'"),
         (
-            "INSERT INTO faq VALUES (printf('%.3000c', '!'))",
-            "2,000 tokens",
+            "INSERT INTO faq VALUES (printf('%.60000c', '!'))",
+            "50,000 tokens",
         ),
         (
             "SELECT * FROM faq WHERE question MATCH 'a' AND k = -1",

@@ -35,6 +35,7 @@ sts_paraphrases resource,a,b
 sts_resources kind,name,stamp,format_version
 sts_sentences number,start,sentence,arg_text
 sts_stopwords resource,word
+sts_topics id,text,topic,name,size,score,arg_table,arg_column,arg_options
 sts_trigrams resource,first,last,count
 sts_unigrams resource,word,count
 sts_vectors resource,word,vector";
@@ -96,6 +97,10 @@ const OPTIONS: &[(&str, &str)] = &[
     (
         "SELECT * FROM sts_join('notes', 'body', 'notes', 'body', 1, '{@}')",
         "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress a_id b_id",
+    ),
+    (
+        "SELECT * FROM sts_topics('notes', 'body', '{@}')",
+        "input paraphrases stopwords distinctions topics min_size id bad_rows threads progress",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, options = '{@}')",

@@ -1,0 +1,179 @@
+//! The steps from texts to named topics.
+
+use super::communities::{Graph, communities};
+use super::links::{CANDIDATES, link, strong};
+use super::merging::merge;
+use super::naming::names;
+use super::settling::settle;
+use super::texts::{Texts, cosine, members};
+use super::{NONE, Tick};
+use crate::Result;
+use crate::search::{Caller, Plan, Rows, Search, Side, memory};
+use std::cmp::Reverse;
+
+/// Beyond the largest this many, topics are given up. It bounds the time of merging and naming.
+const MAX_TOPICS: usize = 3000;
+/// The share of the time that the search for neighbours takes.
+const SEARCH_SHARE: f64 = 0.8;
+
+/// What the user has asked for.
+pub(crate) struct Wishes {
+    /// About how many.
+    pub topics: Option<usize>,
+    /// The fewest rows of one.
+    pub min_size: Option<usize>,
+    pub threads: usize,
+}
+
+pub(crate) struct Topic {
+    /// From 1, the largest first.
+    pub number: usize,
+    pub name: String,
+    /// Its rows.
+    pub size: usize,
+}
+
+pub(crate) struct Topics {
+    topics: Vec<Topic>,
+    text_of_row: Vec<u32>,
+    topic_of: Vec<u32>,
+    typicality: Vec<f32>,
+}
+
+impl Topics {
+    /// The topic of a row that [`Texts::add`] took, and how typical the row is of it, from 0 to 1.
+    pub fn of(&self, row: u32) -> Option<(&Topic, f64)> {
+        let text = self.text_of_row[row as usize] as usize;
+        let topic = self.topics.get(self.topic_of[text] as usize)?;
+        Some((topic, self.typicality[text].into()))
+    }
+}
+
+pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -> Result<Topics> {
+    let mut rows = Rows::new(1);
+    for text in 0..texts.len() as u32 {
+        rows.push(&[texts.sources.of(text)], 0, Side::Target)?;
+    }
+    let plan = Plan {
+        threshold: 0.0,
+        exact: false,
+        threads: wishes.threads,
+    };
+    let searching = &mut Caller {
+        store: caller.store,
+        tick: &mut |done| (caller.tick)(done * SEARCH_SHARE),
+    };
+    let (scorer, input) = texts.reader.fork();
+    let search = Search::new(scorer, input, rows, plan, searching, &mut |_, error| {
+        Err(error)
+    })?;
+    let neighbours = search.neighbours(CANDIDATES, searching)?;
+
+    let mut steps = 0_usize;
+    let tick = &mut || {
+        steps += 1;
+        if steps.is_multiple_of(64) {
+            (caller.tick)(SEARCH_SHARE)
+        } else {
+            Ok(())
+        }
+    };
+    let graph = link(&texts, &neighbours, tick)?;
+    drop(neighbours);
+    let min_size = wishes
+        .min_size
+        .unwrap_or_else(|| default_min_size(texts.of_row.len()));
+    let mut topic_of = divide(&texts, &strong(&graph)?, wishes.topics, min_size, tick)?;
+    settle(&texts, &graph, &mut topic_of, tick)?;
+    rank(&texts, &mut topic_of, min_size)?;
+    merge(&texts, &mut topic_of, wishes.topics, tick)?;
+    let sizes = rank(&texts, &mut topic_of, min_size)?;
+
+    let members = members(&topic_of)?;
+    let (mut centres, mut typicality) = (Vec::new(), memory::filled(0.0, texts.len())?);
+    for topic in 0..members.len() as u32 {
+        tick()?;
+        let members = members.of(topic).iter().copied();
+        let (centre, _) = texts.sum(members.clone(), |text| texts.copies[text as usize] as f32)?;
+        for text in members {
+            let own = &texts.directions[text as usize];
+            // Rounding leaves the length of a direction a little off 1.
+            let lengths = (cosine(own, own) * cosine(&centre, &centre))
+                .sqrt()
+                .max(f32::MIN_POSITIVE);
+            typicality[text as usize] = (cosine(own, &centre) / lengths).clamp(0.0, 1.0);
+        }
+        memory::push(&mut centres, centre)?;
+    }
+    let names = names(&mut texts, &topic_of, &centres, tick)?;
+    let topics = (1..)
+        .zip(names)
+        .zip(sizes)
+        .map(|((number, name), size)| Topic { number, name, size });
+    Ok(Topics {
+        topics: topics.collect(),
+        text_of_row: texts.of_row,
+        topic_of,
+        typicality,
+    })
+}
+
+/// Two rows make a theme in a small table, and a coincidence in a large one.
+fn default_min_size(rows: usize) -> usize {
+    (rows.isqrt() / 8).clamp(2, 20)
+}
+
+/// The first topics: if a number is `wanted`, a few more than that, as far as the texts allow.
+fn divide(
+    texts: &Texts,
+    graph: &Graph,
+    wanted: Option<usize>,
+    min_size: usize,
+    tick: Tick<'_>,
+) -> Result<Vec<u32>> {
+    const TRIES: usize = 6;
+    // Modularity splits a small graph too readily, and a large one too little.
+    let mut resolution = ((texts.len() as f32).sqrt() / 20.0).clamp(1.0, 3.0);
+    let mut best = (0, Vec::new());
+    for attempt in 0..TRIES {
+        let mut topic_of = communities(graph, resolution, tick)?;
+        let count = rank(texts, &mut topic_of, min_size)?.len();
+        if attempt == 0 || count > best.0 {
+            best = (count, topic_of);
+        }
+        let Some(wanted) = wanted
+            .map(|wanted| wanted.min(MAX_TOPICS))
+            .filter(|&wanted| count < wanted && count > 0)
+        else {
+            break;
+        };
+        // The count grows about as the square root of the resolution.
+        resolution *= (1.1 * wanted as f32 / count as f32).powi(2).min(4.0);
+    }
+    Ok(best.1)
+}
+
+/// Numbers the topics from the largest, gives up those that are too small, and returns the sizes.
+fn rank(texts: &Texts, topic_of: &mut [u32], min_size: usize) -> Result<Vec<usize>> {
+    let members = members(topic_of)?;
+    let size = |topic| {
+        members
+            .of(topic)
+            .iter()
+            .map(|&text| texts.copies[text as usize] as usize)
+            .sum()
+    };
+    let sized = (0..members.len() as u32).map(|topic| (size(topic), topic));
+    let mut ranked: Vec<(usize, u32)> =
+        memory::collect(sized.filter(|topic| topic.0 >= min_size.max(1)))?;
+    ranked.sort_unstable_by_key(|&(size, topic)| (Reverse(size), members.of(topic)[0]));
+    ranked.truncate(MAX_TOPICS);
+    topic_of.fill(NONE);
+    for (number, &(_, topic)) in (0..).zip(&ranked) {
+        members
+            .of(topic)
+            .iter()
+            .for_each(|&text| topic_of[text as usize] = number);
+    }
+    Ok(ranked.into_iter().map(|topic| topic.0).collect())
+}
