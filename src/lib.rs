@@ -120,6 +120,8 @@ pub mod lexicon;
 pub mod measure;
 mod prefetch;
 mod reading;
+#[doc(hidden)]
+pub mod records;
 pub mod same;
 pub mod score;
 pub mod search;

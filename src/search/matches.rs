@@ -119,6 +119,11 @@ impl Matches {
         Ok(matches)
     }
 
+    /// For each entry, its rows in order and the entries that it matches.
+    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (&[u32], &[(u32, f64)])> {
+        (0..self.rows.len() as u32).map(|entry| (self.rows.of(entry), self.partners.of(entry)))
+    }
+
     /// The rows that match a row which is kept, by the pairs of [`Job::Pairs`]. `preference` lists
     /// every row, those that should rather be kept first.
     pub(crate) fn duplicates(&self, preference: &[u32]) -> Result<Vec<Duplicate>> {

@@ -5,13 +5,16 @@ mod correlation;
 mod deduplicating;
 mod eponymous;
 mod explaining;
+mod fitting;
 mod host;
 mod housekeeping;
 mod importing;
 mod index;
+mod labels;
 mod listing;
 mod loading;
 mod lookup;
+mod matching;
 mod options;
 mod pair;
 mod progress;
@@ -61,6 +64,8 @@ fn register(db: &Connection) -> rusqlite::Result<()> {
         &deduplicating::DUPLICATES,
         &deduplicating::PAIRS,
         &deduplicating::JOIN,
+        &matching::MATCH,
+        &fitting::FIT,
         &topics::TOPICS,
         &housekeeping::INIT,
         &importing::IMPORT,

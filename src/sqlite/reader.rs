@@ -185,6 +185,18 @@ impl<'a> Reader<'a> {
         self.columns.len()
     }
 
+    /// The names of the text columns, in lower case.
+    pub fn columns(&self) -> Vec<String> {
+        let unquoted = |name: &String| name[1..name.len() - 1].replace("``", "`");
+        let names = self.columns.iter().map(unquoted);
+        names.map(|name| name.to_ascii_lowercase()).collect()
+    }
+
+    /// Whether both read the same columns of one table.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.query.eq_ignore_ascii_case(&other.query)
+    }
+
     /// Calls `take` with the texts and the group of each row that is not plainly blank.
     ///
     /// A NULL comes as an empty text. `take` tells whether it took the row: false if it finds it

@@ -1,13 +1,14 @@
 //! Reads one table or two, and searches them by the method that the options name.
 
 use super::listing::Listing;
-use super::options::Options;
+use super::options::{Options, unknown};
 use super::progress::Progress;
 use super::reader::{Groups, Reader};
 use super::resources::{self, Snapshot};
-use super::settings::{Method, MethodUser, Settings, with_method};
+use super::settings::{METHODS, Method, MethodUser, Settings, with_method};
 use super::table_function::Call;
-use crate::Result;
+use crate::error::{Result, invalid};
+use crate::records::{self, Model, Records};
 use crate::search::{Caller, Duplicate, Job, Matches, Plan, Rows, Search, Side};
 
 /// The options of every search, besides those of its method.
@@ -43,6 +44,11 @@ pub trait Goal {
         first: (&Reader<'_>, &Listing),
         caller: &mut Caller<'_>,
     ) -> Result<Self::Output>;
+
+    /// The matches that the result can be made from.
+    fn job(&self) -> Job;
+
+    fn finish(self, matches: Matches, first: (&Reader<'_>, &Listing)) -> Result<Self::Output>;
 }
 
 /// The rows that can go, in order.
@@ -58,6 +64,14 @@ impl Goal for Duplicates {
         caller: &mut Caller<'_>,
     ) -> Result<Self::Output> {
         search.duplicates(listing.preference(reader.keep)?, caller)
+    }
+
+    fn job(&self) -> Job {
+        Job::Pairs
+    }
+
+    fn finish(self, matches: Matches, first: (&Reader<'_>, &Listing)) -> Result<Self::Output> {
+        matches.duplicates(&first.1.preference(first.0.keep)?)
     }
 }
 
@@ -77,13 +91,70 @@ impl Goal for Job {
             Self::Best(k) => search.best(k, caller),
         }
     }
+
+    fn job(&self) -> Job {
+        *self
+    }
+
+    fn finish(self, matches: Matches, _: (&Reader<'_>, &Listing)) -> Result<Matches> {
+        Ok(matches)
+    }
 }
 
 impl Request<'_> {
-    /// Searches by the option `method`, or else by `default`.
+    /// Searches by the method of the option `model`, or by the option `method`, or by `default`.
     pub fn run<G: Goal>(&self, default: &str, goal: G) -> Result<Found<G::Output>> {
-        let method = self.options.string("method")?.unwrap_or(default);
-        with_method(method, (self, goal))
+        let (asked, model) = (self.options.string("method")?, self.model()?);
+        match model
+            .as_ref()
+            .map(Model::method)
+            .or(asked)
+            .unwrap_or(default)
+        {
+            records::METHOD => self.match_records(model.as_ref(), goal),
+            method if METHODS.contains(&method) => with_method(method, (self, goal)),
+            other => Err(unknown(
+                "method",
+                other,
+                [&METHODS[..], &[records::METHOD]].concat(),
+            )),
+        }
+    }
+
+    /// The model that the options name, if it suits their method and the columns.
+    fn model(&self) -> Result<Option<Model>> {
+        let Some(name) = self.options.string("model")? else {
+            return Ok(None);
+        };
+        let model = Model::from_rows(name, resources::read_model(self.call.host, name)?)?;
+        model.check_method(self.options.string("method")?.unwrap_or(model.method()))?;
+        for reader in self.readers {
+            model.check_columns(&reader.columns())?;
+        }
+        Ok(Some(model))
+    }
+
+    fn match_records<G: Goal>(&self, model: Option<&Model>, goal: G) -> Result<Found<G::Output>> {
+        let (options, readers) = (self.options, self.readers);
+        options.allow(&[&OPTIONS, self.own_options, &["model"]].concat())?;
+        if options.boolean("exact")? == Some(true) {
+            return Err(invalid!(
+                "the method 'record' weighs a pair against its rivals, so it has no exact search"
+            ));
+        }
+        let plan = Plan {
+            threshold: self.threshold.unwrap_or(records::DEFAULT_THRESHOLD),
+            exact: false,
+            threads: options.threads()?,
+        };
+        let mut progress = Progress::asked(self.call.host, self.function, options)?;
+        let (records, listings) = read_records(readers, &mut progress)?;
+        let count = listings.iter().map(Listing::taken).sum();
+        let tick = &mut |done| progress.tick(searched(done, count));
+        let matches = records::search(records, model, goal.job(), plan, tick)?;
+        let found = goal.finish(matches, (&readers[0], &listings[0]))?;
+        progress.report(searched(1.0, count));
+        Ok(Found { found, listings })
     }
 }
 
@@ -95,7 +166,10 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
         let (host, options, readers) = (request.call.host, request.options, request.readers);
         let backend: &[_] = if M::HAS_BACKEND { &["backend"] } else { &[] };
         let others = [&OPTIONS, request.own_options, backend].concat();
-        let settings = Settings::parse::<M>(options, options.string("backend")?, &others)?;
+        let settings = Settings {
+            columns: readers[0].width(),
+            ..Settings::parse::<M>(options, options.string("backend")?, &others)?
+        };
         let plan = Plan {
             threshold: request.threshold.unwrap_or(M::DEFAULT_THRESHOLD),
             exact: options.boolean("exact")?.unwrap_or(false),
@@ -107,13 +181,13 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
         let _snapshot = snapshot.transpose()?;
         let (measure, loaded) =
             resources::load(host, &request.call.session.lists, settings, M::build)?;
-        let (rows, mut listings) = read(readers, &mut progress)?;
+        let mut rows = Rows::new(readers[0].width());
+        let mut listings = read(readers, &mut progress, |texts, group, side| {
+            rows.push(texts, group, side).map(|()| true)
+        })?;
         let count = rows.len();
         let found = loaded.with_store(host, |store| {
-            let tick = &mut |done: f64| {
-                let percent = 100.0 * done;
-                progress.tick(format_args!("{percent:.0}% of {count} rows searched"))
-            };
+            let tick = &mut |done| progress.tick(searched(done, count));
             let caller = &mut Caller { store, tick };
             let in_first = listings[0].taken() as u32;
             let fault = &mut |number: u32, error| match number.checked_sub(in_first) {
@@ -123,20 +197,38 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
             let search = Search::new(measure, loaded.settings.input, rows, plan, caller, fault)?;
             goal.reach(search, (&readers[0], &listings[0]), caller)
         })?;
-        progress.report(format_args!("100% of {count} rows searched"));
+        progress.report(searched(1.0, count));
         Ok(Found { found, listings })
     }
 }
 
-fn read(readers: &[Reader<'_>], progress: &mut Progress<'_>) -> Result<(Rows, Vec<Listing>)> {
-    let (mut rows, mut groups) = (Rows::new(readers[0].width()), Groups::default());
-    let mut listings = Vec::new();
+fn searched(done: f64, count: usize) -> String {
+    format!("{:.0}% of {count} rows searched", 100.0 * done)
+}
+
+/// Reads one table, or the table of queries and that of targets, as [`Reader::read`] does.
+pub fn read(
+    readers: &[Reader<'_>],
+    progress: &mut Progress<'_>,
+    mut take: impl FnMut(&[&[u8]], u32, Side) -> Result<bool>,
+) -> Result<Vec<Listing>> {
+    let (mut groups, mut listings) = (Groups::default(), Vec::new());
     for (i, reader) in readers.iter().enumerate() {
         let is_last = i + 1 == readers.len();
         let side = if is_last { Side::Target } else { Side::Query };
-        listings.push(reader.read(&mut groups, progress, |texts, group| {
-            rows.push(texts, group, side).map(|()| true)
-        })?);
+        let take = |texts: &[&[u8]], group| take(texts, group, side);
+        listings.push(reader.read(&mut groups, progress, take)?);
     }
-    Ok((rows, listings))
+    Ok(listings)
+}
+
+/// Reads the tables for the method `record`.
+pub fn read_records(
+    readers: &[Reader<'_>],
+    progress: &mut Progress<'_>,
+) -> Result<(Records, Vec<Listing>)> {
+    let mut records = Records::new(readers[0].width(), readers.len() == 2)?;
+    let take = |texts: &[&[u8]], group, side| records.add(texts, group, side);
+    let listings = read(readers, progress, take)?;
+    Ok((records, listings))
 }

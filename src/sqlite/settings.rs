@@ -39,6 +39,7 @@ impl Settings {
             stopwords: names("stopwords", M::STOPWORDS)?,
             distinctions: names("distinctions", M::DISTINCTIONS)?,
             model: options.string("model")?.map(String::from),
+            columns: 1,
             backend: backend.filter(|&name| name != "builtin").map(String::from),
             importance: options
                 .boolean("importance")?
@@ -121,6 +122,9 @@ pub trait MethodUser {
     fn run<M: Method>(self) -> Result<Self::Output>;
 }
 
+/// The methods that compare sentences.
+pub const METHODS: [&str; 4] = [Judge::NAME, Scorer::NAME, Aligner::NAME, Iac::NAME];
+
 /// Runs `user` with the measure that the `method` option names.
 pub fn with_method<U: MethodUser>(name: &str, user: U) -> Result<U::Output> {
     match name {
@@ -128,10 +132,6 @@ pub fn with_method<U: MethodUser>(name: &str, user: U) -> Result<U::Output> {
         Scorer::NAME => user.run::<Scorer>(),
         Aligner::NAME => user.run::<Aligner>(),
         Iac::NAME => user.run::<Iac>(),
-        _ => Err(unknown(
-            "method",
-            name,
-            [Judge::NAME, Scorer::NAME, Aligner::NAME, Iac::NAME],
-        )),
+        _ => Err(unknown("method", name, METHODS)),
     }
 }

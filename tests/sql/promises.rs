@@ -25,10 +25,12 @@ sts_count_ngrams added,skipped,note,arg_resource,arg_table,arg_column,arg_option
 sts_distinctions resource,a,b
 sts_drop removed,arg_resource
 sts_duplicates id,kept_id,score,arg_table,arg_column,arg_threshold,arg_options
+sts_fit pairs,precision,recall,precision_before,recall_before,arg_resource,arg_labels,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_options
 sts_groups id,text,kept_id,kept_text,size,score,note,arg_table,arg_column,arg_threshold,arg_options
 sts_import added,skipped,note,arg_kind,arg_resource,arg_path,arg_options
 sts_init status
 sts_join a_id,b_id,score,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options
+sts_match a_id,b_id,score,a_text,b_text,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options
 sts_models resource,feature,weight
 sts_pairs a_id,b_id,score,arg_table,arg_column,arg_threshold,arg_options
 sts_paraphrases resource,a,b
@@ -97,6 +99,10 @@ const OPTIONS: &[(&str, &str)] = &[
     (
         "SELECT * FROM sts_join('notes', 'body', 'notes', 'body', 1, '{@}')",
         "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress a_id b_id",
+    ),
+    (
+        "SELECT * FROM sts_match('notes', 'body', 'notes', 'body', 1, '{@}')",
+        "method id group_by bad_rows exact threads progress a_id b_id k one_to_one model",
     ),
     (
         "SELECT * FROM sts_topics('notes', 'body', '{@}')",

@@ -18,6 +18,10 @@ const TABLE_CALLS: &[(&str, &[&str])] = &[
         &["'notes'", "'body'", "'notes'", "'body'", "0.5", "'{}'"],
     ),
     (
+        "sts_match",
+        &["'notes'", "'body'", "'notes'", "'body'", "0.5", "'{}'"],
+    ),
+    (
         "sts_import",
         &[
             "'stopwords'",

@@ -14,6 +14,8 @@ const DIRECT_ONLY: &[&str] = &[
     "sts_topics('notes', 'body')",
     "sts_pairs('notes', 'body')",
     "sts_join('notes', 'body', 'notes', 'body')",
+    "sts_match('notes', 'body', 'notes', 'body')",
+    "sts_fit('loot', 'notes', 'notes', 'body', 'notes', 'body')",
 ];
 
 /// Puts a definition in the schema without SQLite's checks, as a crafted file would have it.

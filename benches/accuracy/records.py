@@ -1,0 +1,142 @@
+"""Matching two tables of things, with no labels and with the user's own."""
+
+import json
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from functools import partial
+from statistics import mean
+from typing import Any
+
+from .. import data, peers
+from ..host import Database
+from ..report import Run, fraction, table
+
+SETS = {"Abt-Buy": "abt-buy", "Amazon-Google": "amazon-google", "DBLP-ACM": "dblp-acm"}
+PARTNERS = 3
+FEW_LABELS = 200
+DRAWS = 5
+
+#: The keys of a row of each table.
+Link = tuple[int, int]
+Labels = dict[Link, bool]
+#: Two lists of texts to the matrix of their similarities.
+Matrix = Callable[[Sequence[str], Sequence[str]], Any]
+
+
+def f1(found: Container[Link], labels: Labels) -> float:
+    taken = [same for link, same in labels.items() if link in found]
+    return 2 * sum(taken) / (len(taken) + sum(labels.values()))
+
+
+class Benchmark:
+    """The tables `a` and `b`, whose keys count from 1, and the labels of each split."""
+
+    def __init__(self, folder: str) -> None:
+        def read(file: str) -> list[list[str]]:
+            return [line.split("\t") for line in data.lines(f"records/{folder}/{file}.tsv")]
+
+        self.db, self.texts = Database(), []
+        for name in "ab":
+            (_, *columns), *rows = read(name)
+            self.db.rows(f"CREATE TABLE {name}(id INTEGER PRIMARY KEY, {', '.join(columns)})")
+            self.db.insert(f"INSERT INTO {name} VALUES (?{', ?' * len(columns)})", rows)
+            self.texts.append([" ".join(row[1:]) for row in rows])
+        self.columns = json.dumps(columns)
+        self.labels: dict[str, Labels] = {"train": {}, "test": {}}
+        for a, b, same, split in read("pairs")[1:]:
+            self.labels[split][int(a), int(b)] = same == "1"
+
+    def matches(self, **options: object) -> set[Link]:
+        sql = "SELECT a_id, b_id FROM sts_match('a', ?1, 'b', ?1, NULL, ?2)"
+        return set(self.db.rows(sql, self.columns, json.dumps({"k": PARTNERS} | options)))
+
+    def pairs_within(self) -> set[Link]:
+        """What `sts_pairs` finds when the rows of both tables are in one."""
+        names = ", ".join(json.loads(self.columns))
+        both = f"SELECT -id AS id, {names} FROM a UNION ALL SELECT * FROM b"
+        self.db.rows(f"CREATE VIEW IF NOT EXISTS both AS {both}")
+        sql = "SELECT -a_id, b_id FROM sts_pairs('both', ?, NULL, ?)"
+        return set(self.db.rows(sql, self.columns, '{"method":"record","id":"id"}'))
+
+    def fitted(self, links: Sequence[Link]) -> set[Link]:
+        """The matches of a model that was given these training pairs."""
+        self.db.rows("DROP TABLE IF EXISTS labels; CREATE TABLE labels(a_id, b_id, same)")
+        rows = ((*link, self.labels["train"][link]) for link in links)
+        self.db.insert("INSERT INTO labels VALUES (?, ?, ?)", rows)
+        self.db.rows("SELECT * FROM sts_fit('mine', 'labels', 'a', ?1, 'b', ?1)", self.columns)
+        return self.matches(model="mine")
+
+    def peer(self, matrix: Matrix) -> set[Link]:
+        """A peer's matches, by the rule and the threshold that do best on the training pairs."""
+        import numpy as np
+
+        scores = matrix(*self.texts)
+        in_row, in_column = np.sort(scores, 1), scores.max(0)
+
+        def matches(level: float, rank: int, is_mutual: bool) -> set[Link]:
+            return {
+                (a, b)
+                for split in self.labels.values()
+                for a, b in split
+                if scores[a - 1, b - 1]
+                >= max(level, in_row[a - 1, -rank], is_mutual * in_column[b - 1])
+            }
+
+        rules = [(rank, is_mutual) for rank in (1, PARTNERS) for is_mutual in (False, True)]
+        tries = (matches(level / 20, *rule) for level in range(20) for rule in rules)
+        return max(tries, key=lambda found: f1(found, self.labels["train"]))
+
+
+def token_sets(a: Sequence[str], b: Sequence[str]) -> Any:
+    from rapidfuzz import fuzz, process, utils
+
+    return process.cdist(a, b, scorer=fuzz.token_set_ratio, processor=utils.default_process) / 100
+
+
+def cosines(encode: peers.Encoder, a: Sequence[str], b: Sequence[str]) -> Any:
+    vectors = encode([*a, *b])
+    return vectors[: len(a)] @ vectors[len(a) :].T
+
+
+def trigram_tf_idf(texts: Sequence[str]) -> Any:
+    """Unit vectors of the character trigrams of texts without their punctuation."""
+    import numpy as np
+
+    bare = (" ".join(re.sub(r"[^\w\s]", "", text.lower()).split()) for text in texts)
+    bags = [Counter(f" {text} "[at : at + 3] for at in range(len(text))) for text in bare]
+    holders = Counter(gram for bag in bags for gram in bag)
+    places = {gram: place for place, gram in enumerate(holders)}
+    vectors = np.zeros((len(texts), len(places)), np.float32)
+    for vector, bag in zip(vectors, bags, strict=True):
+        vector[[places[gram] for gram in bag]] = 1 + np.log(list(bag.values()))
+    vectors *= 1 + np.log(len(texts) / np.array(list(holders.values()), np.float32))
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+
+
+PEERS: dict[str, Matrix] = {
+    "rapidfuzz `token_set_ratio`": token_sets,
+    "WordLlama": partial(cosines, partial(peers.embeddings, "WordLlama")),
+    "Character-trigram TF-IDF": partial(cosines, trigram_tf_idf),
+}
+
+
+def figures(benchmark: Benchmark) -> dict[str, float]:
+    train, test = list(benchmark.labels["train"]), benchmark.labels["test"]
+    draws = (random.Random(seed).sample(train, FEW_LABELS) for seed in range(DRAWS))
+    return {name: f1(benchmark.peer(matrix), test) for name, matrix in PEERS.items()} | {
+        "`sts_match`, no labels": f1(benchmark.matches(), test),
+        f"After `sts_fit` on {FEW_LABELS} pairs": mean(
+            f1(benchmark.fitted(links), test) for links in draws
+        ),
+        "After `sts_fit` on all training pairs": f1(benchmark.fitted(train), test),
+        "`sts_pairs` on both tables as one, no labels": f1(benchmark.pairs_within(), test),
+    }
+
+
+def records(_: Run) -> str:
+    """F1 of sts_match on the test splits of three record benchmarks."""
+    columns = [figures(Benchmark(folder)) for folder in SETS.values()]
+    rows = [[name, *(fraction(column[name], 3) for column in columns)] for name in columns[0]]
+    return table(["System", *SETS], rows)

@@ -1,0 +1,269 @@
+"""Made-up things of eight kinds: their facts, their near relatives, and how a source writes them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from . import vocabulary as v
+from .vocabulary import Dice
+
+Facts = dict[str, str]
+#: Whether this row has the quirk of that name. Each source has its own rate for each.
+Quirk = Callable[[str], bool]
+
+
+@dataclass
+class Kind:
+    #: Ways to make each fact.
+    facts: dict[str, Callable[[], str]]
+    #: Each names facts that a relative has anew, with `~` before one that it has nearly the same.
+    relatives: list[str]
+    write: Callable[[Facts, Quirk], list[str]]
+    #: For each column, the facts that it shows.
+    shows: list[str]
+
+    def make(self) -> Facts:
+        return {name: make() for name, make in self.facts.items()}
+
+    def relative(self, dice: Dice, thing: Facts) -> Facts:
+        changed = dict(thing)
+        for name in dice.choice(self.relatives).split():
+            fact = name.lstrip("~")
+            if name != fact and thing[fact]:
+                changed[fact] = dice.altered(thing[fact])
+            else:
+                tries = (self.facts[fact]() for _ in range(20))
+                changed[fact] = next((new for new in tries if new != thing[fact]), thing[fact])
+        return changed
+
+
+def pool(dice: Dice, count: int, make: Callable[[], str]) -> Callable[[], str]:
+    values = [make() for _ in range(count)]
+    return lambda: values[int(count * dice.random() ** 2)]
+
+
+def maybe(dice: Dice, share: float, values: list[str]) -> Callable[[], str]:
+    return lambda: dice.choice(values) if dice.chance(share) else ""
+
+
+def price(dice: Dice, amount: str, quirk: Quirk) -> str:
+    value = float(amount) * (1 if quirk("list price") else dice.lognormvariate(0, 0.2))
+    return f"${value:,.2f}" if quirk("currency") else f"{value:.2f}"
+
+
+def phone(dice: Dice, number: str, quirk: Quirk) -> str:
+    number = dice.code("9" * 10) if quirk("rare: other phone") else number
+    layout = "({}) {}-{}" if quirk("brackets") else "{}{}{}" if quirk("bare") else "{}-{}-{}"
+    return layout.format(number[:3], number[3:6], number[6:])
+
+
+def person(name: str, quirk: Quirk) -> str:
+    given, *middle, family = name.split()
+    first = [f"{given[0]}." if quirk("initial") else given, *([] if quirk("middle") else middle)]
+    return f"{family}, {' '.join(first)}" if quirk("family first") else " ".join([*first, family])
+
+
+def place(dice: Dice) -> dict[str, Callable[[], str]]:
+    def street() -> str:
+        return f"{dice.randint(4, 20)}th" if dice.chance(0.2) else dice.draw("family")
+
+    return {
+        "number": lambda: str(int(10 ** dice.uniform(0.3, 4))),
+        "compass": maybe(dice, 0.3, v.COMPASS),
+        "street": lambda: f"{street()} {dice.choice(v.STREETS)}",
+        "city": pool(dice, dice.choice([2, 6, 60]), lambda: dice.draw("place")),
+        "zip": pool(dice, 80, lambda: dice.code("99999")),
+        "phone": lambda: dice.choice(["212", "310", "415"]) + dice.code("9999999"),
+    }
+
+
+def street(t: Facts, quirk: Quirk) -> str:
+    name = t["street"].rpartition(" ")[0] if quirk("rare: no street type") else t["street"]
+    return f"{t['number']} {t['compass']} {name}"
+
+
+def products(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        code = t["code"].replace("-", "" if quirk("joined") else " " if quirk("spaced") else "-")
+        code += dice.code("/A") if code and quirk("rare: suffix") else ""
+        colour = "" if code and quirk("no colour") else t["colour"]
+        size = t["size"].replace(" ", "") if quirk("tight") else t["size"]
+        words = [w for w in t["puff"].split() if not (code and quirk("terse"))]
+        extra = dice.words(1, 4) if code and quirk("wordy") else ""
+        middle = [t["line"], t["tier"], size, *words, t["type"]]
+        if quirk("reordered"):
+            middle = [t["type"], *middle[:-1]]
+        parts = [code, *middle, colour] if quirk("code first") else [*middle, colour, code]
+        if quirk("rare: no code"):
+            parts.remove(code)
+        name = " ".join(["" if quirk("rare: no brand") else t["brand"], *parts, extra])
+        about = [w for w in t["about"].split() if dice.chance(0.5)] + [dice.words(0, 15)]
+        return [name, t["brand"], code, " ".join(about), price(dice, t["price"], quirk)]
+
+    patterns = ["AA-9999", "AAA-A999", "A999AA", "999-99999-99", "AA99A999", "AA999", "999999"]
+    coded = dice.choice([0, 0.7, 1, 1])
+    units = ["GB", "oz", "Pack", "inch", "ml", "W", "ft", "TB"]
+    sizes = [f"{n} {unit}" for n in (1, 1.5, 2, 4, 8, 12, 16, 32, 64, 500) for unit in units]
+    facts = {
+        "brand": pool(dice, 25, lambda: dice.draw("family")),
+        "line": lambda: dice.words(1, 2) + maybe(dice, 0.3, [" 2", " 3", " 7", " 12", " 2008"])(),
+        "type": pool(dice, 30, lambda: dice.words(1, 2)),
+        "puff": lambda: dice.words(0, 4),
+        "tier": maybe(dice, 0.3, v.TIERS),
+        "size": maybe(dice, 0.5, sizes),
+        "colour": maybe(dice, 0.5, v.COLOURS),
+        "code": lambda: dice.code(dice.choice(patterns)) if dice.chance(coded) else "",
+        "about": lambda: dice.words(5, 30),
+        "price": lambda: f"{int(10 ** dice.uniform(0.7, 3.2))}.99",
+    }
+    relatives = ["~code colour", "~code ~size price", "~code tier price", "~code price"]
+    relatives += ["code type puff about price", "code line puff price", "code line size price"]
+    shows = ["brand line type tier size colour code", "brand", "code", "", ""]
+    return Kind(facts, relatives, write, shows)
+
+
+def restaurants(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        name = f"{t['name']} {'' if quirk('no type') else t['type']}"
+        name = f"The {name}" if quirk("rare: the") else name
+        name += f" ({t['city']})" if quirk("rare: branch") else ""
+        where = street(t, quirk) + (f" near {dice.words(1, 3)}" if quirk("rare: near") else "")
+        city = dice.draw("place") if quirk("rare: suburb") else t["city"]
+        food = dice.choice(v.CUISINES) if quirk("other food") else t["food"]
+        return [name, where, city, phone(dice, t["phone"], quirk), food]
+
+    facts = place(dice) | {
+        "name": lambda: f"{dice.draw('family')}'s" if dice.chance(0.3) else dice.words(1, 2),
+        "type": maybe(dice, 0.6, v.EATERIES),
+        "food": lambda: dice.choice(v.CUISINES),
+    }
+    relatives = ["number street phone", "number street city phone", "name type phone food"]
+    relatives += ["name number phone", "name type ~phone food"]
+    return Kind(facts, relatives, write, ["name", "number street", "city", "phone", ""])
+
+
+def songs(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        name = t["name"] + (f" ({t['take']})" if t["take"] else "")
+        name += f" (feat. {t['guest']})" if t["guest"] and quirk("guest") else ""
+        name += dice.choice([" [Explicit]", " - Remastered"]) if quirk("rare: tag") else ""
+        album = t["album"] + (" (Deluxe Edition)" if quirk("rare: edition") else "")
+        genre = f"{t['genre']}, Music, {dice.choice(v.GENRES)}" if quirk("genres") else t["genre"]
+        seconds = int(t["seconds"]) + quirk("rounded")
+        day, month, year = t["date"].split()
+        date = f"{day}-{month[:3]}-{year[2:]}" if quirk("short date") else f"{month} {day}, {year}"
+        time, cost = f"{seconds // 60}:{seconds % 60:02}", dice.choice(["$0.99", "$1.29"])
+        return [name, t["artist"], album, time, genre, date, f"(C) {year} {t['label']}", cost]
+
+    facts = {
+        "name": lambda: dice.title(1, 4),
+        "take": maybe(dice, 0.1, v.TAKES),
+        "guest": lambda: dice.person() if dice.chance(0.2) else "",
+        "artist": pool(dice, 60, lambda: dice.person() if dice.chance(0.5) else dice.words(1, 2)),
+        "album": lambda: dice.title(1, 4),
+        "seconds": lambda: str(dice.randint(130, 380)),
+        "genre": lambda: dice.choice(v.GENRES),
+        "date": lambda: f"{dice.randint(1, 28)} {dice.choice(v.MONTHS)} {dice.randint(1990, 2020)}",
+        "label": pool(dice, 20, lambda: f"{dice.words(1, 3)} Records"),
+    }
+    relatives = ["name guest seconds"] * 4 + ["take seconds", "take seconds album date"]
+    relatives += ["artist album seconds date label", "name album seconds date"]
+    return Kind(facts, relatives, write, ["name take", "artist", "", "", "", "", "", ""])
+
+
+def companies(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        form = dice.choice(v.FORMS) if quirk("rare: other form") else t["form"]
+        name = f"{t['name']} {t['branch']} {t['trade']}{'' if quirk('no form') else f', {form}'}"
+        return [f"The {name}" if quirk("rare: the") else name, t["city"], street(t, quirk), t["zip"]]
+
+    def name() -> str:
+        one, two = dice.draw("family"), dice.draw("family")
+        return dice.choice([one, f"{one} & {two}", dice.words(1, 2), dice.code("AAA"), coined(one)])
+
+    def coined(stem: str) -> str:
+        return stem[:5] + dice.choice(["tech", "co", "ex", "is", "ware"])
+
+    facts = place(dice) | {
+        "name": name,
+        "branch": maybe(dice, 0.15, [*v.COMPASS, "International", "Pacific", "Canada", "2"]),
+        "trade": maybe(dice, 0.8, v.TRADES),
+        "form": lambda: dice.choice(v.FORMS),
+    }
+    relatives = ["trade number street zip", "name number street", "branch number street city zip"]
+    relatives += ["name trade", "trade form city number street zip"]
+    return Kind(facts, relatives, write, ["name branch trade", "", "number street", ""])
+
+
+def addresses(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        word = "#" if quirk("sign") else "Unit " if quirk("rare: unit") else "Apartment "
+        flat = f", {word}{t['flat']}" if t["flat"] else ""
+        code = t["zip"] + (dice.code("-9999") if quirk("rare: long zip") else "")
+        return [street(t, quirk) + flat, t["city"], code]
+
+    flats = [f"{n}{letter}" for n in range(1, 15) for letter in ["", "", "A", "B"]]
+    facts = place(dice) | {"flat": maybe(dice, 0.3, flats)}
+    relatives = ["number", "~number", "flat", "street", "compass", "city zip", "number flat"]
+    return Kind(facts, relatives, write, ["number compass street flat", "city", "zip"])
+
+
+def people(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        name = person(f"{t['given']} {t['middle']} {t['family']}", lambda q: quirk(f"rare: {q}"))
+        mail = f"{t['given']}.{t['family']}@{t['host']}.example".lower()
+        return [name, street(t, quirk), t["city"], phone(dice, t["phone"], quirk), mail, t["born"]]
+
+    facts = place(dice) | {
+        "given": lambda: dice.draw("given"),
+        "middle": maybe(dice, 0.2, [f"{letter}." for letter in "ABCDEJKLMR"]),
+        "family": lambda: dice.draw("family"),
+        "host": pool(dice, 8, lambda: dice.draw("word")),
+        "born": lambda: f"{dice.randint(1940, 2005)}-0{dice.randint(1, 9)}-{dice.randint(10, 28)}",
+    }
+    relatives = ["given middle born", "given born phone", "family number street phone born"]
+    relatives += ["middle number street city phone born host"]
+    return Kind(facts, relatives, write, ["given family", "number street", "", "phone", "", "born"])
+
+
+def papers(dice: Dice) -> Kind:
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        names = [person(name, quirk) for name in t["authors"].split(";")]
+        names = names[: 1 if quirk("rare: et al") else None]
+        venue = "".join(word[0] for word in t["venue"].split()) if quirk("acronym") else t["venue"]
+        title = f"{t['title']} {t['topic']} {t['part']}"
+        return [title, ", ".join(names), venue, "" if quirk("rare: no year") else t["year"]]
+
+    facts = {
+        "title": lambda: dice.title(2, 5),
+        "topic": lambda: dice.title(1, 4),
+        "part": maybe(dice, 0.05, ["Part 1", "Part 2", "Revisited", "Volume 3"]),
+        "authors": lambda: ";".join(dice.person() for _ in range(dice.randint(1, 4))),
+        "venue": pool(dice, 8, lambda: f"{dice.choice(['Journal', 'Conference'])} {dice.words(2, 3)}"),
+        "year": lambda: str(dice.randint(1995, 2010)),
+    }
+    relatives = ["title year", "topic year venue", "topic authors", "part year", "year venue"]
+    return Kind(facts, relatives, write, ["title topic part", "authors", "", "year"])
+
+
+def works(dice: Dice) -> Kind:
+    """Films, books, games and drinks: a short name in a series, and its maker."""
+
+    def write(t: Facts, quirk: Quirk) -> list[str]:
+        name = f"{t['series']} {t['sequel']}" + (f": {t['name']}" if t["name"] else "")
+        name = f"{t['maker']} {name}" if quirk("rare: maker") else name
+        name += dice.choice([" (DVD)", " [Paperback]", " - New"]) if quirk("rare: tag") else ""
+        return [name, t["maker"], t["year"], price(dice, t["price"], quirk)]
+
+    facts = {
+        "series": lambda: maybe(dice, 0.3, ["The "])() + dice.title(1, 3),
+        "sequel": maybe(dice, 0.2, ["2", "3", "4", "Returns"]),
+        "name": lambda: dice.title(1, 3) if dice.chance(0.3) else "",
+        "maker": pool(dice, 100, dice.person),
+        "year": lambda: str(dice.randint(1970, 2020)),
+        "price": lambda: f"{dice.randint(5, 40)}.99",
+    }
+    relatives = ["sequel year", "name year price", "series name year", "maker year price"]
+    return Kind(facts, relatives, write, ["series sequel name", "maker", "year", ""])
+
+
+KINDS = [products, products, restaurants, songs, companies, addresses, people, papers, works]

@@ -1,0 +1,118 @@
+//! The pairs that are worth a close look, from the search engine's shortlists.
+
+use super::row::{Row, Shape};
+use super::table::{Content, Table, rarity};
+use crate::error::Result;
+use crate::search::{self, Bags, memory};
+use crate::text::Key;
+use std::ops::Range;
+
+/// The most keys of a row. The weightiest are kept.
+const MAX_KEYS: usize = 48;
+/// Letter groups come from this much of the name, to find one that is misspelt or respaced.
+const NAME_LETTERS: usize = 64;
+/// A shortlist keeps this many, and beyond them those that have half the best one's score.
+pub(super) const ALWAYS: usize = 4;
+
+/// The rows of both tables as keys for the search engine.
+pub(super) struct Keys {
+    sides: Vec<(Range<u32>, Bags)>,
+}
+
+/// Calls `visit` with each word, each two neighbours as if joined, and each four letters of the name.
+fn for_each_key(table: &Table, row: &Row, mut visit: impl FnMut(Key, f32)) {
+    let emphasis = table.emphasis(row);
+    for (column, kind) in table.columns.iter().enumerate() {
+        if kind.content == Content::Amounts && column != table.name {
+            continue;
+        }
+        let (words, emphasis) = (row.words_in(column), emphasis[column]);
+        for word in words {
+            let weight = if word.shape == Shape::Code { 1.5 } else { 1.0 };
+            visit(Key::of_bytes(row.spelling(word)), weight * emphasis);
+        }
+        for two in words.windows(2).filter(|_| table.is_telling(row, column)) {
+            let letters = &row.letters[two[0].span().start..two[1].span().end];
+            visit(Key::of_bytes(letters), 0.6 * emphasis);
+        }
+    }
+    let name = row.letters_in(table.name);
+    let length = if name.len() < 10 { 3 } else { 4 };
+    for letters in name.windows(length).take(NAME_LETTERS) {
+        visit(Key(Key::of_bytes(letters).0.rotate_left(17)), 0.45);
+    }
+}
+
+impl Keys {
+    pub fn new(table: &Table, tick: &mut dyn FnMut() -> Result<()>) -> Result<Self> {
+        // Counted by hash without the keys, since a rare collision only lowers a weight.
+        let slots = (table.rows.len() * 128).clamp(1 << 16, 1 << 25);
+        let mut counts = memory::filled(0_u16, slots)?;
+        for rows in table.rows.chunks(1024) {
+            tick()?;
+            for row in rows {
+                for_each_key(table, row, |key, _| {
+                    let count = &mut counts[key.slot(slots)];
+                    *count = count.saturating_add(1);
+                });
+            }
+        }
+        let mut sides = Vec::new();
+        for rows in table
+            .sides()
+            .into_iter()
+            .take(1 + table.second.iter().len())
+        {
+            let (mut bags, mut keys) = (Bags::default(), Vec::new());
+            for at in rows.clone().map(|at| at as usize) {
+                if at % 1024 == 0 {
+                    tick()?;
+                }
+                keys.clear();
+                let mut squares = 0.0;
+                for_each_key(table, &table.rows[at], |key, weight| {
+                    let count = counts[key.slot(slots)];
+                    let weight = weight * rarity(count.into(), table.rows.len()).max(0.01);
+                    squares += weight * weight;
+                    keys.extend((count > 1).then_some((key, weight)));
+                });
+                keys.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+                keys.dedup_by_key(|key| key.0);
+                keys.sort_by(|a, b| b.1.total_cmp(&a.1));
+                let unit = |&(key, weight): &(Key, f32)| (key, weight / f32::sqrt(squares));
+                bags.push(keys.iter().take(MAX_KEYS).map(unit), table.groups[at])?;
+            }
+            sides.push((rows, bags));
+        }
+        Ok(Self { sides })
+    }
+
+    /// Up to `count` pairs for each row of either table, and `least` if there are that many.
+    /// They are in order, the lower row first.
+    pub fn pairs(
+        &self,
+        [least, count]: [usize; 2],
+        threads: usize,
+        tick: &mut dyn FnMut(f64) -> Result<()>,
+    ) -> Result<Vec<[u32; 2]>> {
+        let (mut pairs, sides) = (Vec::new(), self.sides.len());
+        for (side, (rows, queries)) in self.sides.iter().enumerate() {
+            let (others, targets) = &self.sides[sides - 1 - side];
+            let tick = &mut |done| tick((side as f64 + done) / sides as f64);
+            let targets = (sides == 2).then_some(targets);
+            let shortlists = search::shortlists(queries, targets, count, threads, tick)?;
+            for row in rows.clone() {
+                let shortlist = shortlists.of(row - rows.start);
+                for (rank, &(other, score)) in shortlist.iter().enumerate() {
+                    if rank < least.max(ALWAYS) || score >= shortlist[0].1 / 2.0 {
+                        let other = others.start + other;
+                        memory::push(&mut pairs, [row.min(other), row.max(other)])?;
+                    }
+                }
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(pairs)
+    }
+}

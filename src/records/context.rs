@@ -1,0 +1,262 @@
+//! A pair among its rivals: the candidates of all rows, and how each stands against the others.
+
+use super::candidates::{ALWAYS, Keys};
+use super::features::{compare, features};
+use super::habits::{Habits, Levels};
+use super::logistic::probability;
+use super::network::Network;
+use super::table::Table;
+use crate::error::Result;
+use crate::search::memory::{self, Lists};
+use crate::search::workers;
+
+/// The candidates of a row, and of one that has so many copies that they fill its shortlist.
+const SHORTLIST: usize = 10;
+const LONG_SHORTLIST: usize = 100;
+/// The rivals of a row that are examined for being no copy of its partner.
+const RIVALS: usize = 4;
+/// A rival is never counted as weaker than this, which is also what it means to have none.
+const NO_RIVAL: f32 = -7.0;
+
+features! {
+    /// A lead is over the best other candidate of a row. A distinct rival is no copy of the partner.
+    Context {
+        evidence: 1,
+        row_letters: 1,
+        lead_both: 1,
+        lead_either: 1,
+        best_for_both: 1,
+        best_for_either: 1,
+        distinct_lead_both: 1,
+        distinct_lead_either: 1,
+        letters_lead_both: 1,
+        letters_lead_either: 1,
+        distinct_letters_lead_both: 1,
+        distinct_letters_lead_either: 1,
+        habit_odds: 1,
+        habit_worst_column: 1,
+        habit_row: 1,
+        /// The share of rows that have a likely partner, in the table where it is greater.
+        partnered: 1,
+        /// The share of those that have a second.
+        copied: 0,
+        one_table: 0,
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Candidate {
+    /// The lower first.
+    pub rows: [u32; 2],
+    /// The logit of its own features.
+    evidence: f32,
+    letters: f32,
+    levels: Levels,
+}
+
+impl Candidate {
+    fn new(table: &Table, network: &Network, rows: [u32; 2]) -> Self {
+        let comparison = compare(table, rows[0], rows[1]);
+        let features = &comparison.features;
+        Self {
+            rows,
+            evidence: network.logit(&features.values()),
+            letters: features.letters,
+            levels: Levels::of(&comparison.columns, features.covered_both),
+        }
+    }
+
+    fn other(&self, row: u32) -> u32 {
+        self.rows[usize::from(self.rows[0] == row)]
+    }
+}
+
+pub(super) struct Field<'a> {
+    pub table: &'a Table,
+    network: &'a Network,
+    /// In the order of their rows.
+    pub candidates: Vec<Candidate>,
+    /// The places of each row's candidates, strongest first.
+    ranked: Lists<u32>,
+    habits: Habits,
+    partnered: f32,
+    copied: f32,
+}
+
+impl<'a> Field<'a> {
+    /// Finds and weighs the candidates. It also returns those that it takes to give each row
+    /// `wanted`, which are nobody's rivals: asking for more must not change a score.
+    pub fn new(
+        table: &'a Table,
+        network: &'a Network,
+        wanted: usize,
+        threads: usize,
+        tick: &mut dyn FnMut(f64) -> Result<()>,
+    ) -> Result<(Self, Vec<Candidate>)> {
+        let mut field = Self {
+            table,
+            network,
+            candidates: Vec::new(),
+            ranked: Lists::default(),
+            habits: Habits::default(),
+            partnered: 0.0,
+            copied: 0.0,
+        };
+        let keys = Keys::new(table, &mut || tick(0.0))?;
+        let mut pairs = keys.pairs([ALWAYS, SHORTLIST], threads, &mut |done| tick(done / 2.0))?;
+        let missed = table
+            .twins()
+            .filter(|twins| pairs.binary_search(twins).is_err());
+        let missed = memory::collect(missed)?;
+        memory::extend(&mut pairs, &missed)?;
+        field.admit(&pairs, threads, &mut || tick(0.5))?;
+
+        let is_full = |row: &u32| field.strength(*row, SHORTLIST - 2) > 0.0;
+        if (0..table.rows.len() as u32).any(|row| is_full(&row)) {
+            let mut pairs = keys.pairs([ALWAYS, LONG_SHORTLIST], threads, &mut |_| tick(0.7))?;
+            pairs.retain(|rows| rows.iter().any(is_full) && field.find(*rows).is_none());
+            field.admit(&pairs, threads, &mut || tick(0.7))?;
+        }
+        field.learn_habits();
+
+        let mut more = Vec::new();
+        if wanted > ALWAYS {
+            more = keys.pairs([wanted.min(LONG_SHORTLIST); 2], threads, &mut |_| tick(0.8))?;
+            more.retain(|rows| field.find(*rows).is_none());
+        }
+        let more = field.weigh(&more, threads, &mut || tick(0.8))?;
+        Ok((field, more))
+    }
+
+    fn weigh(
+        &self,
+        pairs: &[[u32; 2]],
+        threads: usize,
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Vec<Candidate>> {
+        let mut candidates = memory::filled(Candidate::default(), pairs.len())?;
+        let states = &mut vec![(); threads];
+        workers::for_each(states, &mut candidates, tick, |(), at, candidate, pulse| {
+            *candidate = Candidate::new(self.table, self.network, pairs[at]);
+            pulse.check()
+        })?;
+        Ok(candidates)
+    }
+
+    fn admit(
+        &mut self,
+        pairs: &[[u32; 2]],
+        threads: usize,
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let new = self.weigh(pairs, threads, tick)?;
+        memory::extend(&mut self.candidates, &new)?;
+        self.candidates.sort_unstable_by_key(|pair| pair.rows);
+        let mut order = memory::collect(0..self.candidates.len() as u32)?;
+        let pair = |at: u32| &self.candidates[at as usize];
+        order.sort_unstable_by(|&a, &b| {
+            pair(b)
+                .evidence
+                .total_cmp(&pair(a).evidence)
+                .then(a.cmp(&b))
+        });
+        let ends = order
+            .iter()
+            .flat_map(|&at| pair(at).rows.map(|row| (row, at)));
+        self.ranked = Lists::gather(self.table.rows.len(), ends)?;
+        Ok(())
+    }
+
+    pub fn find(&self, [a, b]: [u32; 2]) -> Option<&Candidate> {
+        let rows = [a.min(b), a.max(b)];
+        let at = (self.candidates).binary_search_by_key(&rows, |candidate| candidate.rows);
+        at.ok().map(|at| &self.candidates[at])
+    }
+
+    /// The evidence of a row's candidate of this rank.
+    fn strength(&self, row: u32, rank: usize) -> f32 {
+        let at = self.ranked.of(row).get(rank);
+        at.map_or(f32::MIN, |&at| self.candidates[at as usize].evidence)
+    }
+
+    /// How much a pair counts as a match, and as a near miss.
+    fn example(&self, pair: &Candidate) -> [f64; 2] {
+        let is_among = |rank| {
+            pair.rows
+                .map(|row| pair.evidence >= self.strength(row, rank))
+        };
+        let likely = probability(pair.evidence.into());
+        match (is_among(0), is_among(1)) {
+            ([true, true], _) => [likely, 0.0],
+            (_, [true, _] | [_, true]) => [0.0, 1.0 - likely],
+            _ => [0.0; 2],
+        }
+    }
+
+    fn learn_habits(&mut self) {
+        let mut habits = Habits::default();
+        for pair in &self.candidates {
+            habits.add(pair.levels, self.example(pair));
+        }
+        self.habits = habits;
+        for rows in self.table.sides() {
+            let [first, second] = [0, 1].map(|rank| {
+                let likely = |row| probability(self.strength(row, rank).into());
+                rows.clone().map(likely).sum::<f64>() as f32
+            });
+            // A small table starts from the belief that few of its rows have a partner.
+            self.partnered = (self.partnered).max((first + 2.0) / (rows.len() as f32 + 10.0));
+            self.copied = self.copied.max((second + 2.0) / (first + 10.0));
+        }
+    }
+
+    /// The leads of a pair for one of its rows: in evidence and in letters, over any rival and over
+    /// a distinct one.
+    fn leads(&self, pair: &Candidate, row: u32) -> [f32; 4] {
+        let (partner, mut best) = (pair.other(row), [NO_RIVAL, 0.0, NO_RIVAL, 0.0]);
+        let ranked = self.ranked.of(row).iter();
+        let rivals = ranked.map(|&at| &self.candidates[at as usize]);
+        for rival in rivals.filter(|rival| rival.rows != pair.rows).take(RIVALS) {
+            let is_copy = pair.evidence > NO_RIVAL && rival.evidence > NO_RIVAL && {
+                let rows = [partner, rival.other(row)];
+                let anew = || Candidate::new(self.table, self.network, rows);
+                self.find(rows).copied().unwrap_or_else(anew).evidence > 0.0
+            };
+            for best in best.chunks_mut(2).take(if is_copy { 1 } else { 2 }) {
+                best[0] = best[0].max(rival.evidence);
+                best[1] = best[1].max(rival.letters);
+            }
+        }
+        std::array::from_fn(|at| match at % 2 {
+            0 => (pair.evidence - best[at]).clamp(-8.0, 8.0) / 4.0,
+            _ => (pair.letters - best[at]).clamp(-0.4, 0.4) * 2.5,
+        })
+    }
+
+    pub fn context(&self, pair: &Candidate) -> Context {
+        let [x, y] = pair.rows.map(|row| self.leads(pair, row));
+        let (both, either) = (|at: usize| x[at].min(y[at]), |at: usize| x[at].max(y[at]));
+        let is_ahead = |lead: f32| (8.0 * lead).clamp(-1.0, 1.0) / 2.0;
+        let standing = self.habits.standing(pair.levels, self.example(pair));
+        Context {
+            evidence: pair.evidence / 4.0,
+            row_letters: pair.letters,
+            lead_both: both(0),
+            lead_either: either(0),
+            best_for_both: is_ahead(both(0)),
+            best_for_either: is_ahead(either(0)),
+            distinct_lead_both: both(2),
+            distinct_lead_either: either(2),
+            letters_lead_both: both(1),
+            letters_lead_either: either(1),
+            distinct_letters_lead_both: both(3),
+            distinct_letters_lead_either: either(3),
+            habit_odds: standing.odds.clamp(-8.0, 6.0) / 4.0,
+            habit_worst_column: standing.worst_column / 4.0,
+            habit_row: standing.row / 4.0,
+            partnered: self.partnered,
+            copied: self.copied,
+            one_table: f32::from(self.table.second.is_none()),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Which words of each row the other row holds too, in any column and however it writes them.
+
+use super::row::{Row, Shape, Word};
+use super::spelling::Class;
+use memchr::memmem;
+use smallvec::{SmallVec, smallvec};
+
+/// The most words of a row that are sought in other spellings, which bounds the cost of a pair.
+const MAX_SOUGHT: usize = 32;
+
+/// How a word appears in the other row, from worst to best.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Found {
+    Not,
+    /// A code with one or two characters changed, which is as a rule another thing's.
+    Altered,
+    /// A code that starts or ends the other's.
+    InPart,
+    Shortened,
+    Misspelt,
+    Whole,
+}
+
+impl Found {
+    pub fn credit(self) -> f32 {
+        match self {
+            Self::Not | Self::Altered => 0.0,
+            Self::InPart => 0.6,
+            Self::Shortened | Self::Misspelt => 0.8,
+            Self::Whole => 1.0,
+        }
+    }
+
+    pub fn is_missing(self) -> bool {
+        self <= Self::Altered
+    }
+}
+
+/// One for each word of a row.
+pub(super) type Coverage = SmallVec<[Found; 64]>;
+
+pub(super) fn cover(a: &Row, b: &Row) -> [Coverage; 2] {
+    let [mut in_a, mut in_b] = equal_words(a, b);
+    let (sought_a, sought_b) = (sought(a, &in_a), sought(b, &in_b));
+    find_respaced(a, &sought_a, &mut in_a, b, &mut in_b);
+    find_respaced(b, &sought_b, &mut in_b, a, &mut in_a);
+    let (sought_a, sought_b) = (sought(a, &in_a), sought(b, &in_b));
+    for &i in &sought_a {
+        for &j in &sought_b {
+            let found = resemblance(a, &a.words[i], b, &b.words[j]);
+            in_a[i] = in_a[i].max(found);
+            in_b[j] = in_b[j].max(found);
+        }
+    }
+    find_acronyms(a, &sought_a, &mut in_a, b, &mut in_b);
+    find_acronyms(b, &sought_b, &mut in_b, a, &mut in_a);
+    [in_a, in_b]
+}
+
+fn equal_words(a: &Row, b: &Row) -> [Coverage; 2] {
+    [(a, b), (b, a)].map(|(row, other)| {
+        let mut coverage: Coverage = smallvec![Found::Not; row.words.len()];
+        let ids = other.by_id.iter().map(|&at| other.words[at as usize].id);
+        let mut ids = ids.peekable();
+        for &at in &row.by_id {
+            let id = row.words[at as usize].id;
+            while ids.next_if(|&other| other < id).is_some() {}
+            if ids.peek() == Some(&id) {
+                coverage[at as usize] = Found::Whole;
+            }
+        }
+        coverage
+    })
+}
+
+/// The words that are yet to be found, those of the shortest cells first.
+fn sought(row: &Row, coverage: &[Found]) -> SmallVec<[usize; MAX_SOUGHT]> {
+    let mut cells: SmallVec<[_; 8]> = row.cells.iter().map(|cell| cell.words()).collect();
+    cells.sort_by_key(ExactSizeIterator::len);
+    let words = cells.into_iter().flatten();
+    let missing = words.filter(|&at| coverage[at] < Found::Whole);
+    missing.take(MAX_SOUGHT).collect()
+}
+
+/// Finds words that the other row splits or joins: `ab12` in `ab 12`, and `500` in `500gb`.
+fn find_respaced(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, its: &mut [Found]) {
+    for &at in sought {
+        let (word, spelling) = (&row.words[at], row.spelling(&row.words[at]));
+        let is_long_code = word.shape == Shape::Code && spelling.len() >= 5;
+        for start in memmem::find_iter(&other.letters, spelling).take(8) {
+            let end = start + spelling.len();
+            let first = other.words.partition_point(|word| word.span().end <= start);
+            let count = other.words[first..].partition_point(|word| word.span().start < end);
+            let (head, tail) = (&other.words[first], &other.words[first + count - 1]);
+            let is_run = head.span().start == start && tail.span().end == end;
+            let found = match (other.is_edge(start), other.is_edge(end)) {
+                _ if head.column != tail.column => continue,
+                // `1 2` is not `12`.
+                _ if count > 1 && word.shape == Shape::Number && spelling.len() < 4 => continue,
+                _ if is_run => Found::Whole,
+                (true, true) if word.shape == Shape::Code => Found::InPart,
+                (true, true) if spelling.len() > 1 || head.span().len() <= 4 => Found::Shortened,
+                (true, false) | (false, true) if is_long_code => Found::InPart,
+                _ => continue,
+            };
+            own[at] = own[at].max(found);
+            for (word, coverage) in other.words.iter().zip(&mut *its).skip(first).take(count) {
+                let shared = word.span().end.min(end) - word.span().start.max(start);
+                if shared == word.span().len() {
+                    *coverage = Found::Whole;
+                } else if shared >= 3 && shared * 2 >= word.span().len() {
+                    *coverage = Found::InPart.max(*coverage);
+                }
+            }
+        }
+    }
+}
+
+/// Finds words that are the initials of a run of the other row's: `ibm`.
+fn find_acronyms(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, its: &mut [Found]) {
+    for &at in sought {
+        let spelling = row.spelling(&row.words[at]);
+        let column = usize::from(row.words[at].column);
+        if !own[at].is_missing() || !(2..=6).contains(&spelling.len()) {
+            continue;
+        }
+        let initial = |at: usize| other.spelling(&other.words[at])[0];
+        let cell = other.cells[column].words();
+        for start in cell.clone().take(MAX_SOUGHT) {
+            let mut letters = spelling.iter().peekable();
+            let run = (start..cell.end).take(10).take_while(|&at| {
+                let is_passed = other.words[at].class == Class::Light && at > start;
+                let is_free = its[at].is_missing() && other.words[at].shape == Shape::Letters;
+                letters.peek().is_some()
+                    && (is_free && letters.next_if_eq(&&initial(at)).is_some() || is_passed)
+            });
+            let end = start + run.count();
+            if letters.peek().is_none() && row.words[at].shape == Shape::Letters {
+                own[at] = Found::Shortened;
+                for found in &mut its[start..end] {
+                    *found = Found::Shortened.max(*found);
+                }
+                break;
+            }
+        }
+    }
+}
+
+fn resemblance(a: &Row, x: &Word, b: &Row, y: &Word) -> Found {
+    let (p, q) = (a.spelling(x), b.spelling(y));
+    let (short, long) = if p.len() <= q.len() { (p, q) } else { (q, p) };
+    let same_start = short.iter().zip(long).take_while(|(p, q)| p == q).count();
+    let ends = short[same_start..].iter().rev().zip(long.iter().rev());
+    let same_end = ends.take_while(|(p, q)| p == q).count();
+    let [gone, come] = [short, long].map(|word| &word[same_start..word.len() - same_end]);
+    match (x.shape, y.shape) {
+        (Shape::Letters, Shape::Letters) => {
+            let is_swap = gone.len() == 2 && come == [gone[1], gone[0]];
+            let is_slip = come.len() <= 1 || is_swap;
+            if x.class == Class::Variant && y.class == Class::Variant && !gone.is_empty() {
+                Found::Not
+            } else if is_slip && long.len() >= 4 + usize::from(!gone.is_empty()) {
+                Found::Misspelt
+            } else if x.column == y.column && same_start > 0 && abbreviates(short, long) {
+                Found::Shortened
+            } else if long.len() >= 8 && come.len() <= 2 {
+                Found::Misspelt
+            } else {
+                Found::Not
+            }
+        }
+        (Shape::Code, Shape::Code) if short.len() >= 4 && come.len() <= 2 + long.len() / 10 => {
+            let is_letters = |part: &[u8]| part.iter().all(u8::is_ascii_alphabetic);
+            match gone.is_empty() && short.len() >= 6 && is_letters(come) {
+                true => Found::InPart,
+                false => Found::Altered,
+            }
+        }
+        _ => Found::Not,
+    }
+}
+
+/// Whether `short` starts `long`, or is `long` less its vowels and more: `intl`, `mfg`.
+fn abbreviates(short: &[u8], long: &[u8]) -> bool {
+    let mut letters = long.iter();
+    let is_skeleton =
+        short.len() <= 5 && !short[1..].iter().any(|letter| b"aeiou".contains(letter));
+    long.starts_with(short)
+        || is_skeleton
+            && short
+                .iter()
+                .all(|letter| letters.any(|other| other == letter))
+}

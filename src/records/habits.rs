@@ -1,0 +1,87 @@
+//! What the clearest pairs of the tables say of the rest, without any labels.
+//!
+//! Where nearly every match agrees on the year, another year counts against a pair. Where matches
+//! seldom agree on the venue, another venue counts for nothing. This follows Fellegi and Sunter,
+//! "A Theory for Record Linkage" (1969), with the evidence of each pair in place of labels.
+
+use super::row::MAX_COLUMNS;
+
+const LEVELS: usize = 6;
+/// The columns, then the whole row.
+const ASPECTS: usize = MAX_COLUMNS + 1;
+/// Imagined pairs that show no habit, so that a few real ones prove little.
+const UNSEEN_PAIRS: f64 = 8.0;
+
+/// How alike two rows are in each aspect, in steps.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Levels([u8; ASPECTS]);
+
+impl Levels {
+    pub fn of(columns: &[Option<f32>; MAX_COLUMNS], row: f32) -> Self {
+        const STEPS: [f32; LEVELS] = [f32::MIN, 0.25, 0.5, 0.7, 0.85, 0.97];
+        let level = |alike: f32| STEPS.iter().filter(|&&step| alike >= step).count() as u8;
+        Self(std::array::from_fn(|at| {
+            columns.get(at).unwrap_or(&Some(row)).map_or(0, level)
+        }))
+    }
+
+    /// The aspects that both rows fill, with their levels from 0.
+    fn known(&self) -> impl Iterator<Item = (usize, usize)> {
+        let levels = self.0.iter().enumerate();
+        levels.filter_map(|(aspect, level)| Some((aspect, level.checked_sub(1)?.into())))
+    }
+}
+
+/// How often each level occurs among likely matches, and among near misses.
+#[derive(Debug, Default)]
+pub(super) struct Habits {
+    matches: [[f64; LEVELS]; ASPECTS],
+    misses: [[f64; LEVELS]; ASPECTS],
+}
+
+/// How a pair stands against the habits. All are logarithms, and 0 where nothing is known.
+#[derive(Debug, Default)]
+pub(super) struct Standing {
+    /// How much likelier its columns' levels are in a match than in a near miss.
+    pub odds: f32,
+    /// The share of matches that agree as little as it does, in the column where that is least.
+    pub worst_column: f32,
+    /// The same for the whole row.
+    pub row: f32,
+}
+
+impl Habits {
+    /// Counts a pair so much as a match, and so much as a near miss.
+    pub fn add(&mut self, levels: Levels, [matched, missed]: [f64; 2]) {
+        for (aspect, level) in levels.known() {
+            self.matches[aspect][level] += matched;
+            self.misses[aspect][level] += missed;
+        }
+    }
+
+    /// `own` is what [`Self::add`] counted of this pair, which must not vouch for itself.
+    pub fn standing(&self, levels: Levels, own: [f64; 2]) -> Standing {
+        let mut standing = Standing::default();
+        for (aspect, level) in levels.known() {
+            let [matches, misses] =
+                [(&self.matches, own[0]), (&self.misses, own[1])].map(|(counts, own)| {
+                    let mut counts = counts[aspect];
+                    counts[level] = (counts[level] - own).max(0.0);
+                    counts
+                });
+            let [matched, missed] = [matches, misses].map(|counts| counts.iter().sum::<f64>());
+            let as_low = matches[..=level].iter().sum::<f64>() + 2.0;
+            let rank = (as_low / (matched + 2.0)).ln().max(-5.0) as f32;
+            if aspect == MAX_COLUMNS {
+                standing.row = rank;
+                continue;
+            }
+            standing.worst_column = standing.worst_column.min(rank);
+            let usual = (matches[level] + misses[level] + 1.0) / (matched + missed + LEVELS as f64);
+            let rate = |count: f64, all: f64| (count + UNSEEN_PAIRS * usual) / (all + UNSEEN_PAIRS);
+            let odds = rate(matches[level], matched) / rate(misses[level], missed);
+            standing.odds += odds.ln().clamp(-4.0, 2.0) as f32;
+        }
+        standing
+    }
+}

@@ -1,0 +1,28 @@
+//! Rows as things rather than statements, and models fitted to the user's verdicts.
+//!
+//! The method `record` scores a pair in two steps. One network weighs what the two rows show
+//! (`features`). A second sets that evidence against the rows' other candidates and the habits of
+//! the tables (`context`). A [`Model`] then adjusts the verdict, as it can that of `same`.
+
+mod assignment;
+mod candidates;
+mod context;
+mod coverage;
+mod features;
+mod fitting;
+mod habits;
+mod intake;
+mod logistic;
+mod matcher;
+mod model;
+mod network;
+mod row;
+mod spelling;
+mod table;
+pub mod training;
+
+pub(crate) use assignment::one_to_one;
+pub(crate) use fitting::{Lesson, MAX_LABELS, check_labels};
+pub(crate) use intake::Records;
+pub(crate) use matcher::{DEFAULT_THRESHOLD, search, teach};
+pub(crate) use model::{METHOD, Model};

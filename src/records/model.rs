@@ -1,0 +1,136 @@
+//! What `sts_fit` learns, and its stored form: names, each with a number.
+//!
+//! | Name | Number |
+//! |---|---|
+//! | `method record`, `method same` | The format, which is 1 |
+//! | `columns ["name","price"]`, for each table | How many they are |
+//! | `bias` | Added to the logit |
+//! | `verdict` | The share of the built-in logit that is added to it |
+//! | `feature letters`, `column 2 alike`, `word upgrade` | The weight of that [`Term`] |
+//!
+//! A later release passes over the terms that it no longer has.
+
+use crate::error::{Result, excerpt, invalid, listing};
+use foldhash::HashMap;
+use std::fmt::{self, Write};
+
+pub(crate) const METHOD: &str = "record";
+const METHODS: [&str; 2] = [METHOD, "same"];
+const FORMAT: f64 = 1.0;
+/// No fit comes near this, and sums of such weights stay finite.
+const MAX_WEIGHT: f64 = 1e6;
+
+/// Something about a pair that a model can weigh.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Term<'a> {
+    Bias,
+    Verdict,
+    Feature(&'a str),
+    /// A column's place from 0, and a fact about it.
+    Column(usize, &'a str),
+    /// A word that only one of the two has.
+    Word(&'a str),
+}
+
+impl fmt::Display for Term<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bias => f.write_str("bias"),
+            Self::Verdict => f.write_str("verdict"),
+            Self::Feature(name) => write!(f, "feature {name}"),
+            Self::Column(at, fact) => write!(f, "column {} {fact}", at + 1),
+            Self::Word(word) => write!(f, "word {word}"),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    name: String,
+    method: &'static str,
+    /// The columns of each table that it was fitted on.
+    columns: Vec<Vec<String>>,
+    weights: HashMap<String, f64>,
+}
+
+impl Model {
+    /// The rows that open a stored model.
+    pub fn heading(method: &str, tables: &[Vec<String>]) -> Vec<(String, f64)> {
+        let columns = tables.iter().map(|names| {
+            let list = serde_json::Value::from(&names[..]);
+            (format!("columns {list}"), names.len() as f64)
+        });
+        let mut rows: Vec<_> = columns.collect();
+        rows.dedup();
+        rows.push((format!("method {method}"), FORMAT));
+        rows
+    }
+
+    pub fn from_rows(name: &str, rows: Vec<(String, f64)>) -> Result<Self> {
+        let shown = excerpt(name);
+        let damaged = || invalid!("the model {shown} is damaged; run sts_fit again");
+        let after = |prefix: &'static str| {
+            (rows.iter()).filter_map(move |row| Some((row.0.strip_prefix(prefix)?, row.1)))
+        };
+        let [(method, format)] = after("method ").collect::<Vec<_>>()[..] else {
+            return Err(damaged());
+        };
+        let method = METHODS.into_iter().find(|&known| known == method);
+        let method = method.filter(|_| format == FORMAT).ok_or_else(|| {
+            invalid!("the model {shown} is of a newer release; upgrade, or run sts_fit again")
+        })?;
+        let columns = after("columns ").map(|(list, _)| serde_json::from_str(list).ok());
+        let columns: Vec<_> = columns.collect::<Option<_>>().ok_or_else(damaged)?;
+        if columns.is_empty() || rows.iter().any(|row| row.1.abs() > MAX_WEIGHT) {
+            return Err(damaged());
+        }
+        Ok(Self {
+            name: shown,
+            method,
+            columns,
+            weights: rows.into_iter().collect(),
+        })
+    }
+
+    pub fn method(&self) -> &'static str {
+        self.method
+    }
+
+    pub fn check_method(&self, asked: &str) -> Result<()> {
+        let (name, method) = (&self.name, self.method);
+        match asked == method {
+            true => Ok(()),
+            false => Err(invalid!(
+                "the model {name} was fitted for the method '{method}', not {}",
+                excerpt(asked)
+            )),
+        }
+    }
+
+    /// Fails unless these are the columns of a table that it was fitted on.
+    pub fn check_columns(&self, names: &[String]) -> Result<()> {
+        if self.columns.iter().any(|fitted| fitted == names) {
+            return Ok(());
+        }
+        let fitted: Vec<_> = self.columns.iter().map(listing).collect();
+        Err(invalid!(
+            "the model {} was fitted on the columns {}, not {}; give those, or run sts_fit again",
+            self.name,
+            fitted.join(" or "),
+            listing(names)
+        ))
+    }
+
+    /// 0 for a term that it does not know. `scratch` spares an allocation.
+    pub(super) fn weight(&self, term: Term<'_>, scratch: &mut String) -> f64 {
+        scratch.clear();
+        let _ = write!(scratch, "{term}");
+        self.weights.get(scratch).copied().unwrap_or(0.0)
+    }
+
+    /// The built-in logit with the terms that every pair has.
+    pub(super) fn adjust(&self, logit: f64) -> f64 {
+        let weight = |term| self.weight(term, &mut String::new());
+        logit * (1.0 + weight(Term::Verdict)) + weight(Term::Bias)
+    }
+}
