@@ -86,6 +86,21 @@ fn rewordings_are_merged_with_no_conflict() {
 }
 
 #[test]
+fn scores_match_those_of_the_training_code() {
+    let lines = include_str!("../resources/same/parity.tsv").lines();
+    let rows: Vec<Vec<_>> = lines.map(|line| line.split('\t').collect()).collect();
+    assert!(rows.len() >= 20);
+    let mut judge = Judge::default();
+    for row in rows {
+        let found = report(&mut judge, row[1], row[2]).same;
+        assert!(
+            (found - row[0].parse::<f64>().unwrap()).abs() < 5e-4,
+            "{found} for {row:?}"
+        );
+    }
+}
+
+#[test]
 fn results_depend_neither_on_the_order_of_a_pair_nor_on_earlier_texts() {
     let mut used = Judge::default();
     for [a, b] in all_pairs() {

@@ -1,18 +1,8 @@
 //! Draws as many columns as fit a line: the first text, the wires, the second text.
 
-use super::WIDTH;
-use super::layout::{Layout, Wire, fit};
+use super::layout::{Layout, MARGIN, MARKS, WIDTH, Wire, fit};
 use unicode_width::UnicodeWidthStr;
 
-/// The mark for each grade of link, from the surest.
-pub(super) const MARKS: [(char, &str); 4] = [
-    ('│', "equal"),
-    ('≈', "means the same"),
-    ('~', "similar"),
-    ('×', "differs"),
-];
-/// The width of the `a` and `b` before the texts.
-pub(super) const MARGIN: usize = 3;
 /// More crossing wires than this are a tangle. The rest are named instead.
 const MOST_LANES: usize = 5;
 

@@ -1,10 +1,24 @@
 //! Puts the words of two texts in columns, so that as many links as possible run straight down.
 
-use super::WIDTH;
-use super::drawing::{MARGIN, MARKS};
-use crate::same::{Link, Relation};
+use crate::same::{Link, Relation, Spans};
 use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
+
+/// No line is wider than this.
+pub(super) const WIDTH: usize = 79;
+/// The mark for each grade of link, from the surest.
+pub(super) const MARKS: [(char, &str); 4] = [
+    ('│', "equal"),
+    ('≈', "means the same"),
+    ('~', "similar"),
+    ('×', "differs"),
+];
+/// The width of the `a` and `b` before the texts.
+pub(super) const MARGIN: usize = 3;
+/// What stands for a stretch that both texts have.
+const SHARED: &str = "[…]";
+/// A straight wire follows one of so many before it, which keeps long texts linear.
+const REACH: usize = 256;
 
 /// A link between two written words, by their places in [`Layout::words`].
 #[derive(Debug, Clone, Copy)]
@@ -67,9 +81,22 @@ fn written_words<'a>(
 }
 
 impl Layout {
-    pub fn new(texts: [&str; 2], links: &[Link]) -> Self {
-        let spans = [0, 1]
-            .map(|side| written_words(texts[side], links.iter().map(|link| &link.spans[side])));
+    pub fn new(texts: [&str; 2], links: &[Link], shared: &Spans) -> Self {
+        let spans = [0, 1].map(|side| {
+            let linked = links.iter().map(|link| &link.spans[side]);
+            written_words(texts[side], linked.chain(&shared[side]))
+        });
+        let shown = |side: usize, span: &Range<usize>| {
+            let text = &texts[side][span.clone()];
+            let next = shared[side].partition_point(|run| run.start < span.start);
+            let is_shared = shared[side]
+                .get(next)
+                .is_some_and(|run| run.end <= span.end);
+            match is_shared && text.contains(char::is_whitespace) {
+                true => SHARED.into(),
+                false => fit(text, WIDTH - MARGIN - 1),
+            }
+        };
         let mut wires: Vec<_> = links
             .iter()
             .map(|link| {
@@ -94,12 +121,7 @@ impl Layout {
             is_straight: false,
         });
         let mut layout = Self {
-            words: [0, 1].map(|side| {
-                spans[side]
-                    .iter()
-                    .map(|span| fit(&texts[side][span.clone()], WIDTH - MARGIN - 1))
-                    .collect()
-            }),
+            words: [0, 1].map(|side| spans[side].iter().map(|span| shown(side, span)).collect()),
             wires: wires.collect(),
             columns: Vec::new(),
         };
@@ -116,6 +138,7 @@ impl Layout {
         let best_before = |chains: &[(isize, Option<usize>)], ends: [usize; 2]| {
             let earlier = self.wires.iter().zip(chains).enumerate();
             earlier
+                .skip(chains.len().saturating_sub(REACH))
                 .filter(|(_, (wire, _))| wire.ends[0] < ends[0] && wire.ends[1] < ends[1])
                 .map(|(at, (wire, chain))| {
                     (chain.0 - (shift(ends) - shift(wire.ends)).abs(), Some(at))

@@ -3,18 +3,18 @@
 mod drawing;
 mod layout;
 
-use crate::same::{DEFAULT_THRESHOLD, Report};
-use drawing::{MARKS, Panel};
-use layout::{Layout, fit};
+use crate::same::{Account, DEFAULT_THRESHOLD, Reason, Report};
+use drawing::Panel;
+use layout::{Layout, MARKS, WIDTH, fit};
+use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
-/// No line is wider than this.
-const WIDTH: usize = 79;
 /// The width of the labels under the drawing.
 const LABEL: usize = 11;
 /// Long texts are cut to so many panels, and so many conflicts.
 const MOST_PANELS: usize = 6;
 const MOST_CONFLICTS: usize = 8;
+const MOST_REASONS: usize = 3;
 /// The width of a score's bar.
 const BAR: usize = 20;
 
@@ -22,7 +22,20 @@ const BAR: usize = 20;
 ///
 /// `texts` are those that the report's spans refer to. The result has a bounded size.
 pub fn explain(texts: [&str; 2], report: &Report) -> String {
-    let layout = Layout::new(texts, &report.links);
+    let report = report.clone();
+    render(
+        texts,
+        &Account {
+            report,
+            ..Account::default()
+        },
+    )
+}
+
+/// As [`explain`], with what was set aside and the reasons that are no conflicts.
+pub(crate) fn render(texts: [&str; 2], account: &Account) -> String {
+    let report = &account.report;
+    let layout = Layout::new(texts, &report.links, &account.shared);
     let mut lines = draw(&layout);
     let legend = MARKS
         .iter()
@@ -37,15 +50,42 @@ pub fn explain(texts: [&str; 2], report: &Report) -> String {
         }
     };
     list("key", &legend.join("   "));
+    let spans = |side: usize, spans: &[Range<usize>]| {
+        listed(spans.iter().map(|span| &texts[side][span.clone()]))
+    };
+    let shared = account.shared[0].iter().map(|span| &texts[0][span.clone()]);
+    let count: usize = shared.map(|run| run.split_whitespace().count()).sum();
+    if count > 0 {
+        let unit = if count == 1 { "word" } else { "words" };
+        list(
+            "set aside",
+            &format!("in both, {count} {unit}: {}", spans(0, &account.shared[0])),
+        );
+    }
+    for (side, name) in ["a", "b"].into_iter().enumerate() {
+        if !account.ignored[side].is_empty() {
+            list(
+                "set aside",
+                &format!("in {name}: {}", spans(side, &account.ignored[side])),
+            );
+        }
+    }
     for (side, label) in ["only in a", "only in b"].into_iter().enumerate() {
-        let mut words = report.unmatched[side].clone();
-        words.dedup();
-        let words: Vec<_> = words
-            .into_iter()
-            .take(WIDTH)
-            .map(|span| &texts[side][span])
-            .collect();
-        list(label, &words.join(", "));
+        list(label, &spans(side, &report.unmatched[side]));
+    }
+    let reasons = account.reasons.chunk_by(|x, y| x.0 == y.0);
+    for same in reasons
+        .take(MOST_REASONS)
+        .filter(|_| report.conflicts.is_empty())
+    {
+        // Added words have just been listed.
+        let (reason, words) = (same[0].0, same.iter().filter(|it| it.0 != Reason::Added));
+        let words = words
+            .flat_map(|it| it.1.clone())
+            .map(|(side, span)| &texts[side][span]);
+        let words = listed(words);
+        let colon = if words.is_empty() { "" } else { ": " };
+        list("reason", &[reason.phrase(), colon, &words].concat());
     }
     for conflict in report.conflicts.iter().take(MOST_CONFLICTS) {
         let kind = conflict.kind.name();
@@ -66,6 +106,13 @@ pub fn explain(texts: [&str; 2], report: &Report) -> String {
     list("sts_score", &gauge(report.score));
     list("sts_same", &format!("{} {verdict}", gauge(report.same)));
     lines.join("\n")
+}
+
+/// As many of some words as could fit a line, with commas between them.
+fn listed<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let mut words: Vec<_> = words.take(WIDTH).map(|word| fit(word, WIDTH)).collect();
+    words.dedup();
+    words.join(", ")
 }
 
 /// The panels, each with an empty line after it. Of too many, those that differ are shown first.

@@ -68,7 +68,7 @@ impl Cursor<'_> {
         let (mut end, mut is_spaced) = (at + 1, false);
         while groups.len() < 12 && self.is_code_part(end - 1) {
             let is_joint = matches!(self.form(end), "-" | "_" | "‑" | "–")
-                || self.form(end) == "/" && self.form(end - 1).len() > 2;
+                || self.form(end) == "/" && self.form(at).len() > 2 && self.form(at + 1) == "/";
             let next = end + usize::from(self.form(end) == ")");
             if is_joint
                 && self.is_glued(end)

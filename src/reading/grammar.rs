@@ -66,7 +66,7 @@ impl Cursor<'_> {
         let is_simple = word.is_plain
             && !self.is_glued(at + 1)
             && !(word.class == Class::Preposition && word.spelling.len() <= 7);
-        if is_simple && word.spelling.bytes() != b"away" && word.spelling.bytes() != b"back" {
+        if is_simple {
             return self.push(self.ids[at], at, 1);
         }
         self.by_rule(at)
@@ -121,6 +121,14 @@ impl Cursor<'_> {
             "half" | "quarter" | "noon" | "midday" | "midnight"
         ) {
             return self.time(at);
+        }
+        // In `the even rows` it is no filler.
+        if self.form(at) == "even"
+            && self
+                .word(at + 1)
+                .is_some_and(|next| next.class.is_content() && next.part == Part::Noun)
+        {
+            return Some(self.push_as(Class::Quantifier, "even", at, 1));
         }
         if opens_phrase && let Some(width) = self.phrase(at) {
             return Some(width);

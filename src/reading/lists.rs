@@ -38,8 +38,6 @@ pub(crate) enum Class {
 }
 
 impl Class {
-    pub const COUNT: usize = Self::Opaque as usize + 1;
-
     #[inline]
     pub fn is_content(self) -> bool {
         self >= Self::Quantifier
@@ -161,13 +159,14 @@ macro_rules! keys {
 /// The keys of the words that rules refer to by name.
 #[rustfmt::skip]
 pub(crate) mod key {
-    use super::Key;
+    use crate::text::Key;
 
     keys!(
-        A = "a", AGO = "ago", AND = "and", BE = "be", BY = "by", CAN = "can", DID = "did",
-        DO = "do", FROM = "from", HAD = "had", HAVE = "have", HOW = "how", I = "i", IN = "in",
+        A = "a", AGO = "ago", AND = "and", ALL = "all", BY = "by", DID = "did",
+        FOR = "for", FROM = "from", HAD = "had", HAVE = "have", I = "i", IN = "in",
         INTO = "into", IT = "it", LAST = "last", MINUS = "minus", NEXT = "next", NO = "no", NOT = "not",
         OF = "of", ONE = "one", THE = "the", THIS = "this", TO = "to", WAS = "was",
-        WERE = "were", WHAT = "what", WHY = "why", WILL = "will",
+        WERE = "were", WHY = "why", WILL = "will", PLEASE = "please",
+        REASON = "reason", THERE = "there", USED_TO = "used_to", WE = "we", YOU = "you",
     );
 }

@@ -10,6 +10,7 @@ mod cursor;
 mod dates;
 mod fingerprint;
 mod grammar;
+mod idioms;
 mod item;
 mod lists;
 mod markup;
@@ -79,6 +80,7 @@ impl Reading {
         if !words.glossary.stopwords.is_empty() {
             drop_stopwords(words, read, &mut items);
         }
+        idioms::apply(words, &mut items);
         let mentions = match words.glossary.has_pairs() {
             true => mentions::find(words, read, &ids, &items),
             false => Box::default(),

@@ -76,10 +76,24 @@ impl Cursor<'_> {
                 || is_measure(self.class(at.wrapping_sub(1))));
 
         let first = self.items.len();
-        let width = match self
+        // After a currency, `5m` is no length.
+        let is_money = self.class(at.wrapping_sub(1)) == Some(Class::Currency);
+        let money = figures_and_suffix(form)
+            .filter(|_| is_money)
+            .and_then(|(figures, suffix)| {
+                let scale = [("m", 1e6), ("b", 1e9)].iter().find(|it| it.0 == suffix)?.1;
+                Some((
+                    Sum::new(
+                        numerals::value(&numerals::canonical(figures)?)? * scale,
+                        false,
+                    ),
+                    1,
+                ))
+            });
+        let sum = self
             .sum(at)
-            .filter(|&(_, width)| width > 1 || is_scale || self.is_scaled(at))
-        {
+            .filter(|&(_, width)| width > 1 || is_scale || self.is_scaled(at));
+        let width = match money.or(sum) {
             Some((sum, width)) => self.push_spelt(&[sign, &sum.spelling()].concat(), at, width),
             None if sign.is_empty() && !is_amount => self.push(self.ids[at], at, 1),
             None => {

@@ -42,6 +42,15 @@ impl Cursor<'_> {
                                 && !self.sentence.tokens()[end].capitalised
                     })
             }
+            "used_to" => {
+                self.form(at) == "used"
+                    && self
+                        .last()
+                        .is_none_or(|last| last.class != Class::Be && last.lemma != Key::of("get"))
+                    && self
+                        .word(end)
+                        .is_some_and(|next| next.class != Class::Article)
+            }
             _ => self.form(end - 1) != "/" || !self.is_glued(end),
         };
         (holds && !(at + 1..end).any(|at| self.starts_line(at))).then(|| {

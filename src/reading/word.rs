@@ -6,9 +6,9 @@ use super::thesaurus::{Entry, Part, Phrase, short};
 use super::{numerals, slips};
 use crate::lexicon::Glossary;
 use crate::lexicon::kernel::Direction;
-use crate::lexicon::model::{Meaning, word_vector};
+use crate::lexicon::model::{Meaning, starts_phrase, word_vector};
 use crate::measure::WordId;
-use crate::text::{Key, lemma};
+use crate::text::{Key, lemma, wordnet};
 use std::borrow::{Borrow, Cow};
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
@@ -51,6 +51,8 @@ pub struct Word {
     /// Whether its neighbours can change how it is read.
     pub(crate) opens_phrase: bool,
     pub(crate) has_readings: bool,
+    /// Whether the model has a vector for some phrase that it starts.
+    pub(super) opens_idiom: bool,
     /// Whether it is a common word that stands for itself wherever spaces surround it.
     pub(crate) is_plain: bool,
     pub(crate) spelling: Spelling,
@@ -232,7 +234,11 @@ impl Word {
             is_past: is_past || [key::WAS, key::WERE, key::DID, key::HAD].contains(&form_key),
             opens_phrase,
             has_readings,
-            is_plain: is_latin && is_known && !has_rules && !matches!(form, "half" | "quarter"),
+            opens_idiom: is_latin && starts_phrase(said),
+            is_plain: is_latin
+                && is_known
+                && !has_rules
+                && !matches!(form, "half" | "quarter" | "even" | "away" | "back"),
             spelling: Spelling::of(&plain),
             said: Spelling::of(&plain_letters(said)),
             halves: None,
@@ -314,6 +320,20 @@ impl Word {
             .filter(|link| names.contains(&link.0))
             .map(|link| link.1)
             .max()
+    }
+
+    /// Whether one is made from the other, as `payment` is from `pay`.
+    pub(crate) fn shares_a_root_with(&self, other: &Self) -> bool {
+        let (x, y) = (self.spelling.as_str(), other.spelling.as_str());
+        let is_derived = |from: &Self, word: &Self| {
+            wordnet::Entry::of(&lemma(from.spelling.as_str()))
+                .paraphrases()
+                .any(|key| key == word.lemma || key == word.form)
+        };
+        x.get(..3).is_some_and(|start| y.starts_with(start))
+            && (wordnet::stem(x) == wordnet::stem(y)
+                || is_derived(self, other)
+                || is_derived(other, self))
     }
 
     /// The phrase that it makes with `next`, if the thesaurus has one.

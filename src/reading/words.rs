@@ -3,6 +3,7 @@
 use super::lists::{Class, LISTS};
 use super::numerals::figures_and_suffix;
 use super::word::{Listing, Word};
+use crate::lexicon::model::WordVector;
 use crate::lexicon::{Glossary, Paraphrases};
 use crate::measure::{Vocabulary, WordId};
 use crate::text::Key;
@@ -43,7 +44,7 @@ impl Words {
         known.unwrap_or_else(|| self.learn(key, form()))
     }
 
-    pub(super) fn spelt(&mut self, form: &str) -> WordId {
+    pub(crate) fn spelt(&mut self, form: &str) -> WordId {
         self.intern(Key::of(form), || form)
     }
 
@@ -63,6 +64,25 @@ impl Words {
     ) -> WordId {
         self.made(key.and(key), |glossary| {
             Word::stand_in(key, listing(glossary))
+        })
+    }
+
+    /// A word as part of a phrase of `length` words: the same word, with a share of the phrase's vector.
+    pub(super) fn in_idiom(
+        &mut self,
+        id: WordId,
+        idiom: Key,
+        vector: &WordVector,
+        length: usize,
+    ) -> WordId {
+        let key = idiom.and(self[id].form);
+        self.vocabulary.get(key).unwrap_or_else(|| {
+            let word = Word {
+                direction: vector.direction.clone(),
+                importance: vector.importance / length as f32,
+                ..self[id].clone()
+            };
+            self.made(key, |_| word)
         })
     }
 

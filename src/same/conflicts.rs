@@ -3,8 +3,8 @@
 use super::findings::{Findings, Overlap};
 use super::links::{Kind, Links, Node, Relation, slot};
 use super::parses::Role;
-use super::{negation, roles};
-use crate::reading::{Class, Part, key, mark};
+use super::{negation, roles, slots};
+use crate::reading::{Class, key, mark};
 use std::ops::Range;
 
 /// Finds the conflicts. Opposites that cancel out, as in `not open` and `closed`, become synonyms.
@@ -23,12 +23,7 @@ pub(super) fn find(links: &mut Links<'_>, parses: Option<[&[Role]; 2]>, findings
             findings.add(kind, 0, extent(a, i), extent(b, j.into()));
         }
     }
-    if !overlap.is_question && overlap.is_complete() {
-        for side in 0..2 {
-            tense(links, side, findings);
-        }
-    }
-    (0..2).for_each(|side| ago(links, side, findings));
+    slots::find(links, overlap, findings);
 }
 
 /// The kind of conflict between two opposed words, if they stand firmly enough in one slot.
@@ -54,7 +49,7 @@ fn confirm(
             };
         }
         (Kind::Antonym, Class::Preposition) if has(key::FROM) => {
-            return (right > 0 && overlap.is_complete()).then_some(Kind::Roles);
+            return (right > 0 && overlap.is_nearly_complete()).then_some(Kind::Roles);
         }
         (Kind::Number, Class::Article) => {
             let is_plural =
@@ -95,57 +90,5 @@ fn extent(side: &[Node<'_>], at: usize) -> Range<usize> {
         at - 1..at + 1
     } else {
         at..at + 1 + usize::from(is_unit(at + 1))
-    }
-}
-
-/// `will ship` against `shipped`, or `will be shipped` against `was shipped`.
-fn tense(links: &Links<'_>, side: usize, findings: &mut Findings) {
-    let (a, b) = links.from(side);
-    let Some(will) = a
-        .iter()
-        .position(|n| n.word.key == key::WILL && n.link.is_none())
-    else {
-        return;
-    };
-    let Some(verb) = (will..a.len()).find(|&at| a[at].class.is_content()) else {
-        return;
-    };
-    let Some(other) = a[verb].partner() else {
-        return;
-    };
-    let helpers = b[..other]
-        .iter()
-        .rev()
-        .take_while(|node| node.class <= Class::Modal || node.class == Class::Negator);
-    let start = other - helpers.count();
-    let phrase = &b[start..=other];
-    let is_past = match phrase
-        .iter()
-        .find(|node| matches!(node.class, Class::Be | Class::Auxiliary | Class::Modal))
-    {
-        Some(helper) => helper.word.is_past || helper.word.key == key::HAVE,
-        None => b[other].word.is_past && b[other].word.part == Part::Verb,
-    };
-    if is_past {
-        findings.add(Kind::Time, side, will..verb + 1, start..other + 1);
-    }
-}
-
-/// `two days ago` against `in two days`.
-fn ago(links: &Links<'_>, side: usize, findings: &mut Findings) {
-    let (a, b) = links.from(side);
-    if let Some(end) = a
-        .iter()
-        .position(|node| node.word.key == key::AGO && node.link.is_none())
-        && let Some(start) = end.checked_sub(2)
-        && let Some(other @ 1..) = a[start].partner()
-        && b[other - 1].word.key == key::IN
-    {
-        findings.add(
-            Kind::Time,
-            side,
-            start..end + 1,
-            other - 1..b.len().min(other + 2),
-        );
     }
 }

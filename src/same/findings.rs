@@ -1,7 +1,6 @@
 //! What the rules find in a pair of linked texts.
 
 use super::links::{Kind, Links, Node};
-use crate::reading::{Class, mark};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -44,7 +43,7 @@ impl Overlap {
         Self {
             matched: count(a, |node| node.is_matched() && node.class.is_content()),
             left_over: [a, b].map(|side| count(side, |node| node.is_left_over())),
-            is_question: is_question(a) || is_question(b),
+            is_question: links.framings.iter().any(|it| !it.is_statement()),
         }
     }
 
@@ -53,17 +52,15 @@ impl Overlap {
         self.left_over[0].min(self.left_over[1]) <= self.matched
     }
 
+    /// Whether at most one content word has no partner.
+    pub fn is_nearly_complete(&self) -> bool {
+        self.left_over[0] + self.left_over[1] <= 1
+    }
+
     /// Whether every content word has a partner.
     pub fn is_complete(&self) -> bool {
         self.left_over == [0, 0]
     }
-}
-
-pub(super) fn is_question(side: &[Node<'_>]) -> bool {
-    let opens = side
-        .first()
-        .is_some_and(|node| node.class == Class::Question);
-    opens || side.iter().any(|node| node.has(mark::ASKS))
 }
 
 /// How the order of the linked words differs. The head weighs what the rules leave open.

@@ -1,4 +1,4 @@
-//! The fitted head: a small network that turns features into a probability.
+//! The fitted head: a small network that turns features into the log-odds of a duplicate.
 //!
 //! Each unit adds its inputs in a fixed order, so the result does not depend on the vector width.
 
@@ -9,37 +9,40 @@
 
 use super::features::FEATURES;
 
-const FIRST: usize = 32;
-const SECOND: usize = 16;
-
-/// A layer's biases, then a row of weights for each input.
-type Layer<const UNITS: usize> = [[f32; UNITS]];
+const UNITS: usize = 64;
 
 /// The range of each feature in training. Beyond it the network would only guess.
 static CEILINGS: [f32; FEATURES] = include!("../../resources/same/head/ceilings.json");
-static INPUT: [[f32; FIRST]; FEATURES + 1] = include!("../../resources/same/head/input.json");
-static HIDDEN: [[f32; SECOND]; FIRST + 1] = include!("../../resources/same/head/hidden.json");
-static OUTPUT: [[f32; 1]; SECOND + 1] = include!("../../resources/same/head/output.json");
+/// Each layer has its biases, then a row of weights for each input.
+static INPUT: [[f32; UNITS]; FEATURES + 1] = include!("../../resources/same/head/input.json");
+static OUTPUT: [f32; UNITS + 1] = include!("../../resources/same/head/output.json");
 
-#[inline]
-fn apply<const UNITS: usize>(layer: &Layer<UNITS>, inputs: &[f32]) -> [f32; UNITS] {
-    let mut sums = layer[0];
-    for (weights, input) in layer[1..].iter().zip(inputs) {
-        for (sum, weight) in sums.iter_mut().zip(weights) {
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub(super) fn logit(roots: &[f32; FEATURES]) -> f64 {
+    // Most features of a pair are 0. Listing the others first spares a branch for each.
+    let (mut places, mut count) = ([0; FEATURES + 1], 0);
+    for (place, &root) in (0_u8..).zip(roots) {
+        places[count] = place;
+        count += usize::from(root > 0.0);
+    }
+    let mut sums = INPUT[0];
+    for place in places[..count].iter().map(|&place| usize::from(place)) {
+        let input = roots[place].min(CEILINGS[place]);
+        for (sum, weight) in sums.iter_mut().zip(&INPUT[place + 1]) {
             *sum += input * weight;
         }
     }
-    sums
+    let outputs = sums
+        .iter()
+        .zip(&OUTPUT[1..])
+        .map(|(sum, weight)| sum.max(0.0) * weight);
+    (OUTPUT[0] + outputs.sum::<f32>()).into()
 }
 
-pub(super) fn probability(features: &[f32; FEATURES]) -> f64 {
-    let inputs: [f32; FEATURES] = std::array::from_fn(|k| features[k].min(CEILINGS[k]));
-    let first = apply(&INPUT, &inputs).map(|sum| sum.max(0.0));
-    let second = apply(&HIDDEN, &first).map(|sum| sum.max(0.0));
-    let [logit] = apply(&OUTPUT, &second);
+pub(super) fn probability(logit: f64) -> f64 {
     // Repeated squaring, since `exp` differs in its last bits from one system to the next.
     let odds = (0..20).fold(
-        1.0 + f64::from(logit.clamp(-30.0, 30.0)) / f64::from(1 << 20),
+        1.0 + logit.clamp(-30.0, 30.0) / f64::from(1 << 20),
         |x, _| x * x,
     );
     odds / (1.0 + odds)

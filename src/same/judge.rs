@@ -1,27 +1,19 @@
 //! The duplicate measure itself: a pair is as alike as its least alike passage.
 
-use super::features::{self, FEATURES};
-use super::findings::Findings;
-use super::links::{Links, Node};
-use super::{conflicts, head, parses};
+use super::adjustment::{Adjustment, Evidence};
+use super::features::FEATURES;
+use super::parses;
+use super::verdict::{HOPELESS, Passage, Verdict, screen};
 use crate::lexicon::kernel::Direction;
 use crate::lexicon::{Glossary, Paraphrases};
-use crate::reading::{self, Class, Item, Items, Pooled, Reading, Words, mark, passages};
+use crate::reading::{self, Item, Items, Pooled, Reading, Words, mark, passages};
 use crate::text::{Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use crate::{Measure, Prepared};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-/// The score from which two texts are merged, unless the user chooses another.
-pub const DEFAULT_THRESHOLD: f64 = 0.8;
-
-/// Texts whose pooled vectors have a lower cosine than this are not looked at any closer,
-/// unless one is so short that a single slip or spelt-out number could be the cause.
-const UNRELATED: f32 = 0.3;
-const SHORT: usize = 5;
-/// The score of texts that have the same sentences, but not in the same order or number.
+/// The score of texts that have the same sentences, but not in the same order.
 const REORDERED: f64 = 0.99;
-/// After a passage that scores under this, the others are not looked at.
-const HOPELESS: f64 = 0.01;
 
 /// A text as the duplicate measure sees it.
 #[derive(Debug, Clone)]
@@ -48,25 +40,12 @@ impl Text {
     }
 }
 
-/// A part of each text, which stand for each other.
-pub(super) struct Passage<'a> {
-    pub items: [&'a [Item]; 2],
-    parses: Option<[&'a [parses::Role]; 2]>,
-    /// The cosine of the two sums of word vectors.
-    pub pooled: f32,
-}
-
-/// The score of texts that are too far apart for a closer look.
-#[inline]
-fn screen(pooled: f32, items: [&[Item]; 2]) -> Option<f64> {
-    let is_unrelated = pooled < UNRELATED && items[0].len().min(items[1].len()) > SHORT;
-    is_unrelated.then(|| HOPELESS * f64::from(pooled))
-}
-
 /// The duplicate measure.
 #[derive(Debug, Default, Clone)]
 pub struct Judge {
     pub(crate) words: Words,
+    /// What the user's own verdicts have changed.
+    pub(crate) adjustment: Option<Arc<Adjustment>>,
 }
 
 impl Judge {
@@ -78,6 +57,7 @@ impl Judge {
     pub(crate) fn with_glossary(glossary: Glossary) -> Self {
         Self {
             words: Words::new(glossary),
+            adjustment: None,
         }
     }
 
@@ -106,28 +86,68 @@ impl Judge {
         text.reading.figures(&self.words)
     }
 
-    /// What the head sees of the passage whose vectors differ most, for fitting it. Nothing if the
-    /// score needs no head.
+    /// What the head sees of the passage that differs most, for fitting it. Nothing if the score
+    /// needs no head.
     #[doc(hidden)]
     pub fn features(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; FEATURES]> {
+        self.of_worst_passage(a, b, |verdict| verdict.features.roots())
+    }
+
+    /// What the score of a pair stays under, whatever the head says.
+    #[doc(hidden)]
+    pub fn ceiling(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<f64> {
+        self.evidence(a, b)?.ceiling
+    }
+
+    /// What an [`Adjustment`] would be given of a pair. Nothing if none can change its score.
+    pub(crate) fn evidence(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<Evidence> {
+        self.of_worst_passage(a, b, |verdict| verdict.evidence())
+    }
+
+    /// The worst passage is the one with the most missing, which does not depend on the head.
+    fn of_worst_passage<T>(
+        &self,
+        a: &Prepared<Text>,
+        b: &Prepared<Text>,
+        take: impl Fn(&Verdict<'_, '_>) -> T,
+    ) -> Option<T> {
         let texts = match a.fingerprint.cmp(&b.fingerprint) {
             std::cmp::Ordering::Less => [&a.text, &b.text],
             std::cmp::Ordering::Equal => return None,
             std::cmp::Ordering::Greater => [&b.text, &a.text],
         };
-        let (mut found, mut least) = (None, f32::MAX);
+        let (mut found, mut most) = (None, -1.0);
+        self.at_a_glance(texts[0], texts[1])
+            .is_none()
+            .then_some(())?;
         self.for_each_passage(texts, |passage| {
-            if passage.pooled < least {
-                least = passage.pooled;
-                found = screen(passage.pooled, passage.items).is_none().then(|| {
-                    self.examine(passage, |links, findings| {
-                        features::measure(links, findings, passage.pooled)
-                    })
-                });
+            if passage.screen().is_some() {
+                found = None;
+                return ControlFlow::Break(());
             }
+            passage.examine(&self.words, |verdict| {
+                let missing = verdict.features.sides[0].missing
+                    + 100.0 * verdict.findings.clashes.len() as f32;
+                if missing > most {
+                    (found, most) = (Some(take(verdict)), missing);
+                }
+            });
             ControlFlow::Continue(())
         });
         found
+    }
+
+    /// The score of a pair that needs no closer look.
+    #[inline]
+    fn at_a_glance(&self, a: &Text, b: &Text) -> Option<f64> {
+        let (x, y) = (&a.reading, &b.reading);
+        if x.is_written_as(y) {
+            return Some(1.0);
+        }
+        if x.items.is_empty() || y.items.is_empty() {
+            return Some(0.0);
+        }
+        screen(self.pooled_cosine(a, b), [&x.items, &y.items])
     }
 
     /// Visits the passages in which two texts differ, until `visit` breaks.
@@ -147,7 +167,7 @@ impl Judge {
                 visit(&Passage {
                     items: whole,
                     parses: parses.filter(|_| reworded.is_none()).map(Into::into),
-                    pooled: readings[0].pooled.cosine(&readings[1].pooled),
+                    pooled: readings.map(|reading| &reading.pooled),
                 })
             } else {
                 let items = [0, 1].map(|side| gather(whole[side], &runs[side]));
@@ -160,37 +180,13 @@ impl Judge {
                 visit(&Passage {
                     items: [&items[0], &items[1]],
                     parses: None,
-                    pooled: a.cosine(&b),
+                    pooled: [&a, &b],
                 })
             };
             if flow.is_break() {
                 return;
             }
         }
-    }
-
-    #[inline]
-    pub(super) fn examine<T>(
-        &self,
-        passage: &Passage<'_>,
-        then: impl FnOnce(&Links<'_>, &Findings) -> T,
-    ) -> T {
-        let (mut links, mut findings) = (Links::default(), Findings::default());
-        links.fill(&self.words, passage.items);
-        conflicts::find(&mut links, passage.parses, &mut findings);
-        then(&links, &findings)
-    }
-
-    #[inline]
-    fn verdict(&self, passage: &Passage<'_>) -> f64 {
-        screen(passage.pooled, passage.items).unwrap_or_else(|| {
-            self.examine(passage, |links, findings| {
-                let probability =
-                    head::probability(&features::measure(links, findings, passage.pooled));
-                ceiling(links, findings)
-                    .map_or(probability, |ceiling| squeeze(probability, ceiling))
-            })
-        })
     }
 }
 
@@ -205,33 +201,6 @@ fn gather(items: &[Item], runs: &passages::Runs) -> Items {
         first.marks = first.marks & !(mark::PAUSE | mark::GLUED) | mark::START;
     }
     gathered
-}
-
-/// What the score must stay under, whatever the head thinks.
-fn ceiling(links: &Links<'_>, findings: &Findings) -> Option<f64> {
-    let is_unread = |node: &Node| node.class == Class::Opaque && node.link.is_none();
-    let has_own_figure = |side: usize| {
-        let (a, b) = links.from(side);
-        let is_missing = |node: &Node| b.iter().all(|other| other.word.figure != node.word.figure);
-        a.iter()
-            .any(|node| node.class == Class::Number && !node.is_matched() && is_missing(node))
-    };
-    match links
-        .sides
-        .each_ref()
-        .map(|side| side.iter().any(is_unread))
-    {
-        _ if !findings.clashes.is_empty() || has_own_figure(0) && has_own_figure(1) => Some(0.5),
-        [true, true] => Some(0.5),
-        [false, false] => None,
-        _ => Some(DEFAULT_THRESHOLD),
-    }
-}
-
-/// Squeezes the top of the range under `ceiling`, keeping the order of scores.
-fn squeeze(probability: f64, ceiling: f64) -> f64 {
-    let knee = ceiling - 0.15;
-    probability.min(knee + (probability - knee) * 0.14 / (1.0 - knee))
 }
 
 impl Measure for Judge {
@@ -259,19 +228,17 @@ impl Measure for Judge {
     }
 
     fn compare(&self, a: &Text, b: &Text) -> f64 {
-        let (x, y) = (&a.reading, &b.reading);
-        if x.is_written_as(y) {
-            return 1.0;
-        }
-        if x.items.is_empty() || y.items.is_empty() {
-            return 0.0;
-        }
-        if let Some(score) = screen(self.pooled_cosine(a, b), [&x.items, &y.items]) {
+        if let Some(score) = self.at_a_glance(a, b) {
             return score;
         }
         let mut least = None;
         self.for_each_passage([a, b], |passage| {
-            let score = self.verdict(passage).min(least.unwrap_or(1.0));
+            let examined =
+                || passage.examine(&self.words, |it| it.score(self.adjustment.as_deref()));
+            let score = passage
+                .screen()
+                .unwrap_or_else(examined)
+                .min(least.unwrap_or(1.0));
             least = Some(score);
             if score < HOPELESS {
                 ControlFlow::Break(())

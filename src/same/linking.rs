@@ -3,11 +3,16 @@
 //! Words that exclude each other are linked too. They fill the same slot, which is what makes
 //! them a conflict.
 
+use super::cues::{self, Cues};
+use super::framing;
 use super::links::{Links, Node, Relation, attach, slot};
 use super::relating::relate;
 use crate::lexicon::kernel::{self, Direction};
-use crate::reading::{Class, Item, Words, cosine};
+use crate::reading::{Class, Item, Words, cosine, mark};
 use smallvec::{SmallVec, smallvec};
+
+/// What a phrase and its synonym are taken to have, since their vectors know little of each other.
+const PHRASE_COSINE: f32 = 0.7;
 
 impl<'a> Links<'a> {
     pub fn fill(&mut self, words: &'a Words, texts: [&[Item]; 2]) {
@@ -18,6 +23,9 @@ impl<'a> Links<'a> {
                     word,
                     item,
                     class: word.class,
+                    weight: word.importance,
+                    is_frame: false,
+                    cues: Cues::default(),
                     link: None,
                     cosine: 0.0,
                     best: 0.0,
@@ -26,10 +34,21 @@ impl<'a> Links<'a> {
         }
         let [a, b] = &mut self.sides;
         let (a, b) = (&mut a[..], &mut b[..]);
+        self.framings = [framing::find(a), framing::find(b)];
+        framing::restore_if_alone([a, b], &self.framings);
         link_equal(a, b);
+        for node in a
+            .iter_mut()
+            .chain(&mut *b)
+            .filter(|node| node.link.is_none())
+        {
+            node.cues = Cues::of(cues::name(node.word)).unwrap_or_default();
+        }
         link_joined(a, b);
         link_joined(b, a);
-        self.rest = link_related(a, b);
+        link_phrases(a, b);
+        link_phrases(b, a);
+        link_related(a, b);
     }
 }
 
@@ -63,14 +82,26 @@ fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
             };
             let (left, right) = (agrees(-1), agrees(1));
             let context = left * (1.0 + 0.5 * agrees(-2)) + right * (1.1 + 0.5 * agrees(2));
-            offers.push(rank(context - 0.4 * distance(a, b, i, j), i, j));
+            let is_mixed = a[i].is_frame != b[j].is_frame;
+            offers.push(rank(
+                context - 0.4 * distance(a, b, i, j) - 4.0 * f32::from(is_mixed),
+                i,
+                j,
+            ));
         }
     }
     offers.sort_unstable();
     for (i, j) in offers.into_iter().map(ends) {
         if a[i].link.is_none() && b[j].link.is_none() {
-            attach(&mut a[i], j, Relation::Equal, 1.0);
-            attach(&mut b[j], i, Relation::Equal, 1.0);
+            let (x, y) = (a[i].word, b[j].word);
+            let is_slip = (x.is_mended || y.is_mended) && x.form != y.form;
+            let relation = if is_slip {
+                Relation::Typo
+            } else {
+                Relation::Equal
+            };
+            attach(&mut a[i], j, relation, 1.0);
+            attach(&mut b[j], i, relation, 1.0);
         }
     }
 }
@@ -129,50 +160,81 @@ fn joined_width(whole: &Node<'_>, parts: &[Node<'_>]) -> Option<(usize, Relation
     None
 }
 
-/// Returns [`Links::rest`].
-fn link_related(a: &mut [Node<'_>], b: &mut [Node<'_>]) -> f32 {
-    let [rows, columns] = [&*a, &*b].map(|side| {
-        let directions = side.iter().map(|node| &*node.word.direction);
-        directions.collect::<SmallVec<[&Direction; 48]>>()
-    });
-    let mut cells: SmallVec<[i16; 1024]> = smallvec![0; a.len() * b.len()];
-    kernel::matrix(&rows, &columns, &mut cells);
-    let mut best_of_b: SmallVec<[i16; 48]> = smallvec![0; b.len()];
-    let free: SmallVec<[usize; 48]> = (0..b.len()).filter(|&j| b[j].link.is_none()).collect();
-
-    let mut offers = SmallVec::<[(u64, Relation); 32]>::new();
-    let (mut product, mut squares) = (0.0, [1e-3_f32; 2]);
-    for (i, row) in cells.chunks_exact(b.len().max(1)).enumerate() {
-        for (best, &cell) in best_of_b.iter_mut().zip(row) {
-            *best = cell.max(*best);
-        }
-        if a[i].link.is_some() {
+/// Links two words of `a` that mean one thing to a word or two of `b`: `put off` and `postpone`.
+fn link_phrases<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
+    let is_free = |node: &Node| node.link.is_none() && !node.is_frame && !node.has(mark::LITERAL);
+    let phrase = |side: &[Node], at: usize| {
+        let (first, second) = (&side[at], side.get(at + 1)?);
+        let is_open = first.is_left_over() && is_free(first) && !second.has(mark::PAUSE);
+        // A particle may have been linked to some other `up` or `on`.
+        (is_open && (is_free(second) || second.class == Class::Preposition))
+            .then(|| first.word.phrase_with(second.word))?
+    };
+    for i in 0..a.len() {
+        let Some(own) = phrase(a, i) else { continue };
+        let width = |j: usize| match phrase(b, j) {
+            Some(other) if own.means(other.key) => Some((j, 2)),
+            _ => (b[j].is_left_over()
+                && is_free(&b[j])
+                && (own.means(b[j].word.lemma) || own.means(b[j].word.key)))
+            .then_some((j, 1)),
+        };
+        let Some((j, width)) = (0..b.len()).find_map(width) else {
             continue;
-        }
-        a[i].best = cosine(row.iter().copied().max().unwrap_or(0)).clamp(0.0, 1.0);
-        let weight = a[i].word.importance;
-        squares[0] += weight * weight;
-        for &j in &free {
-            product += weight * b[j].word.importance * cosine(row[j]);
-            if let Some((relation, worth)) = relate(&a[i], &b[j], cosine(row[j])) {
-                let [left, right] = slot(a, b, i, j);
-                let context = 0.06 * f32::from(left + right) - 0.05 * distance(a, b, i, j);
-                offers.push((rank(worth + context, i, j), relation));
+        };
+        for (nodes, partner) in [(&mut a[i..i + 2], j), (&mut b[j..j + width], i)] {
+            for node in nodes.iter_mut().filter(|node| node.link.is_none()) {
+                attach(node, partner, Relation::Synonym, PHRASE_COSINE);
             }
         }
     }
-    for j in free {
-        squares[1] += b[j].word.importance * b[j].word.importance;
-        b[j].best = cosine(best_of_b[j]).min(1.0);
+}
+
+fn link_related<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
+    let free = [&*a, &*b].map(|side| {
+        let places = (0..side.len()).filter(|&at| side[at].link.is_none() && !side[at].is_frame);
+        places.collect::<SmallVec<[usize; 24]>>()
+    });
+    // Each free word against every word of the other text.
+    let [cells, turned] = [(&*a, &*b, &free[0]), (&*b, &*a, &free[1])].map(|(own, other, free)| {
+        let rows: SmallVec<[&Direction; 24]> =
+            free.iter().map(|&at| &*own[at].word.direction).collect();
+        let columns: SmallVec<[&Direction; 40]> =
+            other.iter().map(|node| &*node.word.direction).collect();
+        let mut cells: SmallVec<[i16; 256]> = smallvec![0; rows.len() * columns.len()];
+        kernel::matrix(&rows, &columns, &mut cells);
+        cells
+    });
+    let widths = [b.len().max(1), a.len().max(1)];
+    for (side, (nodes, cells)) in [(&mut *a, &cells), (&mut *b, &turned)]
+        .into_iter()
+        .enumerate()
+    {
+        for (&at, row) in free[side].iter().zip(cells.chunks_exact(widths[side])) {
+            nodes[at].best = cosine(row.iter().copied().max().unwrap_or(0)).clamp(0.0, 1.0);
+        }
+    }
+    let mut offers = SmallVec::<[(u64, Relation, f32); 32]>::new();
+    for (&i, row) in free[0].iter().zip(cells.chunks_exact(widths[0])) {
+        for &j in &free[1] {
+            let similarity = cosine(row[j]);
+            if let Some((relation, worth)) = relate(&a[i], &b[j], similarity) {
+                let [left, right] = slot(a, b, i, j);
+                let context = 0.06 * f32::from(left + right) - 0.05 * distance(a, b, i, j);
+                offers.push((
+                    rank(worth + context, i, j),
+                    relation,
+                    similarity.clamp(0.0, 1.0),
+                ));
+            }
+        }
     }
     offers.sort_unstable_by_key(|offer| offer.0);
-    for (rank, relation) in offers {
+    for (rank, relation, similarity) in offers {
         let (i, j) = ends(rank);
         if a[i].link.is_none() && b[j].link.is_none() {
-            let similarity = cosine(cells[i * b.len() + j]).clamp(0.0, 1.0);
             attach(&mut a[i], j, relation, similarity);
             attach(&mut b[j], i, relation, similarity);
         }
     }
-    product / (squares[0] * squares[1]).sqrt()
 }

@@ -1,6 +1,8 @@
 //! Two texts with their items linked one to one.
 
+use super::cues::{Cue, Cues};
 use crate::reading::{Class, Item, Word, mark};
+use crate::text::Key;
 use smallvec::SmallVec;
 
 /// The cause of a conflict.
@@ -51,6 +53,11 @@ pub(super) struct Node<'a> {
     pub word: &'a Word,
     pub item: Item,
     pub class: Class,
+    pub weight: f32,
+    /// Whether it only frames the text, as a greeting does.
+    pub is_frame: bool,
+    /// The kinds of word that it is listed as. They are looked up only if it has no equal.
+    pub cues: Cues,
     pub link: Option<(u16, Relation)>,
     /// The cosine with its partner, and the best with any word of the other text.
     pub cosine: f32,
@@ -66,6 +73,27 @@ impl Node<'_> {
     #[inline]
     pub fn partner(&self) -> Option<usize> {
         self.link.map(|link| link.0.into())
+    }
+
+    #[inline]
+    pub fn is(&self, cue: Cue) -> bool {
+        self.cues.has(cue)
+    }
+
+    #[inline]
+    pub fn is_past(&self) -> bool {
+        self.has(mark::PAST)
+    }
+
+    /// How far its link is from saying the same, from 0 to 1.
+    #[inline]
+    pub fn gap(&self) -> f32 {
+        match self.link {
+            Some((_, Relation::Equal | Relation::Typo)) => 0.0,
+            Some((_, Relation::Synonym)) => 0.25 * (1.0 - self.cosine),
+            Some((_, Relation::Similar)) => (1.4 * (1.0 - self.cosine)).min(1.0),
+            Some((_, Relation::Opposed(_))) | None => 1.0,
+        }
     }
 
     /// Whether it has a partner that surely means the same.
@@ -91,12 +119,30 @@ impl Node<'_> {
 
 pub(super) type Nodes<'a> = SmallVec<[Node<'a>; 40]>;
 
+/// How a text is put.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Framing {
+    pub cues: Cues,
+    /// Its first question word outside any frame.
+    pub question: Option<Key>,
+    /// Whether any of its sentences opens with `is`, `do`, `can` or the like, outside any frame.
+    pub asks_whether: bool,
+    /// How many of its sentences ask for something.
+    pub asks: u8,
+}
+
+impl Framing {
+    /// Whether it tells something, rather than asking for it.
+    pub fn is_statement(&self) -> bool {
+        self.asks == 0
+    }
+}
+
 /// Two texts and the links between them.
 #[derive(Debug, Default)]
 pub(super) struct Links<'a> {
     pub sides: [Nodes<'a>; 2],
-    /// Roughly the cosine between the two texts' words that have no equal partner.
-    pub rest: f32,
+    pub framings: [Framing; 2],
 }
 
 impl<'a> Links<'a> {
@@ -147,4 +193,23 @@ pub(super) fn slot(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> [u8; 2
         };
         u8::from(agree) << u8::from(x.abs_diff(i) == 1 && y.abs_diff(j) == 1)
     })
+}
+/// The word with no partner that stands where `a[i]`, which has none either, stands in `b`.
+#[inline]
+pub(super) fn rival(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> Option<usize> {
+    let after = if i == 0 {
+        Some(0)
+    } else {
+        a[i - 1].partner().map(|j| j + 1)
+    };
+    let before = a
+        .get(i + 1)
+        .map_or(Some(b.len()), Node::partner)
+        .and_then(|j| j.checked_sub(1));
+    let is_rival = |&j: &usize| {
+        b.get(j)
+            .is_some_and(|node| node.link.is_none() && !node.is_frame)
+            && slot(a, b, i, j).iter().sum::<u8>() >= 3
+    };
+    after.filter(is_rival).or(before.filter(is_rival))
 }

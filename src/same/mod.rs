@@ -3,22 +3,35 @@
 //! The words of the two texts are linked, rules look for conflicts among the links, and a fitted
 //! head weighs the rest. A conflict keeps the score under one half. `docs/same.md` has the method.
 
+mod adjustment;
 mod blocks;
 mod conflicts;
+mod cues;
 mod features;
 mod findings;
+mod framing;
 mod head;
 mod judge;
 mod linking;
 mod links;
+mod measuring;
 mod negation;
 mod parses;
+mod reasons;
 mod relating;
 mod report;
 mod roles;
+mod slots;
+mod surplus;
+mod verdict;
 
+pub(crate) use adjustment::{Adjustment, Evidence};
 #[doc(hidden)]
-pub use features::FEATURES;
-pub use judge::{DEFAULT_THRESHOLD, Judge, Text};
+pub use features::{FEATURES, feature_names};
+pub use judge::{Judge, Text};
 pub use links::{Kind, Relation};
+pub(crate) use reasons::Reason;
+pub(crate) use report::{Account, Spans};
 pub use report::{Conflict, Link, Report};
+pub use verdict::DEFAULT_THRESHOLD;
+pub(crate) use verdict::score;

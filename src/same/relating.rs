@@ -2,6 +2,7 @@
 
 use super::links::{Kind, Node, Relation};
 use crate::reading::{Class, Word, clock, key, mark, roman};
+use crate::text::wordnet;
 
 /// Below this cosine, two words are not linked for their vectors alone.
 const LEAST_COSINE: f32 = 0.4;
@@ -30,6 +31,10 @@ pub(super) fn relate(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relatio
     }
     if x.class == Class::Sign && y.class == Class::Sign {
         return Some((Opposed(Kind::Antonym), 0.7));
+    }
+    if a.has(mark::LITERAL) && b.has(mark::LITERAL) {
+        return (x.class.is_content() && y.class.is_content())
+            .then_some((Opposed(Kind::Name), 0.3 + 0.4 * cosine));
     }
     if x.class.is_content() != y.class.is_content() {
         return relate_across(a, b, cosine);
@@ -61,6 +66,9 @@ pub(super) fn relate(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relatio
     let names = a.is_name_like() && b.is_name_like()
         || a.has(mark::NAME) && may_be_name(b)
         || b.has(mark::NAME) && may_be_name(a);
+    if cosine >= LEAST_SYNONYM && !names && x.shares_a_root_with(y) {
+        return Some((Synonym, 0.7 + 0.3 * cosine));
+    }
     if names && !share_a_stem(x, y) && !(cosine > 0.7 && is_common(x) && is_common(y)) {
         return Some((Opposed(Kind::Name), 0.3 + 0.4 * cosine));
     }
@@ -133,12 +141,18 @@ fn is_common(word: &Word) -> bool {
     word.is_known && !word.is_name() && word.spelling.len() > 1
 }
 
+fn is_word(letters: &[u8]) -> bool {
+    letters.len() > 3
+        && str::from_utf8(letters).is_ok_and(|word| wordnet::Entry::of(word).is_listed())
+}
+
 /// `India` and `Indian`, or `Chris` and `Christopher`, do not exclude each other.
 fn share_a_stem(x: &Word, y: &Word) -> bool {
     let (x, y) = (x.spelling.bytes(), y.spelling.bytes());
     let (short, long) = if x.len() < y.len() { (x, y) } else { (y, x) };
     let ending = long.strip_prefix(short).filter(|_| short.len() >= 3);
-    ending.is_some_and(|ending| !matches!(ending, b"a" | b"e" | b"ia"))
+    // `JavaScript` and `Yorkshire` add a word of their own.
+    ending.is_some_and(|ending| !matches!(ending, b"a" | b"e" | b"ia") && !is_word(ending))
 }
 
 /// One of the two is in no dictionary. Short words and names differ by a letter too often.

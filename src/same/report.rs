@@ -1,9 +1,11 @@
 //! The links and conflicts behind a score, as places in the two texts.
 
 use super::judge::Judge;
-use super::links::{Kind, Node, Relation};
+use super::links::{Kind, Relation};
+use super::reasons::Reason;
+use super::verdict::{DEFAULT_THRESHOLD, Verdict};
 use crate::Measure;
-use crate::reading::Class;
+use crate::reading::{Class, Item};
 use crate::score;
 use crate::text::Sentence;
 use std::ops::{ControlFlow, Range};
@@ -41,9 +43,24 @@ pub struct Report {
     pub unmatched: [Vec<Range<usize>>; 2],
 }
 
-/// The bytes that a run of items takes. `not` brings along the rest of `can't`.
-fn span(sentence: &Sentence, nodes: &[Node<'_>]) -> Range<usize> {
-    let tokens = nodes.iter().flat_map(|node| node.item.tokens());
+/// Stretches of each of two texts, in bytes and in order.
+pub(crate) type Spans = [Vec<Range<usize>>; 2];
+
+/// A report, with what an explanation adds to it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Account {
+    pub report: Report,
+    /// What keeps the score under the default threshold, with the word that shows it, if one does.
+    pub reasons: Vec<(Reason, Option<(usize, Range<usize>)>)>,
+    /// What was set aside since both texts have it.
+    pub shared: Spans,
+    /// What was set aside as markup, a prefix, a stop word or a courtesy.
+    pub ignored: Spans,
+}
+
+/// The bytes that a run of items takes.
+fn span(sentence: &Sentence, items: impl IntoIterator<Item = Item>) -> Range<usize> {
+    let tokens = items.into_iter().flat_map(Item::tokens);
     let sources = tokens.map(|at| sentence.tokens()[at].source());
     sources
         .reduce(|x, y| x.start.min(y.start)..x.end.max(y.end))
@@ -62,85 +79,190 @@ fn widen(text: &str, span: Range<usize>) -> Range<usize> {
     start..span.end + text[span.end..end].trim_end_matches(['\'', '’', '-']).len()
 }
 
+/// What became of a token.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Ignored,
+    Shared,
+    Judged,
+}
+
+/// An account in the making.
+struct Ledger<'a> {
+    sentences: [&'a Sentence; 2],
+    fates: [Vec<Fate>; 2],
+    account: Account,
+}
+
+impl Ledger<'_> {
+    fn mark(&mut self, side: usize, item: Item, fate: Fate) {
+        self.fates[side][item.tokens()].fill(fate);
+    }
+
+    fn record(&mut self, verdict: &Verdict<'_, '_>, is_doubted: bool) {
+        let (sides, sentences) = (&verdict.links.sides, self.sentences);
+        let bytes = |side: usize, run: Range<usize>| {
+            span(
+                sentences[side],
+                sides[side][run].iter().map(|node| node.item),
+            )
+        };
+        let words = |side: usize, run| widen(sentences[side].text(), bytes(side, run));
+        for (side, nodes) in sides.iter().enumerate() {
+            for (at, node) in nodes.iter().enumerate() {
+                let is_idle = node.is_frame && node.link.is_none();
+                self.mark(
+                    side,
+                    node.item,
+                    if is_idle { Fate::Ignored } else { Fate::Judged },
+                );
+                let Account {
+                    report, reasons, ..
+                } = &mut self.account;
+                let reason = Reason::of_word(node).filter(|_| is_doubted);
+                reasons.extend(reason.map(|it| (it, Some((side, words(side, at..at + 1))))));
+                let Some((partner, relation)) = node.link else {
+                    if node.class.is_content() || node.class == Class::Negator {
+                        report.unmatched[side].push(words(side, at..at + 1));
+                    }
+                    continue;
+                };
+                let partner = usize::from(partner);
+                if side == 0 || sides[0][partner].partner() != Some(at) {
+                    let mut spans = [
+                        bytes(side, at..at + 1),
+                        bytes(1 - side, partner..partner + 1),
+                    ];
+                    spans.rotate_left(side);
+                    report.links.push(Link { relation, spans });
+                }
+            }
+        }
+        let Account {
+            report, reasons, ..
+        } = &mut self.account;
+        reasons.extend(
+            Reason::of_passage(verdict)
+                .filter(|_| is_doubted)
+                .map(|it| (it, None)),
+        );
+        // Equal texts can differ in their annotations, but never conflict.
+        if report.same < 1.0 {
+            report
+                .conflicts
+                .extend(verdict.findings.clashes.iter().map(|clash| Conflict {
+                    kind: clash.kind,
+                    spans: [0, 1].map(|side| words(side, clash.items[side].clone())),
+                }));
+        }
+    }
+
+    /// The runs of tokens with this fate. Punctuation neither starts nor breaks one.
+    fn spans(&self, wanted: Fate) -> Spans {
+        [0, 1].map(|side| {
+            let sentence = self.sentences[side];
+            let is_word = |&at: &usize| sentence.word(at).contains(char::is_alphanumeric);
+            let places: Vec<_> = (0..sentence.len()).filter(is_word).collect();
+            let runs = places.chunk_by(|&x, &y| self.fates[side][x] == self.fates[side][y]);
+            let source = |at: usize| sentence.tokens()[at].source();
+            runs.filter(|run| self.fates[side][run[0]] == wanted)
+                .map(|run| source(run[0]).start..source(run[run.len() - 1]).end)
+                .collect()
+        })
+    }
+
+    /// Puts everything in the order of the first text, after exchanging the two if `is_swapped`.
+    fn close(self, is_swapped: bool) -> Account {
+        let (mut shared, mut ignored) = (self.spans(Fate::Shared), self.spans(Fate::Ignored));
+        let Account {
+            mut report,
+            mut reasons,
+            ..
+        } = self.account;
+        if is_swapped {
+            report.links.iter_mut().for_each(|it| it.spans.reverse());
+            report
+                .conflicts
+                .iter_mut()
+                .for_each(|it| it.spans.reverse());
+            reasons
+                .iter_mut()
+                .flat_map(|it| &mut it.1)
+                .for_each(|it| it.0 = 1 - it.0);
+            for spans in [&mut report.unmatched, &mut shared, &mut ignored] {
+                spans.reverse();
+            }
+        }
+        report
+            .links
+            .sort_by_key(|it| (it.spans[0].start, it.spans[1].start));
+        report
+            .conflicts
+            .sort_by_key(|it| (it.spans[0].start, it.kind));
+        report.conflicts.dedup();
+        reasons.sort_by_key(|(reason, word)| (*reason, word.as_ref().map(|it| (it.0, it.1.start))));
+        reasons.dedup();
+        if reasons.is_empty() && report.same < DEFAULT_THRESHOLD {
+            reasons.push((Reason::Wording, None));
+        }
+        Account {
+            report,
+            reasons,
+            shared,
+            ignored,
+        }
+    }
+}
+
 impl Judge {
     /// Scores two sentences, and gives the reasons.
     pub fn report(&mut self, a: &Sentence, b: &Sentence) -> Report {
+        self.account(a, b).report
+    }
+
+    pub(crate) fn account(&mut self, a: &Sentence, b: &Sentence) -> Account {
         // In the order that `score` uses, so that ties fall the same way.
         let mut prepared = [a, b].map(|sentence| (self.prepare(sentence), sentence));
         let is_swapped = prepared[0].0.fingerprint > prepared[1].0.fingerprint;
         prepared.rotate_left(is_swapped.into());
-        let sentences = prepared.each_ref().map(|it| it.1);
         let [(first, _), (second, _)] = &prepared;
-        let [x, y] =
-            [first, second].map(|it| score::Text::new(&self.words, it.text.reading.clone()));
+        let texts = [&first.text, &second.text];
+        let [x, y] = texts.map(|it| score::Text::new(&self.words, it.reading.clone()));
         let same = self.score(first, second);
-        let mut report = Report {
-            same,
-            score: if same == 1.0 {
-                same
-            } else {
-                x.compare(&y, &self.words).clamp(0.0, 1.0)
-                    * f64::from(!first.fingerprint.is_blank())
-            },
-            ..Report::default()
+        let score = match same {
+            1.0 => same,
+            _ if first.fingerprint.is_blank() => 0.0,
+            _ => x.compare(&y, &self.words).clamp(0.0, 1.0),
         };
-        self.for_each_passage([&first.text, &second.text], |passage| {
-            self.examine(passage, |links, findings| {
-                let bytes = |side: usize, items: Range<usize>| {
-                    span(sentences[side], &links.sides[side][items])
-                };
-                for (side, nodes) in links.sides.iter().enumerate() {
-                    for (at, node) in nodes.iter().enumerate() {
-                        let Some((partner, relation)) = node.link else {
-                            if node.class.is_content() || node.class == Class::Negator {
-                                report.unmatched[side]
-                                    .push(widen(sentences[side].text(), bytes(side, at..at + 1)));
-                            }
-                            continue;
-                        };
-                        let partner = usize::from(partner);
-                        if side == 0 || links.sides[0][partner].partner() != Some(at) {
-                            let mut spans = [
-                                bytes(side, at..at + 1),
-                                bytes(1 - side, partner..partner + 1),
-                            ];
-                            spans.rotate_left(side);
-                            report.links.push(Link { relation, spans });
-                        }
-                    }
-                }
-                // Equal texts can differ in their annotations, but never conflict.
-                let clashes = findings.clashes.iter().filter(|_| same < 1.0);
-                report.conflicts.extend(clashes.map(|clash| Conflict {
-                    kind: clash.kind,
-                    spans: [0, 1].map(|side| {
-                        widen(
-                            sentences[side].text(),
-                            bytes(side, clash.items[side].clone()),
-                        )
-                    }),
-                }));
-                ControlFlow::Continue(())
-            })
-        });
-        if is_swapped {
-            report
-                .links
-                .iter_mut()
-                .for_each(|link| link.spans.reverse());
-            report
-                .conflicts
-                .iter_mut()
-                .for_each(|conflict| conflict.spans.reverse());
-            report.unmatched.reverse();
+        let sentences = prepared.each_ref().map(|it| it.1);
+        let mut ledger = Ledger {
+            sentences,
+            fates: sentences.map(|it| vec![Fate::Ignored; it.len()]),
+            account: Account::default(),
+        };
+        (ledger.account.report.same, ledger.account.report.score) = (same, score);
+        for (side, text) in texts.iter().enumerate() {
+            text.reading
+                .items
+                .iter()
+                .for_each(|&item| ledger.mark(side, item, Fate::Shared));
         }
-        report
-            .links
-            .sort_by_key(|link| (link.spans[0].start, link.spans[1].start));
-        report
-            .conflicts
-            .sort_by_key(|conflict| (conflict.spans[0].start, conflict.kind));
-        report.conflicts.dedup();
-        report
+        let is_doubted = same < DEFAULT_THRESHOLD;
+        if is_doubted && texts.iter().any(|it| it.reading.items.is_empty()) {
+            ledger.account.reasons.push((Reason::Wordless, None));
+        }
+        self.for_each_passage(texts, |passage| {
+            let is_unrelated = is_doubted && passage.screen().is_some();
+            ledger
+                .account
+                .reasons
+                .extend(is_unrelated.then_some((Reason::Unrelated, None)));
+            passage.examine(&self.words, |verdict| {
+                let is_low = verdict.score(self.adjustment.as_deref()) < DEFAULT_THRESHOLD;
+                ledger.record(verdict, is_doubted && is_low && !is_unrelated);
+            });
+            ControlFlow::Continue(())
+        });
+        ledger.close(is_swapped)
     }
 }

@@ -7,7 +7,7 @@ use super::settings::Method;
 use super::table_function::{Call, Rows, TableFunction};
 use super::value::Value;
 use crate::text::Sentence;
-use crate::{Measure, Result, align::Aligner, explain::explain, same::Judge};
+use crate::{Measure, Result, align::Aligner, explain::render, same::Judge};
 use rusqlite::Connection;
 use std::sync::Arc;
 
@@ -49,8 +49,8 @@ pub fn register_explain(
             in_function(name, || {
                 pair::call::<Judge, _>(context, &session, |comparer, texts, _| {
                     let [a, b] = read_pair::<Judge>(texts, comparer.input())?;
-                    let report = comparer.measure().report(&a, &b);
-                    Ok(explain([a.text(), b.text()], &report))
+                    let account = comparer.measure().account(&a, &b);
+                    Ok(render([a.text(), b.text()], &account))
                 })
             })
         })?;

@@ -32,7 +32,10 @@ pub(crate) fn ends_sentence(text: &str, at: usize) -> bool {
     let before = text.as_bytes()[..at].iter().rev().take(LONGEST);
     let word = &text[at - before.take_while(is_inner).count()..at];
     let rest = text[at + 1..].trim_start_matches(is_space);
-    if word.len() == LONGEST || rest.is_empty() {
+    // The `t` of `can't` is no initial.
+    let is_tail =
+        text[..at - word.len()].ends_with(|c: char| c.is_alphabetic() || "'’".contains(c));
+    if word.len() == LONGEST || is_tail || rest.is_empty() {
         return true;
     }
     let next = rest

@@ -1,5 +1,6 @@
-"""The pairs that may be trained on, and their features as the Rust code computes them."""
+"""The pairs that may be trained on, and what the Rust code makes of them."""
 
+import json
 import re
 import subprocess
 from collections.abc import Iterable, Sequence
@@ -14,13 +15,15 @@ from model.pairs import Pair, fingerprint
 from .network import Floats
 
 ROOT = Path(__file__).resolve().parents[3]
+#: For each real table, a head that was fitted without it.
+HELD_OUT = Path(__file__).with_name("held_out.npz")
 
 
 @cache
 def held_out(data: Path) -> set[str]:
     """The sentences of every set that is reported on, and of the project's own test cases."""
-    files = (ROOT / "tests" / "meaning").glob("*.txt")
-    cases = (text for file in files for text in re.split(r"[|\n]", file.read_text()))
+    files = [*(ROOT / "tests" / "meaning").glob("*.txt"), ROOT / "tests" / "fresh" / "cases.tsv"]
+    cases = (text for file in files for text in re.split(r"[|\t\n]", file.read_text()))
     reported = pairs.fingerprints(data, *pairs.REPORT_ONLY, *pairs.DEVELOPMENT)
     return reported | set(map(fingerprint, cases))
 
@@ -29,22 +32,35 @@ def trainable(data: Path, rows: Iterable[Pair]) -> list[Pair]:
     return [row for row in rows if held_out(data).isdisjoint(map(fingerprint, row[1:]))]
 
 
-def read(data: Path, pattern: str) -> list[Pair]:
-    return trainable(data, (row for rows in pairs.read(data, pattern).values() for row in rows))
+def labelled(folder: Path, pattern: str) -> dict[str, list[Pair]]:
+    """Pairs labelled 0, 1 or 2 by the rubric, with labels of 0, one half and 1."""
+    sets = pairs.read(folder, pattern)
+    return {name: [(label / 2, a, b) for label, a, b in rows] for name, rows in sets.items()}
 
 
-def run_example(lines: Sequence[str], *arguments: str) -> Floats:
-    """A row of floats for each line, from `examples/same_features.rs`."""
-    command = ["cargo", "run", "--quiet", "--example", "same_features", "--", *arguments]
+@cache
+def example() -> str:
+    """Build `examples/same_features.rs`, and return the path of the program."""
+    command = ["cargo", "build", "--quiet", "--example", "same_features", "--message-format=json"]
+    built = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    return next(filter(None, (json.loads(line).get("executable") for line in built.splitlines())))
+
+
+def run_example(lines: Sequence[str], *arguments: str) -> bytes:
+    command = [example(), *arguments]
     text = "".join(f"{line}\n" for line in lines).encode()
-    done = subprocess.run(command, cwd=ROOT, input=text, stdout=subprocess.PIPE, check=True)
-    return np.frombuffer(done.stdout, "<f4").reshape(len(lines), -1)
+    return subprocess.run(command, cwd=ROOT, input=text, stdout=subprocess.PIPE, check=True).stdout
 
 
-def features(rows: Sequence[Pair]) -> Floats:
-    """What the head sees of each pair; NaN where it is not asked."""
-    return run_example([f"{a}\t{b}" for _, a, b in rows])
+def examined(rows: Sequence[Pair]) -> Floats:
+    """For each pair: its score, its ceiling, and its features or NaN where the head is not asked."""
+    found = run_example([f"{a}\t{b}" for _, a, b in rows])
+    return np.frombuffer(found, "<f4").reshape(len(rows), -1)
+
+
+def feature_names() -> list[str]:
+    return run_example([], "--names").decode().split()
 
 
 def pooled(texts: Sequence[str]) -> Floats:
-    return run_example(texts, "--vectors")
+    return np.frombuffer(run_example(texts, "--vectors"), "<f4").reshape(len(texts), -1)

@@ -12,28 +12,14 @@ from string import ascii_lowercase
 
 from wordnet_files import Sense
 
-from . import templates, thesaurus
+from . import thesaurus
 
 Edit = Callable[[Random, str], str | None]
 
 RESOURCES = thesaurus.OUTPUT.parent
 STOPWORDS = set((RESOURCES.parent / "stopwords" / "english.txt").read_text().split())
 STOPWORDS |= {"would", "could", "best", "good", "way", "ways", "get", "one", "really", "ever"}
-NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 RESPELLINGS = [
     *[
         (f"{word} not", f"{word}n't")
@@ -45,15 +31,13 @@ RESPELLINGS = [
     *[("20", "twenty"), ("100", "a hundred"), ("250", "two hundred and fifty"), ("first", "1st")],
     *[("500", "five hundred"), ("64", "sixty-four"), ("1000", "one thousand")],
 ]
-CONTRASTS = ["Why When Where Who", "How Why Who", "behind near under", "during after without"]
-# fmt: off
-CLAUSES = [
-    "and {do} the {paper}", "and {do} my {data}", "but the {device} is {state}", "and call {role}",
-    "because the {device} {fault}", "unless {role} objects", "if the {page} is {state}",
-    "{where}", "{when}", "in {city}", "for {role}", "with {person}", "on the {device}",
-    "and {food}", "and the {part}", "for {n} days", "and it {fault}", "without the {part}",
-]
-# fmt: on
+CONTRASTS = ["Why When Where Who", "How Why Who", "why when where who", "behind near under"]
+CONTRASTS += ["during after without", "with against despite", "he we they you", "must may cannot"]
+CONTRASTS += ["over beside inside", "his our their", "because if until", "and or"]
+OPENINGS = ["Hi, ", "Hello. ", "So ", "Actually, ", "Good morning, ", "Sorry, ", "I think ", "OK, "]
+CLOSINGS = [" Thanks", " Thank you!", " Any ideas?", " Please help.", " Cheers"]
+#: The seeds of the edits that take a clause from another sentence.
+DONORS: list[str] = []
 
 
 @cache
@@ -78,10 +62,15 @@ def is_familiar(word: str) -> bool:
     return any(thesaurus.uses()[word, letter] for letter in "nvar")
 
 
+def is_noun(word: str) -> bool:
+    return word in thesaurus.senses() and thesaurus.word_class(word) == "n"
+
+
 @cache
 def synonyms(word: str) -> list[str]:
     close = thesaurus.members(first_sense(word), 1) if word in thesaurus.senses() else set()
-    return sorted(filter(is_familiar, close - {word})) + listed(opposed=False).get(word, [])
+    familiar = (w for w in close - {word} if is_familiar(w))
+    return sorted(w.replace("_", " ") for w in familiar) + listed(opposed=False).get(word, [])
 
 
 @cache
@@ -93,13 +82,15 @@ def siblings(word: str) -> list[str]:
     parents = thesaurus.targets(sense, "@") + thesaurus.targets(sense, "@i")
     kin = (s for p in parents for symbol in ("~", "~i") for s in thesaurus.targets(p, symbol))
     words = {w for other in kin if other != sense for w in thesaurus.members(other, 1)}
-    return sorted(filter(is_familiar, words - set(synonyms(word)) - {word}))
+    return sorted(w for w in words - set(synonyms(word)) - {word} if is_familiar(w) and w.isalpha())
 
 
 @cache
 def familiar(letter: str) -> list[str]:
     uses = thesaurus.uses()
-    return [w for w in thesaurus.senses() if uses[w, letter] > 3 and w not in STOPWORDS]
+    return [
+        w for w in thesaurus.senses() if uses[w, letter] > 3 and w not in STOPWORDS and w.isalpha()
+    ]
 
 
 def replace(rng: Random, text: str, options: Callable[[str], list[str]]) -> str | None:
@@ -145,8 +136,31 @@ def recase(rng: Random, text: str) -> str:
 
 
 def pad(rng: Random, text: str) -> str:
-    padded = rng.choice(["Hi, {}", "{} Thanks", "Hello. {} Thank you!", "So {}", "Actually, {}"])
-    return rng.choice([padded.format(text), re.sub(r"\b(the|an?) ", "", text, count=1)])
+    return rng.choice([rng.choice(OPENINGS) + text, text + rng.choice(CLOSINGS)])
+
+
+def clip(rng: Random, text: str) -> str | None:
+    """Leaves out the small words, as headlines and titles do."""
+    small = rng.choice([r"the|an?", r"the|an?|is|are", r"the|an?|that|has|have been"])
+    clipped = re.sub(rf"\b({small}) (?=\w)", "", text, flags=re.IGNORECASE)
+    return clipped if clipped != text else None
+
+
+def passive(rng: Random, text: str) -> str | None:
+    parts = re.fullmatch(r"(The \w+) (\w+ed) ((?:the|a|his|her|their) \w+(?: \w+)?)\.", text)
+    verb = rng.choice(["was", "has been"])
+    return parts and f"{parts[3].capitalize()} {verb} {parts[2]} by {parts[1].lower()}."
+
+
+def possessive(rng: Random, text: str) -> str | None:
+    form = rng.choice([r"the \2's \1", r"the \2 \1"])
+    turned = re.sub(r"\bthe (\w+) of (?:the|a|my) (\w+)(?=[.?]?$| is| was)", form, text, count=1)
+    return turned if turned != text else None
+
+
+def front_clause(rng: Random, text: str) -> str | None:
+    parts = re.fullmatch(r"([^,.?]{10,}) ((?:when|if|because|after|while) [^,.?]{6,})([.?]?)", text)
+    return parts and f"{parts[2].capitalize()}, {text[0].lower()}{parts[1][1:]}{parts[3]}"
 
 
 def reorder_list(rng: Random, text: str) -> str | None:
@@ -178,15 +192,25 @@ def unknown_word(rng: Random, text: str) -> str | None:
     return replace(rng, text, lambda word: [made, f"{made} {word}"])
 
 
-def add_clause(rng: Random, text: str) -> str:
-    clause = rng.choice(CLAUSES)
-    body = text.rstrip(".?! ")
-    clause = templates.fill(" " + clause, templates.choose(rng, clause))
-    return body + clause + text[len(body) :]
+def add_clause(rng: Random, text: str) -> str | None:
+    donor, body = rng.choice(DONORS).rstrip(".?! "), text.rstrip(".?! ")
+    phrase = re.search(r" (in|at|for|with|on|from|when|if|without) \w+ \w+( \w+)?$", donor)
+    joined = (
+        f" {rng.choice(['and', 'and', 'but', 'because', 'unless'])} {donor[0].lower()}{donor[1:]}"
+    )
+    return body + (phrase[0] if phrase else joined) + text[len(body) :]
 
 
 def add_sentence(rng: Random, text: str) -> str:
-    return " ".join(rng.sample([text, templates.pair(rng, is_same=True)[0]], 2))
+    question = f"{rng.choice(['Where', 'When', 'How much', 'Who'])} {rng.choice(['is', 'was'])} {rng.choice(['that', 'the ' + rng.choice(familiar('n'))])}?"
+    body = text if text[-1] in ".?!" else text + "."
+    return " ".join([body, rng.choice([rng.choice(DONORS), question])])
+
+
+def ask_why(rng: Random, text: str) -> str | None:
+    is_closed = re.match(r"(Is|Are|Was|Do|Does|Did|Has|Have) (?!you)", text)
+    word = rng.choice(["Why", "Why", "When", "Where"])
+    return is_closed and f"{word} {text[0].lower()}{text[1:]}"
 
 
 def negate(rng: Random, text: str) -> str | None:
@@ -208,14 +232,8 @@ def small_word(rng: Random, text: str) -> str | None:
 
 def qualify(rng: Random, text: str) -> str | None:
     """Puts a word before a noun, which narrows it."""
-    nouns = thesaurus.senses()
     return replace(
-        rng,
-        text,
-        lambda word: (
-            [f"{rng.choice(familiar(rng.choice('na')))} {word}"]
-            * (word in nouns and thesaurus.word_class(word) == "n")
-        ),
+        rng, text, lambda word: [f"{rng.choice(familiar(rng.choice('na')))} {word}"] * is_noun(word)
     )
 
 
@@ -228,10 +246,10 @@ def swap_roles(rng: Random, text: str) -> str | None:
 
 
 KEEPING: list[Edit] = [typo, typo, synonym, synonym, synonym, respell, respell, recase, pad]
-KEEPING += [reorder_list, move_adverbial]
+KEEPING += [clip, *[reorder_list, move_adverbial, passive, possessive, front_clause] * 6]
 CHANGING: list[Edit] = [sibling, sibling, sibling, other_word, other_word, antonym, unknown_word]
-CHANGING += [add_clause, add_clause, add_clause, add_sentence, negate, renumber, swap_roles]
-CHANGING += [small_word, qualify]
+CHANGING += [add_clause, add_clause, add_sentence, negate, renumber, swap_roles, swap_roles]
+CHANGING += [small_word, small_word, qualify, *[ask_why] * 3]
 
 
 def apply(rng: Random, edits: list[Edit], text: str) -> str:
@@ -242,22 +260,21 @@ def apply(rng: Random, edits: list[Edit], text: str) -> str:
 
 
 def generate(rng: Random, sentences: list[str], count: int) -> list[tuple[float, str, str]]:
-    """Labelled minimal pairs, from the sentences and from templates.
+    """Labelled minimal pairs from the sentences.
 
     Either kind gets harmless edits, so that their presence tells the head nothing.
     """
+    DONORS[:] = sentences
     pairs = []
     for _ in range(count):
         is_same, source = rng.random() < 0.45, rng.random()
         if source < 0.01:
             is_same, (a, b) = False, rng.sample(sorted(STOPWORDS), 2)
-        elif source < 0.2:
-            a, b = templates.pair(rng, is_same)
         else:
-            a, b = templates.pair(rng, True) if source < 0.35 else [rng.choice(sentences)] * 2
+            a = rng.choice(sentences)
             if source > 0.92:
-                a = b = " ".join(a.split()[-rng.randint(1, 3) :])
-            b = b if is_same else apply(rng, CHANGING, b)
+                a = " ".join(a.split()[-rng.randint(1, 3) :])
+            b = a if is_same else apply(rng, CHANGING, a)
         for _ in range(rng.choice([0, 0, 1]) if a != b else rng.choice([1, 1, 2, 3])):
             a = apply(rng, KEEPING, a)
         pairs.append((float(is_same), a, b))

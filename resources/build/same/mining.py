@@ -15,7 +15,7 @@ from model.pairs import Pair
 from . import data
 
 #: Each text meets its nearest few neighbours, and a few more from among the next hundreds.
-NEAREST, SAMPLED, POOL = 5, 4, 400
+NEAREST, SAMPLED, POOL = 2, 1, 200
 #: Few true paraphrases have a lower cosine than this by the teacher.
 APART = 0.72
 BLOCK = 2000

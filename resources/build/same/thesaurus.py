@@ -108,7 +108,9 @@ def main() -> None:
             alike = {other for other in synonyms[word] if "_" in word or "_" not in other}
             row = [word_class(word), *(" ".join(sorted(s)) for s in (alike, opposite))]
             if "_" in word:
-                is_of_use = is_phrasal_verb(word) or row[0] != "p" and any(map(is_familiar, synonyms[word]))
+                is_of_use = (
+                    is_phrasal_verb(word) or row[0] != "p" and any(map(is_familiar, synonyms[word]))
+                )
             else:
                 is_of_use = row != ["n", "", ""]
             if is_of_use:

@@ -1,0 +1,112 @@
+//! Finds the words that only frame a text, and what kind of answer the rest asks for.
+
+use super::cues::{self, Cue, Cues};
+use super::links::{Framing, Node};
+use crate::reading::{Class, key, mark};
+
+#[inline]
+fn opens_clause(nodes: &[Node<'_>], at: usize) -> bool {
+    nodes
+        .get(at)
+        .is_none_or(|node| node.has(mark::START | mark::PAUSE | mark::OPENS))
+}
+
+/// The longest frame that starts at `at`, and where it ends. Fillers may stand inside it.
+#[inline]
+fn frame(nodes: &[Node<'_>], at: usize, is_first: bool) -> Option<(Cue, usize)> {
+    let (mut chain, mut end, mut longest) = (cues::name(nodes[at].word), at + 1, None);
+    while let Some(cues) = Cues::of(chain) {
+        let skipped = nodes[end..]
+            .iter()
+            .take_while(|node| node.class == Class::Filler && !node.has(mark::START))
+            .count();
+        let is_whole = opens_clause(nodes, end) || opens_clause(nodes, end + skipped);
+        let least = if is_first {
+            Cue::Greeting
+        } else {
+            Cue::Politeness
+        };
+        let whole = cues
+            .first(least.max(Cue::Assent)..=Cue::Politeness)
+            .filter(|&cue| is_whole || cue == Cue::Politeness);
+        let cue = whole
+            .filter(|&cue| cue < Cue::Politeness)
+            .or(cues.first(least..=Cue::Hedge))
+            .or(whole);
+        longest = cue.map(|cue| (cue, end)).or(longest);
+        let Some(next) = nodes
+            .get(end + skipped)
+            .filter(|next| !next.has(mark::START))
+        else {
+            break;
+        };
+        (chain, end) = (chain.and(cues::name(next.word)), end + skipped + 1);
+    }
+    longest
+}
+
+/// Makes the words of each frame weightless fillers.
+pub(super) fn find(nodes: &mut [Node<'_>]) -> Framing {
+    let (mut framing, mut at, mut is_first, mut has_asked) = (Framing::default(), 0, true, false);
+    while at < nodes.len() {
+        let node = nodes[at];
+        is_first |= opens_clause(nodes, at);
+        has_asked &= !node.has(mark::START);
+        let may_frame = is_first || node.class == Class::Filler || node.word.key == key::FOR;
+        let found = (may_frame && !node.has(mark::LITERAL))
+            .then(|| frame(nodes, at, is_first))
+            .flatten();
+        let asks = match found {
+            Some((cue, end)) => {
+                framing.cues.add(cue);
+                for node in &mut nodes[at..end] {
+                    (node.class, node.weight, node.is_frame) = (Class::Filler, 0.0, true);
+                }
+                at = end;
+                (Cue::Request..=Cue::Leave).contains(&cue) || node.word.key == key::PLEASE
+            }
+            None => {
+                let is_question = node.class == Class::Question
+                    && (is_first || at < 4 && nodes[at - 1].class == Class::Preposition);
+                let is_inverted = is_first
+                    && matches!(node.class, Class::Be | Class::Auxiliary | Class::Modal)
+                    && node.word.key != key::THERE
+                    && nodes
+                        .get(at + 1)
+                        .is_some_and(|next| next.class != Class::Negator);
+                framing.question = framing.question.or(is_question.then_some(node.word.key));
+                framing.asks_whether |= is_inverted;
+                is_first = is_first && node.class == Class::Filler || node.class == Class::And;
+                at += 1;
+                is_question || is_inverted || node.has(mark::ASKS)
+            }
+        };
+        framing.asks = framing.asks.saturating_add((asks && !has_asked).into());
+        has_asked |= asks;
+    }
+    framing
+}
+
+/// Where a frame is all that a text has, it is what the text says: `Thanks` is not `Hello`.
+pub(super) fn restore_if_alone(sides: [&mut [Node<'_>]; 2], framings: &[Framing; 2]) {
+    let is_bare = sides
+        .each_ref()
+        .map(|side| side.iter().all(|node| node.class == Class::Filler));
+    let is_salute = |it: &Framing| it.cues.first(Cue::Request..=Cue::Plea).is_none();
+    let are_alike = is_bare == [true; 2]
+        && framings[0].cues == framings[1].cues
+        && is_salute(&framings[0])
+        && sides
+            .iter()
+            .all(|side| side.iter().all(|node| node.is_frame));
+    if is_bare.contains(&true) && !are_alike && sides.iter().all(|side| !side.is_empty()) {
+        for node in sides.into_iter().flatten() {
+            let class = if node.word.class == Class::Filler {
+                Class::Word
+            } else {
+                node.word.class
+            };
+            (node.class, node.weight, node.is_frame) = (class, node.word.importance, false);
+        }
+    }
+}

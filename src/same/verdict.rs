@@ -1,0 +1,118 @@
+//! The verdict on one passage: its links, its conflicts, and what the head makes of them.
+
+use super::adjustment::{Adjustment, Evidence};
+use super::features::Features;
+use super::findings::Findings;
+use super::links::{Links, Node};
+use super::parses::Role;
+use super::{conflicts, head, measuring, slots};
+use crate::reading::{Class, Item, Pooled, Words};
+
+/// The score from which two texts are merged, unless the user chooses another.
+pub const DEFAULT_THRESHOLD: f64 = 0.8;
+/// The most that a passage scores if it is too far apart for a closer look.
+pub(super) const HOPELESS: f64 = 0.01;
+
+/// Texts whose pooled vectors have a lower cosine than this are not looked at any closer,
+/// unless one is so short that a single slip or spelt-out number could be the cause.
+const UNRELATED: f32 = 0.3;
+const SHORT: usize = 5;
+
+/// The score of texts that are too far apart for a closer look.
+#[inline]
+pub(super) fn screen(cosine: f32, items: [&[Item]; 2]) -> Option<f64> {
+    let is_unrelated = cosine < UNRELATED && items[0].len().min(items[1].len()) > SHORT;
+    is_unrelated.then(|| HOPELESS * f64::from(cosine))
+}
+
+/// A part of each text, which stand for each other.
+pub(super) struct Passage<'a> {
+    pub items: [&'a [Item]; 2],
+    pub parses: Option<[&'a [Role]; 2]>,
+    pub pooled: [&'a Pooled; 2],
+}
+
+impl Passage<'_> {
+    /// Its score, if it is too far apart for a closer look.
+    #[inline]
+    pub fn screen(&self) -> Option<f64> {
+        screen(self.pooled[0].cosine(self.pooled[1]), self.items)
+    }
+
+    #[inline]
+    pub fn examine<T>(&self, words: &Words, then: impl FnOnce(&Verdict<'_, '_>) -> T) -> T {
+        let (mut links, mut findings) = (Links::default(), Findings::default());
+        links.fill(words, self.items);
+        conflicts::find(&mut links, self.parses, &mut findings);
+        let features = measuring::measure(&links, &findings, self.pooled.map(|it| &it.direction));
+        then(&Verdict {
+            logit: head::logit(&features.roots()),
+            ceiling: ceiling(&links, &findings),
+            links: &links,
+            findings: &findings,
+            features: &features,
+        })
+    }
+}
+
+/// All that is known of a passage.
+pub(super) struct Verdict<'a, 'w> {
+    pub links: &'a Links<'w>,
+    pub findings: &'a Findings,
+    pub features: &'a Features,
+    logit: f64,
+    ceiling: Option<f64>,
+}
+
+impl Verdict<'_, '_> {
+    pub fn evidence(&self) -> Evidence {
+        Evidence::new(self.logit, self.ceiling, self.features, self.links)
+    }
+
+    #[inline]
+    pub fn score(&self, adjustment: Option<&Adjustment>) -> f64 {
+        score(
+            adjustment.map_or(self.logit, |it| it.logit(&self.evidence())),
+            self.ceiling,
+        )
+    }
+}
+
+/// The score that these log-odds give under a ceiling.
+#[inline]
+pub(crate) fn score(logit: f64, ceiling: Option<f64>) -> f64 {
+    let probability = head::probability(logit);
+    ceiling.map_or(probability, |ceiling| squeeze(probability, ceiling))
+}
+
+/// What the score must stay under, whatever the head thinks.
+fn ceiling(links: &Links<'_>, findings: &Findings) -> Option<f64> {
+    let is_unread = |node: &Node| node.class == Class::Opaque && node.link.is_none();
+    let has_own_figure = |side: usize| {
+        let (a, b) = links.from(side);
+        let is_missing = |node: &Node| b.iter().all(|other| other.word.figure != node.word.figure);
+        a.iter()
+            .any(|node| node.class == Class::Number && !node.is_matched() && is_missing(node))
+    };
+    match links
+        .sides
+        .each_ref()
+        .map(|side| side.iter().any(is_unread))
+    {
+        _ if !findings.clashes.is_empty()
+            || slots::is_qualified(links)
+            || has_own_figure(0) && has_own_figure(1) =>
+        {
+            Some(0.5)
+        }
+        [true, true] => Some(0.5),
+        [false, false] => None,
+        _ => Some(DEFAULT_THRESHOLD),
+    }
+}
+
+/// Squeezes the top of the range under `ceiling`, keeping the order of scores.
+fn squeeze(probability: f64, ceiling: f64) -> f64 {
+    let knee = ceiling - 0.15;
+    probability.min(knee + (probability - knee) * 0.14 / (1.0 - knee))
+}
