@@ -33,7 +33,8 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for TokensVisitor<T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> std::result::Result<Tokens<T>, A::Error> {
-        let mut tokens = Vec::with_capacity(24);
+        // No room ahead, since a text may hold 100,000 empty sentences.
+        let mut tokens = Vec::new();
         while let Some(token) = seq.next_element()? {
             // Twice the limit, as Stanza lists multiword ranges among its words.
             if tokens.len() == 2 * MAX_DOCUMENT_TOKENS {

@@ -1,14 +1,14 @@
 //! The worst inputs, in a shell whose memory, stack and processor time are capped.
 
-use crate::functions::MEASURES;
 use crate::host::{Db, gzip};
 use crate::trial::Site;
+use crate::worst::{
+    MB, hostile_texts, letters, unclosed_markup, words, worst_documents, worst_texts,
+};
 use std::{fs, process::Command};
 
-const MB: usize = 1 << 20;
-
 /// Runs `sql` with 256 MB of data and a 512 KB stack, which is what threads get on macOS.
-/// Returns its error, if any, and the processor time that it took.
+/// Returns its error or crash, if any, and the processor time that it took.
 fn capped(site: &Site, library: &str, seconds: u32, sql: &str) -> (String, f64) {
     let shell = std::env::var("SQLITE3").unwrap_or("sqlite3".into());
     let script = format!(
@@ -27,14 +27,10 @@ fn capped(site: &Site, library: &str, seconds: u32, sql: &str) -> (String, f64) 
         sql,
     ]);
     let output = command.current_dir(site.folder()).output().unwrap();
-    let error = String::from_utf8_lossy(&output.stderr).into_owned();
-    let is_clear =
-        output.status.success() || output.status.code() == Some(1) && error.contains("sts_");
-    assert!(
-        is_clear && !error.contains("panicked"),
-        "{sql}: {}: {error:.500}",
-        output.status
-    );
+    let mut error = String::from_utf8_lossy(&output.stderr).into_owned();
+    if !matches!(output.status.code(), Some(0 | 1)) || error.contains("panicked") {
+        error = format!("crashed with {}", output.status);
+    }
     let in_seconds = |time: &str| {
         let (minutes, seconds) = time.trim_end_matches('s').split_once('m').unwrap();
         60.0 * minutes.parse::<f64>().unwrap() + seconds.parse::<f64>().unwrap()
@@ -48,160 +44,85 @@ fn capped(site: &Site, library: &str, seconds: u32, sql: &str) -> (String, f64) 
     )
 }
 
-fn words(count: usize, word: impl Fn(usize) -> String) -> String {
-    (0..count).map(word).collect::<Vec<_>>().join(" ")
-}
+const PAIR: &str = "CAST(readfile('a') AS TEXT), CAST(readfile('b') AS TEXT)";
 
-/// A different run of letters for each number.
-fn letters(number: usize) -> String {
-    format!("{number:04}")
-        .bytes()
-        .map(|digit| char::from(digit - b'0' + b'a'))
-        .collect()
-}
-
-fn parsed(token: impl Fn(usize) -> (String, usize, &'static str)) -> String {
-    let tokens = (1..2000)
-        .map(token)
-        .map(|(word, head, rest)| format!(r#",{{"word":"{word}","head":{head},{rest}}}"#));
-    format!(
-        r#"{{"tokens":[{{"word":"saw","pos":"VBD","dep":"root"}}{}]}}"#,
-        tokens.collect::<String>()
-    )
-}
-
-/// Texts within the limits. The two `side`s differ, since equal texts need no work.
-fn worst_texts(side: usize) -> Vec<(&'static str, String)> {
-    let dog = |_| ["dog", "dogs"][side].to_owned();
-    let kin = |i| format!("{}{}", ["p", "q"][side], letters(i % 300));
-    let long = |unit: &str| unit.repeat((4 * MB - 8) / unit.len() - side);
-    let (object, name) = (
-        r#""pos":"NN","dep":"obj""#,
-        r#""pos":"NNP","dep":"conj","entity":"B-ORG""#,
-    );
-    vec![
-        ("one word repeated", words(2000 - side, |_| "dog".into())),
-        ("one lemma repeated", words(2000, dog)),
-        (
-            "two words at random",
-            words(2000, |i| {
-                ["dog", "the"][fastrand::Rng::with_seed((2 * i + side) as u64).usize(..2)].into()
-            }),
-        ),
-        ("all words paraphrases", words(2000, kin)),
-        (
-            "all words different",
-            words(2000, |i| letters(2 * i + side)),
-        ),
-        ("all numbers", words(2000, |i| (2 * i + side).to_string())),
-        (
-            "all negations",
-            words(2000 - side, |i| {
-                ["not", "hot", "never", "cold"][(i + side) % 4].into()
-            }),
-        ),
-        (
-            "all roles",
-            words(2000, |i| {
-                ["from", "Leeds", "to", "York"][(i + 2 * side * (i % 2)) % 4].into()
-            }),
-        ),
-        (
-            "one long name",
-            words(2000, |i| format!("A{}", letters(i * side))),
-        ),
-        (
-            "acronyms and names",
-            words(2000, |i| ["AA", ["Ab", "Ac", "and"][i % 3]][side].into()),
-        ),
-        ("compounds", words(2000, |_| ["aa", "aaaa"][side].into())),
-        (
-            "hyphens",
-            words(660, |i| ["a-a", ["a", "a-a-a"][i % 2]][side].into()),
-        ),
-        ("a flat parse", parsed(|i| (dog(i), 0, object))),
-        (
-            "a flat parse of paraphrases",
-            parsed(|i| (kin(i), 0, object)),
-        ),
-        (
-            "a flat parse of names",
-            parsed(|i| (["Al", "AL"][i * side % 2].repeat(1 + side), 0, name)),
-        ),
-        (
-            "a chain parse",
-            parsed(|i| (dog(i), i - 1, r#""pos":"NN","dep":"conj""#)),
-        ),
-        (
-            "a parse in two fans",
-            parsed(|i| (dog(i), i.min(1000) - 1, r#""pos":"NN","dep":"prep""#)),
-        ),
-        (
-            "2,000 words of 2 KB",
-            words(2000, |i| "ab".repeat(1040) + &letters(2 * i + side)),
-        ),
-        ("one 4 MB word", long("a")),
-        ("one 4 MB word of capitals", long("İ")),
-        ("one 4 MB number", long("7")),
-        ("4 MB of combining marks", long("\u{301}\u{316}")),
-        ("4 MB of spaces", long(" ") + "a"),
-    ]
-}
-
-/// Texts that look small to a check of size or of tokens, but not to a careless reader.
-fn hostile_texts() -> Vec<String> {
-    let filled = |start: &str, unit: &str, end: &str| {
-        format!("{start}{}{end}", unit.repeat((4 * MB - 200) / unit.len()))
-    };
-    let overlapping = words(1999, |i| {
-        format!(r#"{{"id":{i},"start":0,"end":1000000}},"#)
-    });
-    vec![
-        filled(r#"[[{"id":1,"text":"a"}]"#, ",[]", "]"),
-        filled(r#"{"sentences":[[]"#, ",[]", "]}"),
-        filled(r#"{"sentences":[{"tokens":[]}"#, r#",{"tokens":[]}"#, "]}"),
-        filled(r#"[[{"text":"a","id":[1"#, ",1", "]}]]"),
-        filled("{", r#""tokens""#, ""),
-        filled(r#"{"tokens":[{"word":"a","x":"#, "[", ""),
-        format!(
-            r#"{{"text":"{}","tokens":[{overlapping}{{"id":1999,"start":0,"end":1}}]}}"#,
-            "é".repeat(MB)
-        ),
-        filled("", "a-", ""),
-        filled("", "'", ""),
-    ]
-}
-
-/// Each way of reading the files `a` and `b` as texts.
-fn calls() -> Vec<String> {
-    let pair = "CAST(readfile('a') AS TEXT), CAST(readfile('b') AS TEXT)";
-    let others = [
-        format!("sts_iac({pair}, 'tiny')"),
-        format!("sts_iac({pair}, 'counts')"),
-        format!("sts_word_similarity({pair})"),
-        format!("count(*) FROM sts_alignment({pair})"),
-        format!("count(*) FROM sts_conflicts({pair})"),
-        format!("length(sts_explain({pair}))"),
-        "length(sts_annotate(readfile('a')))".into(),
-        "count(*) FROM sts_sentences(readfile('a'))".into(),
-    ];
+/// Reads the files `a` and `b` as the rows of a table `t`.
+fn of_table(call: &str) -> String {
     let table =
         "CREATE TEMP TABLE t AS SELECT readfile('a') AS text UNION ALL SELECT readfile('b')";
-    let index = "BEGIN; INSERT INTO faq VALUES (readfile('a')); SELECT score FROM faq WHERE faq MATCH readfile('b') AND k = 1";
-    let searches = ["same", "score", "align", "iac"]
-        .map(|method| {
-            format!(
-                r#"{table}; SELECT * FROM sts_pairs('t', 'text', 0.1, '{{"method":"{method}"}}')"#
-            )
-        })
-        .into_iter()
-        .chain([index.into()]);
-    let measures = MEASURES.iter().map(|measure| format!("{measure}({pair})"));
-    measures
-        .chain(others)
-        .map(|call| format!("SELECT {call}"))
-        .chain(searches)
-        .collect()
+    format!("{table}; SELECT count(*) FROM {call}")
+}
+
+fn search(method: &str) -> String {
+    of_table(&format!(
+        r#"sts_pairs('t', 'text', 0.1, '{{"method":"{method}"}}')"#
+    ))
+}
+
+/// Each call that takes 50,000 tokens, on the files `a` and `b`.
+fn document_calls() -> Vec<String> {
+    vec![
+        format!("SELECT sts_score({PAIR})"),
+        format!("SELECT sts_same({PAIR})"),
+        format!("SELECT count(*) FROM sts_conflicts({PAIR})"),
+        format!("SELECT length(sts_explain({PAIR}))"),
+        "SELECT length(sts_annotate(readfile('a')))".into(),
+        "SELECT count(*) FROM sts_sentences(readfile('a'))".into(),
+        "BEGIN; INSERT INTO faq VALUES (readfile('a')); SELECT score FROM faq WHERE faq MATCH readfile('b') AND k = 1".into(),
+        search("same"),
+        search("score"),
+        of_table(r#"sts_topics('t', 'text', '{"min_size":1}')"#),
+    ]
+}
+
+/// Those, and each that takes 2,000.
+fn all_calls() -> Vec<String> {
+    let published = vec![
+        format!("SELECT sts_align({PAIR})"),
+        format!("SELECT sts_iac({PAIR})"),
+        format!("SELECT sts_iac({PAIR}, 'tiny')"),
+        format!("SELECT sts_iac({PAIR}, 'counts')"),
+        format!("SELECT sts_word_similarity({PAIR})"),
+        format!("SELECT count(*) FROM sts_alignment({PAIR})"),
+        search("align"),
+        search("iac"),
+    ];
+    [document_calls(), published].concat()
+}
+
+/// Runs each call on each named pair in the release build. Only if `may_refuse` is an error in order.
+fn assert_quick(
+    site: &Site,
+    pairs: impl IntoIterator<Item = (String, [String; 2])>,
+    calls: &[String],
+    may_refuse: bool,
+) {
+    let library = concat!(env!("CARGO_MANIFEST_DIR"), "/dist/sts");
+    let mut faults = Vec::new();
+    for (name, [a, b]) in pairs {
+        fs::write(site.path("a"), a).unwrap();
+        fs::write(site.path("b"), b).unwrap();
+        let mut slowest = (0.0, "");
+        for sql in calls {
+            let (error, seconds) = capped(site, library, 20, sql);
+            let is_refused = may_refuse && error.contains("sts_") && !error.contains("internal");
+            if seconds > 2.0 || !(error.is_empty() || is_refused) {
+                faults.push(format!("{name}: {seconds:.2} s: {sql}: {error:.200}"));
+            }
+            if seconds >= slowest.0 {
+                slowest = (seconds, sql);
+            }
+        }
+        println!("{:.2} s: {name}: {}", slowest.0, slowest.1);
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+fn both_sides(
+    texts: fn(usize) -> Vec<(&'static str, String)>,
+) -> impl Iterator<Item = (String, [String; 2])> {
+    let pairs = texts(0).into_iter().zip(texts(1));
+    pairs.map(|((name, a), (_, b))| (name.into(), [a, b]))
 }
 
 #[test]
@@ -216,33 +137,37 @@ fn the_worst_texts_finish_within_two_seconds_and_256_megabytes() {
          INSERT INTO sts_trigrams SELECT 'counts', a, b, 1 FROM sts_paraphrases",
         kin("p"), kin("q")
     ));
-    let library = concat!(env!("CARGO_MANIFEST_DIR"), "/dist/sts");
-    let within = worst_texts(0)
-        .into_iter()
-        .zip(worst_texts(1))
-        .map(|((name, a), (_, b))| (name, a, b));
-    let hostile = hostile_texts()
-        .into_iter()
-        .map(|text| ("hostile", text, "a".into()));
-    let mut slow = Vec::new();
-    for (name, a, b) in within.chain(hostile) {
-        fs::write(site.path("a"), a)
-            .and(fs::write(site.path("b"), b))
-            .unwrap();
-        println!("{name}");
-        for sql in calls() {
-            let (error, seconds) = capped(&site, library, 20, &sql);
-            assert!(
-                error.is_empty() || name == "hostile",
-                "{name}: {sql}: {error}"
-            );
-            if seconds > 0.2 {
-                println!("  {seconds:.2} s: {sql}");
-            }
-            slow.extend((seconds > 2.0).then(|| format!("{name}: {sql}")));
-        }
-    }
-    assert!(slow.is_empty(), "{slow:#?}");
+    assert_quick(&site, both_sides(worst_texts), &all_calls(), false);
+}
+
+#[test]
+#[ignore = "needs the release build; `make soak` runs it"]
+fn so_do_the_worst_documents() {
+    assert_quick(
+        &Site::new(),
+        both_sides(worst_documents),
+        &document_calls(),
+        false,
+    );
+}
+
+#[test]
+#[ignore = "needs the release build; `make soak` runs it"]
+fn so_does_broken_json_or_markup_unless_it_is_refused() {
+    let named = |text: String| (format!("{:?}", format!("{text:.20}")), [text, "a".into()]);
+    let site = Site::new();
+    assert_quick(
+        &site,
+        hostile_texts().into_iter().map(named),
+        &all_calls(),
+        true,
+    );
+    assert_quick(
+        &site,
+        unclosed_markup().into_iter().map(named),
+        &document_calls(),
+        true,
+    );
 }
 
 #[test]

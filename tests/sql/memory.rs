@@ -84,6 +84,8 @@ fn every_cap_gives_a_result_or_an_error() {
         (20, r#"sts_duplicates('t', 'body', NULL, '{"threads":16,"method":"align"}')"#.into()),
         (20, format!(r#"sts_groups('t', 'body', NULL, '{{{two},"id":"code","keep":"longest"}}')"#)),
         (20, format!(r#"sts_groups('t', 'body', NULL, '{{{two},"group_by":"code"}}')"#)),
+        (20, format!("sts_topics('t', 'body', '{{{two}}}')")),
+        (30, "sts_topics('equal', 'body')".into()),
         (30, "sts_duplicates('equal', 'body')".into()),
         (30, "equal LEFT JOIN sts_groups('equal', 'body') g ON g.id = equal.rowid".into()),
         (20, r#"sts_pairs('few', 'body', 0, '{"method":"score"}')"#.into()),

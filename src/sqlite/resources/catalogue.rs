@@ -92,8 +92,10 @@ impl Tables {
 
 /// Names the cure for an error from `sql`, one of our own queries, if it no longer fits its table.
 pub fn altered(host: &Host, sql: &str) -> impl Fn(rusqlite::Error) -> Error + Copy {
+    // An authorizer that denies one of the functions that we call gives the same result code.
+    let is_allowed = || host.prepare("SELECT min(typeof(random()))").is_ok();
     move |error| match host.prepare(sql).map_err(Error::from) {
-        Err(Error::Invalid(misfit)) => invalid!(
+        Err(Error::Invalid(misfit)) if is_allowed() => invalid!(
             "a resource table was altered ({misfit:.200}); save its rows, drop it, run SELECT * FROM sts_init() and copy them back"
         ),
         _ => error.into(),
