@@ -6,6 +6,7 @@ pub use super::rows::{Row, Rows};
 use super::session::Session;
 use super::value::{self, Value, in_argument};
 use crate::error::{Result, invalid};
+use rusqlite::types::ValueRef;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -45,11 +46,14 @@ impl Call<'_> {
 
     /// An argument that is a threshold, if it was given.
     pub fn threshold(&self, i: usize) -> Result<Option<f64>> {
-        match value::number(self.value(i)).map_err(|error| error.at("threshold")) {
-            Ok(Some(threshold)) if !(0.0..=1.0).contains(&threshold) => Err(invalid!(
+        match (value::number(self.value(i)), self.value(i)) {
+            (Ok(Some(threshold)), _) if !(0.0..=1.0).contains(&threshold) => Err(invalid!(
                 "the threshold must be from 0 to 1, not {threshold}"
             )),
-            other => other,
+            (_, ValueRef::Text([b'{', ..])) => Err(invalid!(
+                "the threshold comes before the options; give NULL for its default"
+            )),
+            (other, _) => other.map_err(|error| error.at("threshold")),
         }
         .map_err(in_argument(i))
     }
@@ -60,7 +64,7 @@ impl Call<'_> {
     }
 
     /// An argument as it is; NULL if it was not given.
-    pub fn value(&self, i: usize) -> rusqlite::types::ValueRef<'_> {
+    pub fn value(&self, i: usize) -> ValueRef<'_> {
         self.arguments[i].as_ref().unwrap_or(&Value::Null).as_ref()
     }
 }
