@@ -1,13 +1,15 @@
 """`make eval`: the tables of docs/accuracy.md."""
 
 from . import report
-from .accuracy import merging, model, papers
+from .accuracy import merging, model, papers, records
 
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
     "same": model.same,
     "conflicts": model.conflicts,
     "merging": merging.merging,
+    "records": records.records,
+    "fitting": records.fitting,
     "align": papers.align,
     "links": papers.links,
     "iac": papers.iac,
@@ -15,4 +17,4 @@ SECTIONS: dict[str, report.Section] = {
 }
 
 if __name__ == "__main__":
-    report.main("eval", "docs/accuracy.md", SECTIONS)
+    report.main("eval", SECTIONS)

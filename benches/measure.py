@@ -1,7 +1,7 @@
 """`make bench`: the tables of docs/performance.md."""
 
 from . import report
-from .speed import endurance, index, recall, resources, scoring, search
+from .speed import endurance, index, recall, records, resources, scoring, search
 
 SECTIONS: dict[str, report.Section] = {
     "machine": scoring.machine,
@@ -16,9 +16,10 @@ SECTIONS: dict[str, report.Section] = {
     "scaling": search.scaling,
     "shapes": search.shapes,
     "index": index.index,
+    "matching": records.matching,
     "vectors": resources.vectors,
     "counting": resources.counting,
 }
 
 if __name__ == "__main__":
-    report.main("bench", "docs/performance.md", SECTIONS)
+    report.main("bench", SECTIONS)

@@ -65,21 +65,23 @@ def verdict(met: bool) -> str:
     return "yes" if met else "**no**"
 
 
-def replace_section(page: Path, name: str, text: str) -> None:
-    """Replaces what stands between `<!-- name -->` and `<!-- /name -->`."""
+def replace_section(name: str, text: str) -> None:
+    """Replaces what stands between `<!-- name -->` and `<!-- /name -->`, on the page that has it."""
     start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
-    content, found = re.subn(
-        f"{start}.*?{end}",
-        lambda _: f"{start}\n\n{text}\n\n{end}",
-        page.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
-    if not found:
-        sys.exit(f"{page} lacks the markers {start} and {end}")
-    page.write_text(content, encoding="utf-8")
+    for page in (ROOT / "docs").glob("*.md"):
+        content, found = re.subn(
+            f"{start}.*?{end}",
+            lambda _: f"{start}\n\n{text}\n\n{end}",
+            page.read_text(encoding="utf-8"),
+            flags=re.DOTALL,
+        )
+        if found:
+            page.write_text(content, encoding="utf-8")
+            return
+    sys.exit(f"no page under docs/ has the markers {start} and {end}")
 
 
-def main(command: str, page: str, sections: Mapping[str, Section]) -> None:
+def main(command: str, sections: Mapping[str, Section]) -> None:
     parser = argparse.ArgumentParser(
         prog=f"make {command} ARGS=",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -88,7 +90,7 @@ def main(command: str, page: str, sections: Mapping[str, Section]) -> None:
     )
     parser.add_argument("sections", nargs="*", help="default: all")
     parser.add_argument("--library", type=Path, help="the library to load; default: dist/sts")
-    parser.add_argument("--write", action="store_true", help=f"update {page} and its plots")
+    parser.add_argument("--write", action="store_true", help="update the docs and their plots")
     parser.add_argument(
         "--method", action="append", choices=METHODS, help="where a table has a row for each"
     )
@@ -118,7 +120,7 @@ def main(command: str, page: str, sections: Mapping[str, Section]) -> None:
         print(f"## {title(sections[name])}\n\n{text}\n", flush=True)
         print(f"({name}: {time.perf_counter() - started:.0f} s)\n", file=sys.stderr)
         if arguments.write:
-            replace_section(ROOT / page, name, text)
+            replace_section(name, text)
 
 
 def title(section: Section) -> str:

@@ -5,21 +5,23 @@ use super::table::{Content, Table, rarity};
 use crate::error::Result;
 use crate::search::{self, Bags, memory};
 use crate::text::Key;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The most keys of a row. The weightiest are kept.
 const MAX_KEYS: usize = 48;
 /// Letter groups come from this much of the name, to find one that is misspelt or respaced.
 const NAME_LETTERS: usize = 64;
-/// A shortlist keeps this many, and beyond them those that have half the best one's score.
-pub(super) const ALWAYS: usize = 4;
+/// One slip can spoil every group of four in a short name, so this many groups of three are added.
+const SHORT_NAME: usize = 5;
 
 /// The rows of both tables as keys for the search engine.
 pub(super) struct Keys {
     sides: Vec<(Range<u32>, Bags)>,
 }
 
-/// Calls `visit` with each word, each two neighbours as if joined, and each four letters of the name.
+/// Calls `visit` with each word, each two neighbours as if joined, and the name's letter groups
+/// and initials.
 fn for_each_key(table: &Table, row: &Row, mut visit: impl FnMut(Key, f32)) {
     let emphasis = table.emphasis(row);
     for (column, kind) in table.columns.iter().enumerate() {
@@ -37,9 +39,17 @@ fn for_each_key(table: &Table, row: &Row, mut visit: impl FnMut(Key, f32)) {
         }
     }
     let name = row.letters_in(table.name);
-    let length = if name.len() < 10 { 3 } else { 4 };
-    for letters in name.windows(length).take(NAME_LETTERS) {
+    let groups = name.windows(4).take(NAME_LETTERS);
+    for letters in groups.chain(name.windows(3).take(SHORT_NAME)) {
         visit(Key(Key::of_bytes(letters).0.rotate_left(17)), 0.45);
+    }
+    let words = row
+        .words_in(table.name)
+        .iter()
+        .filter(|word| !word.class.is_light());
+    let initials: SmallVec<[u8; 8]> = words.take(6).map(|word| row.spelling(word)[0]).collect();
+    if (2..6).contains(&initials.len()) {
+        visit(Key::of_bytes(&initials), 0.45);
     }
 }
 
@@ -87,16 +97,27 @@ impl Keys {
         Ok(Self { sides })
     }
 
-    /// Up to `count` pairs for each row of either table, and `least` if there are that many.
+    /// Up to `count` pairs for each row that `is_seeker`, and `least` if there are that many.
     /// They are in order, the lower row first.
     pub fn pairs(
         &self,
+        is_seeker: impl Fn(u32) -> bool + Sync,
         [least, count]: [usize; 2],
         threads: usize,
         tick: &mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<Vec<[u32; 2]>> {
         let (mut pairs, sides) = (Vec::new(), self.sides.len());
         for (side, (rows, queries)) in self.sides.iter().enumerate() {
+            if !rows.clone().any(&is_seeker) {
+                continue;
+            }
+            let count = |row| {
+                if is_seeker(rows.start + row) {
+                    count
+                } else {
+                    0
+                }
+            };
             let (others, targets) = &self.sides[sides - 1 - side];
             let tick = &mut |done| tick((side as f64 + done) / sides as f64);
             let targets = (sides == 2).then_some(targets);
@@ -104,7 +125,7 @@ impl Keys {
             for row in rows.clone() {
                 let shortlist = shortlists.of(row - rows.start);
                 for (rank, &(other, score)) in shortlist.iter().enumerate() {
-                    if rank < least.max(ALWAYS) || score >= shortlist[0].1 / 2.0 {
+                    if rank < least || score >= shortlist[0].1 / 2.0 {
                         let other = others.start + other;
                         memory::push(&mut pairs, [row.min(other), row.max(other)])?;
                     }

@@ -1,8 +1,8 @@
 //! A pair among its rivals: the candidates of all rows, and how each stands against the others.
 
-use super::candidates::{ALWAYS, Keys};
+use super::candidates::Keys;
 use super::features::{compare, features};
-use super::habits::{Habits, Levels};
+use super::habits::{Habits, LeftWords, Levels, WordHabits};
 use super::logistic::probability;
 use super::network::Network;
 use super::table::Table;
@@ -13,6 +13,8 @@ use crate::search::workers;
 /// The candidates of a row, and of one that has so many copies that they fill its shortlist.
 const SHORTLIST: usize = 10;
 const LONG_SHORTLIST: usize = 100;
+/// A shortlist keeps this many, and beyond them those that have half the best one's score.
+const ALWAYS: usize = 4;
 /// The rivals of a row that are examined for being no copy of its partner.
 const RIVALS: usize = 4;
 /// A rival is never counted as weaker than this, which is also what it means to have none.
@@ -36,6 +38,8 @@ features! {
         habit_odds: 1,
         habit_worst_column: 1,
         habit_row: 1,
+        habit_worst_word: 1,
+        habit_words: 1,
         /// The share of rows that have a likely partner, in the table where it is greater.
         partnered: 1,
         /// The share of those that have a second.
@@ -52,17 +56,21 @@ pub(super) struct Candidate {
     evidence: f32,
     letters: f32,
     levels: Levels,
+    left: LeftWords,
 }
 
 impl Candidate {
     fn new(table: &Table, network: &Network, rows: [u32; 2]) -> Self {
         let comparison = compare(table, rows[0], rows[1]);
         let features = &comparison.features;
+        let left = comparison.left_words(table, rows).map(|left| left.1);
+        let left = left.filter(|word| !word.class.is_light());
         Self {
             rows,
             evidence: network.logit(&features.values()),
             letters: features.letters,
             levels: Levels::of(&comparison.columns, features.covered_both),
+            left: LeftWords::of(left.map(|word| word.id)),
         }
     }
 
@@ -79,6 +87,7 @@ pub(super) struct Field<'a> {
     /// The places of each row's candidates, strongest first.
     ranked: Lists<u32>,
     habits: Habits,
+    word_habits: WordHabits,
     partnered: f32,
     copied: f32,
 }
@@ -99,11 +108,14 @@ impl<'a> Field<'a> {
             candidates: Vec::new(),
             ranked: Lists::default(),
             habits: Habits::default(),
+            word_habits: WordHabits::new(table.words())?,
             partnered: 0.0,
             copied: 0.0,
         };
         let keys = Keys::new(table, &mut || tick(0.0))?;
-        let mut pairs = keys.pairs([ALWAYS, SHORTLIST], threads, &mut |done| tick(done / 2.0))?;
+        let mut pairs = keys.pairs(|_| true, [ALWAYS, SHORTLIST], threads, &mut |done| {
+            tick(done / 2.0)
+        })?;
         let missed = table
             .twins()
             .filter(|twins| pairs.binary_search(twins).is_err());
@@ -111,19 +123,22 @@ impl<'a> Field<'a> {
         memory::extend(&mut pairs, &missed)?;
         field.admit(&pairs, threads, &mut || tick(0.5))?;
 
-        let is_full = |row: &u32| field.strength(*row, SHORTLIST - 2) > 0.0;
-        if (0..table.rows.len() as u32).any(|row| is_full(&row)) {
-            let mut pairs = keys.pairs([ALWAYS, LONG_SHORTLIST], threads, &mut |_| tick(0.7))?;
-            pairs.retain(|rows| rows.iter().any(is_full) && field.find(*rows).is_none());
-            field.admit(&pairs, threads, &mut || tick(0.7))?;
-        }
+        let is_full = |row| field.strength(row, SHORTLIST - 2) > 0.0;
+        let mut pairs = keys.pairs(is_full, [ALWAYS, LONG_SHORTLIST], threads, &mut |_| {
+            tick(0.7)
+        })?;
+        pairs.retain(|rows| field.find(*rows).is_none());
+        field.admit(&pairs, threads, &mut || tick(0.7))?;
         field.learn_habits();
 
-        let mut more = Vec::new();
-        if wanted > ALWAYS {
-            more = keys.pairs([wanted.min(LONG_SHORTLIST); 2], threads, &mut |_| tick(0.8))?;
-            more.retain(|rows| field.find(*rows).is_none());
-        }
+        let wants_more = |row| wanted > ALWAYS && table.sides()[0].contains(&row);
+        let mut more = keys.pairs(
+            wants_more,
+            [wanted.min(LONG_SHORTLIST); 2],
+            threads,
+            &mut |_| tick(0.8),
+        )?;
+        more.retain(|rows| field.find(*rows).is_none());
         let more = field.weigh(&more, threads, &mut || tick(0.8))?;
         Ok((field, more))
     }
@@ -149,6 +164,9 @@ impl<'a> Field<'a> {
         threads: usize,
         tick: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
+        if pairs.is_empty() && !self.candidates.is_empty() {
+            return Ok(());
+        }
         let new = self.weigh(pairs, threads, tick)?;
         memory::extend(&mut self.candidates, &new)?;
         self.candidates.sort_unstable_by_key(|pair| pair.rows);
@@ -194,11 +212,17 @@ impl<'a> Field<'a> {
     }
 
     fn learn_habits(&mut self) {
-        let mut habits = Habits::default();
         for pair in &self.candidates {
-            habits.add(pair.levels, self.example(pair));
+            let (example, table) = (self.example(pair), self.table);
+            self.habits.add(pair.levels, example);
+            if example[0] > 0.0 {
+                let names = pair
+                    .rows
+                    .map(|row| table.rows[row as usize].words_in(table.name));
+                let words = names.into_iter().flatten().map(|word| word.id);
+                self.word_habits.add(words, pair.left, example[0]);
+            }
         }
-        self.habits = habits;
         for rows in self.table.sides() {
             let [first, second] = [0, 1].map(|rank| {
                 let likely = |row| probability(self.strength(row, rank).into());
@@ -237,7 +261,9 @@ impl<'a> Field<'a> {
         let [x, y] = pair.rows.map(|row| self.leads(pair, row));
         let (both, either) = (|at: usize| x[at].min(y[at]), |at: usize| x[at].max(y[at]));
         let is_ahead = |lead: f32| (8.0 * lead).clamp(-1.0, 1.0) / 2.0;
-        let standing = self.habits.standing(pair.levels, self.example(pair));
+        let own = self.example(pair);
+        let standing = self.habits.standing(pair.levels, own);
+        let [worst_word, words] = self.word_habits.standing(pair.left, own[0]);
         Context {
             evidence: pair.evidence / 4.0,
             row_letters: pair.letters,
@@ -254,6 +280,8 @@ impl<'a> Field<'a> {
             habit_odds: standing.odds.clamp(-8.0, 6.0) / 4.0,
             habit_worst_column: standing.worst_column / 4.0,
             habit_row: standing.row / 4.0,
+            habit_worst_word: worst_word / 4.0,
+            habit_words: -(-words).ln_1p() / 2.0,
             partnered: self.partnered,
             copied: self.copied,
             one_table: f32::from(self.table.second.is_none()),

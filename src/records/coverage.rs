@@ -1,12 +1,14 @@
 //! Which words of each row the other row holds too, in any column and however it writes them.
 
-use super::row::{Row, Shape, Word};
+use super::row::{MAX_COLUMNS, Row, Shape, Word};
 use super::spelling::Class;
 use memchr::memmem;
 use smallvec::{SmallVec, smallvec};
 
 /// The most words of a row that are sought in other spellings, which bounds the cost of a pair.
 const MAX_SOUGHT: usize = 32;
+/// A longer run of missing words is a rewording rather than a replacement.
+const MAX_REPLACED: usize = 3;
 
 /// How a word appears in the other row, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +56,79 @@ pub(super) fn cover(a: &Row, b: &Row) -> [Coverage; 2] {
     }
     find_acronyms(a, &sought_a, &mut in_a, b, &mut in_b);
     find_acronyms(b, &sought_b, &mut in_b, a, &mut in_a);
+    doubt_small_numbers(a, &mut in_a, b);
+    doubt_small_numbers(b, &mut in_b, a);
     [in_a, in_b]
+}
+
+/// The 3 of `Part 3` is not the one in the other row's time of `3:12`, or its price.
+fn doubt_small_numbers(row: &Row, own: &mut [Found], other: &Row) {
+    let is_small = |word: &Word| word.shape == Shape::Number && word.span().len() < 3;
+    let small = row
+        .words
+        .iter()
+        .zip(own)
+        .filter(|it| is_small(it.0) && !it.1.is_missing());
+    for (word, found) in small.take(MAX_SOUGHT) {
+        let holds = |&at: &usize| memmem::find(other.letters_in(at), row.spelling(word)).is_some();
+        let is_apart = |at: usize| {
+            at != usize::from(word.column)
+                && other.cells[at].number.is_some()
+                && !row.cells[at].is_blank()
+        };
+        let mut holders = (0..other.cells.len()).filter(holds).peekable();
+        if holders.peek().is_some() && holders.all(is_apart) {
+            *found = Found::Not;
+        }
+    }
+}
+
+/// A few words of one cell that the other row lacks.
+struct Gap {
+    /// Its column, and the first letter on either side of it, since `St` stands where `Street` does.
+    place: [u8; 3],
+    weight: f32,
+}
+
+/// For each column, the weight of the weightiest word that stands where the other row has another:
+/// `64 Cedar Street` and `64 Birch St`. Words that are merely added say far less.
+pub(super) fn replaced(
+    rows: [&Row; 2],
+    coverage: &[Coverage; 2],
+    weight: impl Fn(&Word) -> f32,
+) -> [f32; MAX_COLUMNS] {
+    let [in_a, in_b] = [0, 1].map(|side| {
+        let (row, mut gaps) = (rows[side], SmallVec::<[Gap; MAX_SOUGHT]>::new());
+        for cell in &row.cells {
+            let (mut start, words) = (0, &row.words[cell.words()]);
+            let initial = |at: usize| words.get(at).map_or(0, |word| row.spelling(word)[0]);
+            let runs =
+                coverage[side][cell.words()].chunk_by(|a, b| a.is_missing() == b.is_missing());
+            for run in runs {
+                let end = start + run.len();
+                if run[0].is_missing() && run.len() <= MAX_REPLACED && gaps.len() < MAX_SOUGHT {
+                    gaps.push(Gap {
+                        place: [
+                            words[start].column,
+                            initial(start.wrapping_sub(1)),
+                            initial(end),
+                        ],
+                        weight: words[start..end].iter().map(&weight).fold(0.0, f32::max),
+                    });
+                }
+                start = end;
+            }
+        }
+        gaps
+    });
+    let mut weights = [0.0_f32; MAX_COLUMNS];
+    for a in &in_a {
+        for b in in_b.iter().filter(|b| b.place == a.place) {
+            let most = &mut weights[usize::from(a.place[0])];
+            *most = most.max(a.weight.min(b.weight));
+        }
+    }
+    weights
 }
 
 fn equal_words(a: &Row, b: &Row) -> [Coverage; 2] {
@@ -129,7 +203,7 @@ fn find_acronyms(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, it
         for start in cell.clone().take(MAX_SOUGHT) {
             let mut letters = spelling.iter().peekable();
             let run = (start..cell.end).take(10).take_while(|&at| {
-                let is_passed = other.words[at].class == Class::Light && at > start;
+                let is_passed = other.words[at].class.is_light() && at > start;
                 let is_free = its[at].is_missing() && other.words[at].shape == Shape::Letters;
                 letters.peek().is_some()
                     && (is_free && letters.next_if_eq(&&initial(at)).is_some() || is_passed)

@@ -1,9 +1,12 @@
 //! What two rows show by themselves, without regard to their rivals.
 
-use super::coverage::{Coverage, Found, cover};
-use super::row::{MAX_COLUMNS, Row, Shape};
+use super::coverage::{Coverage, Found, cover, replaced};
+use super::row::{MAX_COLUMNS, Row, Shape, Word};
 use super::spelling::Class;
 use super::table::{Content, Table, share};
+
+/// The most words of one name that are looked at singly for being left over.
+const MAX_LEFT: usize = 20;
 
 /// Declares a struct of features, with their names and which way each may move the score: 1 for up,
 /// -1 for down and 0 for either. Stored models refer to the names, so a name keeps its meaning.
@@ -43,6 +46,7 @@ features! {
         name_left_either: -1,
         name_rarest_left_both: -1,
         name_rarest_left_either: -1,
+        name_replaced: -1,
         name_start_found: 1,
         name_guessed: -1,
         name_blank: 0,
@@ -59,11 +63,13 @@ features! {
         name_initials_left_either: -1,
         variants_left_both: -1,
         variants_left_either: -1,
+        streets_left_both: -1,
         /// The other columns that both rows fill, each weighed by how well it tells rows apart.
         columns_agree: 1,
         columns_differ: -1,
         best_column: 1,
         worst_column: -1,
+        column_replaced: -1,
         code_column_agrees: 1,
         code_column_differs: -1,
         amount_near: 1,
@@ -76,7 +82,26 @@ pub(super) struct Comparison {
     pub features: Pair,
     /// From 0 to 1 for each column; none where a row is blank.
     pub columns: [Option<f32>; MAX_COLUMNS],
-    pub coverage: [Coverage; 2],
+    coverage: [Coverage; 2],
+}
+
+impl Comparison {
+    /// The words of either name that the other row lacks. `rows` are those that were compared.
+    pub fn left_words<'a>(
+        &self,
+        table: &'a Table,
+        rows: [u32; 2],
+    ) -> impl Iterator<Item = (&'a Row, &'a Word)> {
+        rows.into_iter()
+            .zip(&self.coverage)
+            .flat_map(|(row, coverage)| {
+                let row = &table.rows[row as usize];
+                let left = row.cells[table.name]
+                    .words()
+                    .filter(|&at| coverage[at].is_missing());
+                left.take(MAX_LEFT).map(move |at| (row, &row.words[at]))
+            })
+    }
 }
 
 /// Sums over some of a row's words, each weighed by its rarity.
@@ -121,6 +146,7 @@ struct Side {
     numbers_left: f32,
     name_initials_left: f32,
     variants_left: f32,
+    streets_left: f32,
 }
 
 impl Side {
@@ -159,9 +185,10 @@ impl Side {
             side.name_numbers_left += f32::from(is_numeric && is_name);
             side.name_initials_left += f32::from(is_name && !is_numeric && length == 1);
             side.variants_left += f32::from(word.class == Class::Variant);
+            side.streets_left += f32::from(word.class == Class::Street);
         }
         let mut name = row.cells[table.name].words();
-        let start = name.find(|&at| row.words[at].class != Class::Light);
+        let start = name.find(|&at| !row.words[at].class.is_light());
         side.name_start_found = start.map_or(0.0, |at| coverage[at].credit());
         side
     }
@@ -177,7 +204,10 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
     );
     let both = |value: &dyn Fn(&Side) -> f32| value(&x).min(value(&y));
     let either = |value: &dyn Fn(&Side) -> f32| value(&x).max(value(&y));
-    let name = table.name;
+    let (name, replaced) = (
+        table.name,
+        replaced([a, b], &coverage, |word| table.rarity(word)),
+    );
     let mut features = Pair {
         letters,
         covered_both: both(&|side| side.row.covered()),
@@ -194,6 +224,7 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
         name_left_either: either(&|side| side.cells[name].left).ln_1p(),
         name_rarest_left_both: both(&|side| side.cells[name].rarest_left),
         name_rarest_left_either: either(&|side| side.cells[name].rarest_left),
+        name_replaced: replaced[name],
         name_start_found: (x.name_start_found + y.name_start_found) / 2.0,
         name_guessed: either(&|side| share(side.cells[name].guessed, side.cells[name].all)),
         name_blank: f32::from(a.cells[name].is_blank() || b.cells[name].is_blank()),
@@ -210,6 +241,7 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
         name_initials_left_either: either(&|side| side.name_initials_left).min(1.0),
         variants_left_both: both(&|side| side.variants_left).min(1.0),
         variants_left_either: either(&|side| side.variants_left).min(1.0),
+        streets_left_both: both(&|side| side.streets_left).min(1.0),
         table_size: (table.rows.len().min(5000) as f32).ln() / 8.0,
         ..Pair::default()
     };
@@ -220,9 +252,9 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
             continue;
         }
         if let (Content::Amounts, Some(p), Some(q)) = (column.content, p.number, q.number) {
-            let gap = share((p - q).abs(), p.abs().max(q.abs())).min(1.0);
-            features.amount_near = features.amount_near.max(1.0 - 4.0 * gap);
-            features.amount_far = features.amount_far.max(gap);
+            let gap = column.gap(p.value, q.value);
+            features.amount_near = features.amount_near.max(column.rarity * (1.0 - 4.0 * gap));
+            features.amount_far = features.amount_far.max(column.rarity * gap);
             columns[at] = Some(1.0 - gap.sqrt());
             continue;
         }
@@ -232,6 +264,7 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
         columns[at] = Some(alike);
         if at != name && table.is_telling(a, at) && table.is_telling(b, at) {
             features.add_column(column.content, column.rarity, alike);
+            features.column_replaced = features.column_replaced.max(column.rarity * replaced[at]);
         }
     }
     features.columns_agree = features.columns_agree.ln_1p();

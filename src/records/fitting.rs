@@ -1,9 +1,11 @@
 //! Learns from the user's verdicts how to adjust the built-in one, and measures the gain.
 
-use super::logistic::{self, Case, probability};
-use super::model::Term;
+use super::logistic::{self, Case};
+use crate::Measure;
 use crate::error::{Result, invalid};
+use crate::same::{self, Evidence, Judge, Term};
 use crate::search::memory;
+use crate::text::Sentence;
 use foldhash::HashMap;
 
 const MIN_LABELS: usize = 20;
@@ -14,12 +16,12 @@ const FOLDS: usize = 5;
 const MAX_TERMS: usize = 2000;
 
 /// How large a weight is expected to be. It takes evidence to exceed that, so few labels do no harm.
-fn spread(term: Term<'_>) -> f64 {
+fn spread(term: &Term) -> f64 {
     match term {
         Term::Bias => 1.0,
-        Term::Verdict => 0.1,
+        Term::Verdict => 0.15,
         Term::Feature(_) | Term::Column(..) => 0.4,
-        Term::Word(_) => 0.7,
+        Term::Word(_) => 0.8,
     }
 }
 
@@ -30,73 +32,81 @@ pub(crate) fn check_labels(same: usize, different: usize) -> Result<()> {
         Err(invalid!(
             "too few labels: {count} pairs are marked, and it takes {MIN_LABELS} or more"
         ))
-    } else if same.min(different) < MIN_OF_A_CLASS {
-        Err(invalid!(
-            "the labels need both classes, {MIN_OF_A_CLASS} or more of each: {same} pairs have same = 1 and {different} have same = 0"
-        ))
     } else if count > MAX_LABELS {
         Err(invalid!(
             "over the limit of 200,000 labels; fit on a sample"
+        ))
+    } else if same.min(different) < MIN_OF_A_CLASS {
+        Err(invalid!(
+            "the labels need both classes, {MIN_OF_A_CLASS} or more of each: {same} pairs have same = 1 and {different} have same = 0"
         ))
     } else {
         Ok(())
     }
 }
 
-/// What the built-in model says of two texts or rows.
-pub(crate) struct Verdict {
-    case: Case,
-    /// The least and the most that any model can make of it.
-    bounds: [f64; 2],
+/// What the built-in model says of two rows. They score as the least of its parts.
+pub(crate) struct Opinion {
+    /// The part that no model moves.
+    pub(super) bound: f64,
+    pub(super) evidence: Vec<Evidence>,
 }
 
-impl Verdict {
-    /// A score that no model moves.
+impl Opinion {
     pub fn fixed(score: f64) -> Self {
         Self {
-            bounds: [score; 2],
-            ..Self::open(0.0, 0.0)
+            bound: score,
+            evidence: Vec::new(),
         }
     }
 
-    pub fn open(logit: f64, ceiling: f64) -> Self {
-        Self {
-            case: Case {
-                offset: logit,
-                features: Vec::new(),
-                is_true: false,
-            },
-            bounds: [0.0, ceiling],
+    /// Adds what `same` says of one column of the rows.
+    pub fn add_column(&mut self, judge: &mut Judge, texts: &[Sentence; 2]) {
+        let [a, b] = texts.each_ref().map(|text| judge.prepare(text));
+        let evidence = judge.evidence(&a, &b);
+        if evidence.is_empty() && !(a.fingerprint.is_blank() && b.fingerprint.is_blank()) {
+            self.bound = self.bound.min(judge.score(&a, &b));
         }
-    }
-
-    fn score(&self, weights: &[f64]) -> f64 {
-        probability(self.case.logit(weights)).clamp(self.bounds[0], self.bounds[1])
+        self.evidence.extend(evidence);
     }
 }
 
+/// A labelled [`Opinion`], with its terms numbered.
 struct Example {
     /// Pairs of one row are held out together.
     row: u32,
-    /// The pair scores as the least of these.
-    verdicts: Vec<Verdict>,
+    bound: f64,
+    /// Each with its ceiling.
+    cases: Vec<(Case, Option<f64>)>,
     is_same: bool,
 }
 
 impl Example {
-    fn score(&self, weights: &[f64]) -> f64 {
-        let scores = self.verdicts.iter().map(|verdict| verdict.score(weights));
-        scores.fold(1.0, f64::min)
+    /// The score, and the case that decides it unless the bound does.
+    fn judge(&self, weights: &[f64]) -> (f64, Option<&Case>) {
+        let scored = self
+            .cases
+            .iter()
+            .map(|(case, ceiling)| (same::score(case.logit(weights), *ceiling), Some(case)));
+        scored.fold((self.bound, None), |least, next| {
+            if next.0 <= least.0 { next } else { least }
+        })
     }
+}
+
+struct Known {
+    term: Term,
+    spread: f64,
+    /// The number of cases that have it.
+    count: usize,
 }
 
 /// Labelled pairs, with the terms of each.
 #[derive(Default)]
 pub(crate) struct Lesson {
     examples: Vec<Example>,
-    /// Each term's name, its spread, and the number of pairs that have it.
-    terms: Vec<(String, f64, usize)>,
-    places: HashMap<String, u32>,
+    terms: Vec<Known>,
+    places: HashMap<Term, u32>,
 }
 
 /// Each is none where it would be 0 of 0.
@@ -106,6 +116,7 @@ pub(crate) struct Accuracy {
 }
 
 pub(crate) struct Fit {
+    pub pairs: usize,
     pub weights: Vec<(String, f64)>,
     /// Of models that did not see the pairs which they were measured on.
     pub after: Accuracy,
@@ -113,48 +124,57 @@ pub(crate) struct Fit {
 }
 
 impl Lesson {
-    pub fn pairs(&self) -> usize {
-        self.examples.len()
+    /// Adds a pair of `row` and another.
+    pub fn add(&mut self, row: u32, opinion: &Opinion, is_same: bool) -> Result<()> {
+        if self.examples.len().is_multiple_of(256) {
+            memory::headroom(1 << 20)?;
+        }
+        let mut cases = Vec::new();
+        for evidence in &opinion.evidence {
+            let features = evidence
+                .terms()
+                .map(|(term, value)| self.count(term, value));
+            let case = Case {
+                offset: evidence.logit,
+                features: features.collect::<Result<_>>()?,
+                is_true: is_same,
+            };
+            cases.push((case, evidence.ceiling));
+        }
+        memory::push(
+            &mut self.examples,
+            Example {
+                row,
+                bound: opinion.bound,
+                cases,
+                is_same,
+            },
+        )
     }
 
-    /// Gives a verdict one more term.
-    pub fn note(&mut self, verdict: &mut Verdict, term: Term<'_>, value: f64) {
-        if value == 0.0 {
-            return;
+    /// The term's number, and its value in units of its spread.
+    fn count(&mut self, term: &Term, value: f64) -> Result<(u32, f32)> {
+        if !self.places.contains_key(term) {
+            memory::reserve_key(&mut self.places)?;
+            self.places.insert(term.clone(), self.terms.len() as u32);
+            memory::push(
+                &mut self.terms,
+                Known {
+                    term: term.clone(),
+                    spread: spread(term),
+                    count: 0,
+                },
+            )?;
         }
-        let place = *self
-            .places
-            .entry(term.to_string())
-            .or_insert_with_key(|name| {
-                self.terms.push((name.clone(), spread(term), 0));
-                self.terms.len() as u32 - 1
-            });
-        let (_, spread, count) = &mut self.terms[place as usize];
-        *count += 1;
-        verdict.case.features.push((place, value * *spread));
-    }
-
-    /// Adds a pair of `row` and another, which scores as the least of `verdicts`.
-    pub fn add(&mut self, row: u32, mut verdicts: Vec<Verdict>, is_same: bool) -> Result<()> {
-        for verdict in &mut verdicts {
-            verdict.case.is_true = is_same;
-            self.note(verdict, Term::Bias, 1.0);
-            self.note(verdict, Term::Verdict, verdict.case.offset);
-        }
-        if self.examples.len() % 256 == 255 {
-            memory::headroom(256 * self.terms.len())?;
-        }
-        let example = Example {
-            row,
-            verdicts,
-            is_same,
-        };
-        memory::push(&mut self.examples, example)
+        let place = self.places[term];
+        let known = &mut self.terms[place as usize];
+        known.count += 1;
+        Ok((place, (value * known.spread) as f32))
     }
 
     /// Fits a model, and measures it at `threshold` by cross-validation.
     pub fn fit(mut self, threshold: f64, tick: &mut dyn FnMut() -> Result<()>) -> Result<Fit> {
-        self.drop_rare_terms();
+        self.drop_rare_terms()?;
         self.examples.sort_by_key(|example| example.row);
         let rows = self.examples.chunk_by(|a, b| a.row == b.row);
         let folds = rows
@@ -163,25 +183,21 @@ impl Lesson {
         let examples = memory::collect(self.examples.iter().zip(folds))?;
 
         let built_in = vec![0.0; self.terms.len()];
-        let mut fit_without = |held_out: usize| {
-            let seen = examples.iter().filter(|example| example.1 != held_out);
-            let deciding = seen.filter_map(|(example, _)| {
-                let verdicts = example.verdicts.iter();
-                verdicts.min_by(|a, b| a.score(&built_in).total_cmp(&b.score(&built_in)))
-            });
-            let movable = deciding.filter(|verdict| verdict.bounds[0] < verdict.bounds[1]);
-            let cases = memory::collect(movable.map(|verdict| &verdict.case))?;
+        let mut fit_without = |fold: Option<usize>| {
+            let seen = examples.iter().filter(|example| Some(example.1) != fold);
+            let cases = memory::collect(seen.filter_map(|seen| seen.0.judge(&built_in).1))?;
             logistic::fit(&cases, built_in.len(), tick)
         };
         let models = (0..FOLDS)
+            .map(Some)
             .map(&mut fit_without)
             .collect::<Result<Vec<_>>>()?;
-        let weights = fit_without(FOLDS)?;
+        let weights = fit_without(None)?;
 
         let accuracy = |models: [&[f64]; FOLDS]| {
             let (mut taken, mut wanted, mut right) = (0, 0, 0);
             for &(example, fold) in &examples {
-                let is_taken = example.score(models[fold]) >= threshold;
+                let is_taken = example.judge(models[fold]).0 >= threshold;
                 taken += u32::from(is_taken);
                 wanted += u32::from(example.is_same);
                 right += u32::from(is_taken && example.is_same);
@@ -194,24 +210,35 @@ impl Lesson {
         };
         let named = self.terms.iter().zip(weights).filter(|term| term.1 != 0.0);
         Ok(Fit {
-            weights: (named.map(|(term, weight)| (term.0.clone(), weight * term.1))).collect(),
+            pairs: examples.len(),
+            weights: (named.map(|(it, weight)| (it.term.to_string(), weight * it.spread)))
+                .collect(),
             after: accuracy(std::array::from_fn(|fold| &models[fold][..])),
             before: accuracy([&built_in; FOLDS]),
         })
     }
 
     /// A word of one pair alone says nothing of others.
-    fn drop_rare_terms(&mut self) {
-        let mut counts: Vec<_> = self.terms.iter().map(|term| term.2).collect();
+    fn drop_rare_terms(&mut self) -> Result<()> {
+        let mut counts = memory::collect(self.terms.iter().map(|known| known.count))?;
         counts.sort_unstable_by(|a, b| b.cmp(a));
         let too_few = counts.get(MAX_TERMS).copied().unwrap_or(1);
-        for verdict in self
+        let (mut places, mut next) = (Vec::new(), 0..);
+        for known in &self.terms {
+            memory::push(
+                &mut places,
+                (known.count > too_few).then(|| next.next()).flatten(),
+            )?;
+        }
+        for (case, _) in self
             .examples
             .iter_mut()
-            .flat_map(|example| &mut example.verdicts)
+            .flat_map(|example| &mut example.cases)
         {
-            let features = &mut verdict.case.features;
-            features.retain(|feature| self.terms[feature.0 as usize].2 > too_few);
+            let features = &mut case.features;
+            features.retain_mut(|(at, _)| places[*at as usize].map(|place| *at = place).is_some());
         }
+        self.terms.retain(|known| known.count > too_few);
+        Ok(())
     }
 }

@@ -1,16 +1,20 @@
 //! What the clearest pairs of the tables say of the rest, without any labels.
 //!
 //! Where nearly every match agrees on the year, another year counts against a pair. Where matches
-//! seldom agree on the venue, another venue counts for nothing. This follows Fellegi and Sunter,
+//! seldom agree on the venue, another venue counts for nothing. Likewise matches may often
+//! differ by `remastered` and never by `live`. This follows Fellegi and Sunter,
 //! "A Theory for Record Linkage" (1969), with the evidence of each pair in place of labels.
 
 use super::row::MAX_COLUMNS;
+use crate::error::Result;
+use crate::search::memory;
 
 const LEVELS: usize = 6;
 /// The columns, then the whole row.
 const ASPECTS: usize = MAX_COLUMNS + 1;
 /// Imagined pairs that show no habit, so that a few real ones prove little.
 const UNSEEN_PAIRS: f64 = 8.0;
+const UNSEEN_WORDS: f64 = 100.0;
 
 /// How alike two rows are in each aspect, in steps.
 #[derive(Debug, Clone, Copy, Default)]
@@ -83,5 +87,69 @@ impl Habits {
             standing.odds += odds.ln().clamp(-4.0, 2.0) as f32;
         }
         standing
+    }
+}
+
+/// The ids of the first few words of two names that the other row lacks.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct LeftWords {
+    ids: [u32; 7],
+    count: u8,
+}
+
+impl LeftWords {
+    pub fn of(ids: impl Iterator<Item = u32>) -> Self {
+        let mut words = Self::default();
+        for (place, id) in words.ids.iter_mut().zip(ids) {
+            *place = id;
+            words.count += 1;
+        }
+        words
+    }
+
+    fn ids(&self) -> &[u32] {
+        &self.ids[..self.count.into()]
+    }
+}
+
+/// For each word, how often the names of likely matches hold it, and how often only one does.
+#[derive(Debug, Default)]
+pub(super) struct WordHabits {
+    held: Vec<f32>,
+    dropped: Vec<f32>,
+    /// The same over all words.
+    totals: [f64; 2],
+}
+
+impl WordHabits {
+    pub fn new(words: usize) -> Result<Self> {
+        Ok(Self {
+            held: memory::filled(0.0, words)?,
+            dropped: memory::filled(0.0, words)?,
+            totals: [0.0; 2],
+        })
+    }
+
+    /// Counts a pair so much as a match. `words` are those of both names.
+    pub fn add(&mut self, words: impl Iterator<Item = u32>, left: LeftWords, matched: f64) {
+        for id in words {
+            self.held[id as usize] += matched as f32;
+            self.totals[0] += matched;
+        }
+        for &id in left.ids() {
+            self.dropped[id as usize] += matched as f32;
+            self.totals[1] += matched;
+        }
+    }
+
+    /// The logarithms of how likely a match is to drop the least likely of these words, and all of
+    /// them. `own` is what [`Self::add`] counted of this pair.
+    pub fn standing(&self, left: LeftWords, own: f64) -> [f32; 2] {
+        let usual =
+            ((self.totals[1] + 0.1 * UNSEEN_WORDS) / (self.totals[0] + UNSEEN_WORDS)) as f32;
+        let others = |counts: &[f32], id: u32| (counts[id as usize] - own as f32).max(0.0);
+        let rate = |id| (others(&self.dropped, id) + 2.0 * usual) / (others(&self.held, id) + 2.0);
+        let logarithms = left.ids().iter().map(|&id| rate(id).ln().clamp(-6.0, 0.0));
+        logarithms.fold([0.0; 2], |[least, sum], x| [least.min(x), sum + x])
     }
 }

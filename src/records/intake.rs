@@ -1,7 +1,7 @@
 //! Takes the rows of a search, and keeps one entry for those that are equal.
 
 use super::row::{MAX_COLUMNS, Row};
-use super::spelling::{Speller, is_placeholder};
+use super::spelling::{Speller, is_placeholder, names_amounts};
 use super::table::Table;
 use crate::error::{Result, invalid};
 use crate::search::{Side, memory};
@@ -18,6 +18,8 @@ const LETTERS_BETWEEN_CHECKS: usize = 100_000;
 pub(crate) struct Records {
     rows: Vec<Row>,
     groups: Vec<u32>,
+    /// For each column, whether a name of it says that it holds quantities.
+    amounts: Vec<bool>,
     /// The number of entries of the first table, if there are two.
     queries: Option<u32>,
     entry_of_row: Vec<u32>,
@@ -29,14 +31,18 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    pub fn new(columns: usize, two_tables: bool) -> Result<Self> {
+    /// `tables` has the names of the columns of one table, or of two.
+    pub fn new(tables: &[Vec<String>]) -> Result<Self> {
+        let columns = tables[0].len();
+        let is_amount = |at: usize| tables.iter().any(|names| names_amounts(&names[at]));
         if columns > MAX_COLUMNS {
             return Err(invalid!(
                 "the method 'record' compares up to {MAX_COLUMNS} columns, not {columns}"
             ));
         }
         Ok(Self {
-            queries: two_tables.then_some(0),
+            queries: (tables.len() == 2).then_some(0),
+            amounts: (0..columns).map(is_amount).collect(),
             ..Self::default()
         })
     }
@@ -99,7 +105,13 @@ impl Records {
             query.inspect(|&query| twins[query as usize] = target);
         }
         let twins = self.queries.map(|_| twins);
-        let table = Table::new(self.rows, self.groups, twins, self.words.len())?;
+        let table = Table::new(
+            self.rows,
+            self.groups,
+            twins,
+            self.words.len(),
+            &self.amounts,
+        )?;
         Ok((table, self.entry_of_row))
     }
 }

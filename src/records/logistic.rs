@@ -15,19 +15,21 @@ pub(super) struct Case {
     /// The logit while all weights are 0.
     pub offset: f64,
     /// Scaled so that a weight of 1 is as large as one expects.
-    pub features: Vec<(u32, f64)>,
+    pub features: Vec<(u32, f32)>,
     pub is_true: bool,
 }
 
 impl Case {
     fn dot(&self, weights: &[f64]) -> f64 {
         let terms = self.features.iter();
-        terms.map(|&(at, x)| weights[at as usize] * x).sum()
+        terms
+            .map(|&(at, x)| weights[at as usize] * f64::from(x))
+            .sum()
     }
 
     fn add_to(&self, sums: &mut [f64], times: f64) {
         for &(at, x) in &self.features {
-            sums[at as usize] += times * x;
+            sums[at as usize] += times * f64::from(x);
         }
     }
 
@@ -35,7 +37,7 @@ impl Case {
         self.offset + self.dot(weights)
     }
 
-    pub fn loss(&self, weights: &[f64]) -> f64 {
+    fn loss(&self, weights: &[f64]) -> f64 {
         let wrong = self.logit(weights) * if self.is_true { -1.0 } else { 1.0 };
         wrong.max(0.0) + (-wrong.abs()).exp().ln_1p()
     }
@@ -117,7 +119,7 @@ mod tests {
             let x = random.f64() * 4.0 - 2.0;
             Case {
                 offset: 6.0,
-                features: vec![(0, 3.0), (1, x)],
+                features: vec![(0, 3.0), (1, x as f32)],
                 is_true: random.f64() < probability(1.5 * x),
             }
         };

@@ -2,22 +2,23 @@
 
 use super::context::{Candidate, Context, Field};
 use super::features::{Pair, compare};
-use super::fitting::{Lesson, Verdict};
+use super::fitting::{Lesson, Opinion};
 use super::intake::Records;
 use super::logistic::probability;
-use super::model::{Model, Term};
 use super::network::Networks;
+use super::table::Table;
 use crate::error::Result;
+use crate::same::{Adjustment, Evidence, Term};
 use crate::search::{Job, Matches, Plan, memory, workers};
 
 pub(crate) const DEFAULT_THRESHOLD: f64 = 0.5;
 /// Only equal rows score 1.
 const CEILING: f64 = 0.999_999;
 
-/// The pairs that `job` asks for, by the built-in networks and then by `model`.
+/// The pairs that `job` asks for, by the built-in networks and then by `adjustment`.
 pub(crate) fn search(
     records: Records,
-    model: Option<&Model>,
+    adjustment: Option<&Adjustment>,
     job: Job,
     plan: Plan,
     tick: &mut dyn FnMut(f64) -> Result<()>,
@@ -33,16 +34,12 @@ pub(crate) fn search(
         (field.candidates.get(at)).unwrap_or_else(|| &more[at - field.candidates.len()])
     };
     let mut edges = memory::filled((0, 0, 0.0), field.candidates.len() + more.len())?;
-    let (states, tick) = (&mut vec![String::new(); plan.threads], &mut || tick(0.9));
-    workers::for_each(states, &mut edges, tick, |name, at, edge, pulse| {
+    let (states, tick) = (&mut vec![(); plan.threads], &mut || tick(0.9));
+    workers::for_each(states, &mut edges, tick, |(), at, edge, pulse| {
         let (pair, context) = (pair(at), field.context(pair(at)));
         let mut logit = f64::from(networks.context.logit(&context.values()));
-        if let Some(model) = model {
-            let mut sum = 0.0;
-            for_each_term(&field, pair, &context, &mut |term, value| {
-                sum += value * model.weight(term, name);
-            });
-            logit = model.adjust(logit) + sum;
+        if let Some(adjustment) = adjustment {
+            logit = adjustment.logit(&evidence(&table, pair, &context, logit));
         }
         let score = match table.are_equal(pair.rows) {
             true => 1.0,
@@ -55,74 +52,71 @@ pub(crate) fn search(
     Matches::new(entry_of_row, edges, job)
 }
 
-/// Adds to `lesson` each pair of rows, with whether they are the same. `None` is a blank row.
+/// The numbers of two rows, or none for one that was passed over, and whether they are the same.
+pub(crate) type Labelled = ([Option<u32>; 2], bool);
+
+/// What there is to learn from these pairs. One that the search would not find scores 0.
 pub(crate) fn teach(
     records: Records,
-    labels: &[([Option<u32>; 2], bool)],
-    lesson: &mut Lesson,
+    labels: &[Labelled],
     threads: usize,
     tick: &mut dyn FnMut(f64) -> Result<()>,
-) -> Result<()> {
+) -> Result<Lesson> {
     let (networks, (table, entry_of_row)) = (Networks::built_in()?, records.finish()?);
     let (field, _) = Field::new(&table, &networks.pair, 1, threads, tick)?;
-    for (at, &(rows, is_same)) in labels.iter().enumerate() {
-        if at % 256 == 0 {
-            tick(0.9)?;
-        }
-        let entries = rows.map(|row| Some(entry_of_row[row? as usize]));
-        let entries = entries[0]
-            .zip(entries[1])
-            .map(|(a, b)| [a.min(b), a.max(b)]);
-        let is_equal = entries.is_some_and(|entries| table.are_equal(entries));
-        let mut verdict = Verdict::fixed(is_equal.into());
-        if let Some(pair) = entries.and_then(|it| field.find(it)).filter(|_| !is_equal) {
+    let mut lesson = Lesson::default();
+    for &(rows, is_same) in labels {
+        tick(0.9)?;
+        let entries = rows[0]
+            .zip(rows[1])
+            .map(|(a, b)| [a, b].map(|row| entry_of_row[row as usize]));
+        let is_equal = entries.is_some_and(|[a, b]| table.are_equal([a.min(b), a.max(b)]));
+        let pair = entries.and_then(|entries| field.find(entries));
+        let mut opinion = Opinion::fixed((is_equal || pair.is_some()).into());
+        if let Some(pair) = pair.filter(|_| !is_equal) {
             let context = field.context(pair);
-            verdict = Verdict::open(networks.context.logit(&context.values()).into(), CEILING);
-            for_each_term(&field, pair, &context, &mut |term, value| {
-                lesson.note(&mut verdict, term, value);
-            });
+            let logit = networks.context.logit(&context.values()).into();
+            opinion
+                .evidence
+                .push(evidence(&table, pair, &context, logit));
         }
-        lesson.add(rows[0].unwrap_or(0), vec![verdict], is_same)?;
+        lesson.add(rows[0].unwrap_or(0), &opinion, is_same)?;
     }
-    Ok(())
+    Ok(lesson)
 }
 
-/// Calls `visit` with all that a model can weigh in a pair.
-fn for_each_term(
-    field: &Field<'_>,
-    pair: &Candidate,
-    context: &Context,
-    visit: &mut dyn FnMut(Term<'_>, f64),
-) {
-    let (table, [a, b]) = (field.table, pair.rows);
-    let comparison = compare(table, a, b);
+/// All that a model can weigh in a pair.
+fn evidence(table: &Table, pair: &Candidate, context: &Context, logit: f64) -> Evidence {
+    let comparison = compare(table, pair.rows[0], pair.rows[1]);
     let names = Pair::SIGNS.iter().chain(Context::SIGNS).map(|sign| sign.0);
-    let values = comparison
-        .features
-        .values()
-        .into_iter()
-        .chain(context.values());
-    for (name, value) in names.zip(values) {
-        // What is the same for all pairs of a table teaches nothing, and would mislead on the next.
-        if !["table_size", "partnered", "copied", "one_table", "evidence"].contains(&name) {
-            visit(Term::Feature(name), value.into());
-        }
-    }
+    let features = names.zip(
+        comparison
+            .features
+            .values()
+            .into_iter()
+            .chain(context.values()),
+    );
+    let features = features.filter(|it| {
+        !["table_size", "partnered", "copied", "one_table", "evidence"].contains(&it.0)
+    });
+    let mut details: Vec<_> = features
+        .map(|(name, value)| (Term::Feature(name), value.into()))
+        .collect();
     for (at, alike) in comparison.columns[..table.columns.len()].iter().enumerate() {
         match *alike {
-            Some(alike) => {
-                visit(Term::Column(at, "alike"), f64::from(alike) * 2.0 - 1.0);
-                visit(Term::Column(at, "equal"), f64::from(alike > 0.97));
-            }
-            None => visit(Term::Column(at, "blank"), 1.0),
+            Some(alike) => details.extend([
+                (Term::Column(at, "alike"), f64::from(alike) * 2.0 - 1.0),
+                (Term::Column(at, "equal"), f64::from(alike > 0.97)),
+            ]),
+            None => details.push((Term::Column(at, "blank"), 1.0)),
         }
     }
-    for (row, coverage) in [a, b].into_iter().zip(&comparison.coverage) {
-        let row = &table.rows[row as usize];
-        let name = row.cells[table.name].words().take(40);
-        for word in name.filter(|&at| coverage[at].is_missing()) {
-            let spelling = String::from_utf8_lossy(row.spelling(&row.words[word]));
-            visit(Term::Word(&spelling), 1.0);
-        }
-    }
+    let mut evidence = Evidence {
+        logit,
+        ceiling: None,
+        details,
+    };
+    let left = comparison.left_words(table, pair.rows);
+    evidence.add_words(left.filter_map(|(row, word)| str::from_utf8(row.spelling(word)).ok()));
+    evidence
 }

@@ -22,7 +22,7 @@ mod table;
 pub mod training;
 
 pub(crate) use assignment::one_to_one;
-pub(crate) use fitting::{Lesson, MAX_LABELS, check_labels};
+pub(crate) use fitting::{Lesson, MAX_LABELS, Opinion, check_labels};
 pub(crate) use intake::Records;
-pub(crate) use matcher::{DEFAULT_THRESHOLD, search, teach};
+pub(crate) use matcher::{DEFAULT_THRESHOLD, Labelled, search, teach};
 pub(crate) use model::{METHOD, Model};

@@ -6,13 +6,13 @@
 //! | `columns ["name","price"]`, for each table | How many they are |
 //! | `bias` | Added to the logit |
 //! | `verdict` | The share of the built-in logit that is added to it |
-//! | `feature letters`, `column 2 alike`, `word upgrade` | The weight of that [`Term`] |
+//! | `feature letters`, `column 2 alike`, `word upgrade` | The weight of that [term](crate::same::Term) |
 //!
 //! A later release passes over the terms that it no longer has.
 
 use crate::error::{Result, excerpt, invalid, listing};
-use foldhash::HashMap;
-use std::fmt::{self, Write};
+use crate::same::Adjustment;
+use std::sync::Arc;
 
 pub(crate) const METHOD: &str = "record";
 const METHODS: [&str; 2] = [METHOD, "same"];
@@ -20,37 +20,13 @@ const FORMAT: f64 = 1.0;
 /// No fit comes near this, and sums of such weights stay finite.
 const MAX_WEIGHT: f64 = 1e6;
 
-/// Something about a pair that a model can weigh.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Term<'a> {
-    Bias,
-    Verdict,
-    Feature(&'a str),
-    /// A column's place from 0, and a fact about it.
-    Column(usize, &'a str),
-    /// A word that only one of the two has.
-    Word(&'a str),
-}
-
-impl fmt::Display for Term<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bias => f.write_str("bias"),
-            Self::Verdict => f.write_str("verdict"),
-            Self::Feature(name) => write!(f, "feature {name}"),
-            Self::Column(at, fact) => write!(f, "column {} {fact}", at + 1),
-            Self::Word(word) => write!(f, "word {word}"),
-        }
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct Model {
     name: String,
     method: &'static str,
     /// The columns of each table that it was fitted on.
     columns: Vec<Vec<String>>,
-    weights: HashMap<String, f64>,
+    pub adjustment: Arc<Adjustment>,
 }
 
 impl Model {
@@ -88,7 +64,7 @@ impl Model {
             name: shown,
             method,
             columns,
-            weights: rows.into_iter().collect(),
+            adjustment: Arc::new(Adjustment(rows.into_iter().collect())),
         })
     }
 
@@ -121,16 +97,15 @@ impl Model {
         ))
     }
 
-    /// 0 for a term that it does not know. `scratch` spares an allocation.
-    pub(super) fn weight(&self, term: Term<'_>, scratch: &mut String) -> f64 {
-        scratch.clear();
-        let _ = write!(scratch, "{term}");
-        self.weights.get(scratch).copied().unwrap_or(0.0)
-    }
-
-    /// The built-in logit with the terms that every pair has.
-    pub(super) fn adjust(&self, logit: f64) -> f64 {
-        let weight = |term| self.weight(term, &mut String::new());
-        logit * (1.0 + weight(Term::Verdict)) + weight(Term::Bias)
+    /// For a caller whose columns have no names.
+    pub fn check_width(&self, width: usize) -> Result<()> {
+        match self.columns[0].len() == width {
+            true => Ok(()),
+            false => Err(invalid!(
+                "the model {} was fitted on the columns {}, so it cannot judge a single text",
+                self.name,
+                listing(&self.columns[0])
+            )),
+        }
     }
 }

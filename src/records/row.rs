@@ -1,12 +1,14 @@
 //! A row as the method `record` sees it: its words, and its letters without spaces or punctuation.
 
-use super::spelling::{self, Class, Speller};
+use super::spelling::{Class, Number, Speller};
 use crate::error::Result;
-use crate::text::{Key, MAX_TOKENS, too_many_tokens};
+use crate::text::Key;
 use std::ops::Range;
 
 /// The most columns of a row: a letter group keeps one bit for each.
-pub(crate) const MAX_COLUMNS: usize = 16;
+pub(super) const MAX_COLUMNS: usize = 16;
+/// The columns share this many words evenly. What a cell has beyond its share is passed over.
+const MAX_WORDS: usize = 2000;
 /// A word is cut to this many bytes, the last of which stand for all the rest.
 const MAX_WORD: usize = 32;
 
@@ -46,8 +48,7 @@ pub(super) struct Gram {
 #[derive(Debug, Clone)]
 pub(super) struct Cell {
     words: Range<u16>,
-    /// The value of a cell that is one number, with or without a currency.
-    pub number: Option<f32>,
+    pub number: Option<Number>,
 }
 
 impl Cell {
@@ -86,8 +87,8 @@ impl Row {
         for (column, text) in (0..).zip(texts) {
             let (first_word, first_letter) = (words.len(), letters.len());
             speller.for_each_word(text, |word| {
-                if words.len() == MAX_TOKENS {
-                    return Err(too_many_tokens());
+                if words.len() - first_word == MAX_WORDS / texts.len() {
+                    return Ok(());
                 }
                 let start = letters.len();
                 push_shortened(word.letters.as_bytes(), &mut letters);
@@ -108,7 +109,7 @@ impl Row {
             grams.extend(trigrams(&letters[first_letter..]).map(|id| Gram { id, columns }));
             cells.push(Cell {
                 words: first_word as u16..words.len() as u16,
-                number: spelling::amount(text),
+                number: Number::read(text),
             });
         }
         grams.sort_unstable();

@@ -9,6 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The table of words is emptied at this size, since every part number adds to it.
 const MAX_CACHE: usize = 32 << 20;
+/// Below this, `v2` is the number of a version. From here on it is a code.
+const MAX_VERSION: f64 = 30.0;
 /// What exports write for a missing value.
 const PLACEHOLDERS: [&str; 6] = ["n/a", "#n/a", "null", "nan", "none", "unknown"];
 
@@ -19,17 +21,29 @@ pub(super) enum Class {
     Plain,
     Light,
     Variant,
+    Street,
+}
+
+impl Class {
+    pub fn is_light(self) -> bool {
+        matches!(self, Self::Light | Self::Street)
+    }
+}
+
+fn listed(class: &'static str) -> impl Iterator<Item = &'static str> {
+    let lines = include_str!("../../resources/records/words.txt").lines();
+    let lists = lines.filter_map(move |line| line.strip_prefix(class)?.strip_prefix(' '));
+    lists.flat_map(|words| words.split(' '))
 }
 
 static CLASSES: Lazy<HashMap<Key, Class>> = Lazy::new(|| {
-    let lines = include_str!("../../resources/records/words.txt").lines();
-    let classes = [("light ", Class::Light), ("variant ", Class::Variant)];
-    let lists = lines.flat_map(|line| {
-        (classes.iter()).find_map(|&(name, class)| Some((line.strip_prefix(name)?, class)))
-    });
-    lists
-        .flat_map(|(words, class)| words.split(' ').map(move |word| (Key::of(word), class)))
-        .collect()
+    let classes = [
+        ("light", Class::Light),
+        ("variant", Class::Variant),
+        ("street", Class::Street),
+    ];
+    let words = |(name, class)| listed(name).map(move |word| (Key::of(word), class));
+    classes.into_iter().flat_map(words).collect()
 });
 
 #[derive(Debug, Default)]
@@ -90,7 +104,13 @@ impl Speller {
         let figures = figures.map(|next| &self.words[next.word]);
         if let Some(figures) = figures.filter(|it| it.is_number && !word.is_number) {
             spelt.push(word.spelling.as_str());
-            spelt.push(figures.spelling.as_str());
+            match figures
+                .value
+                .filter(|&value| spelt.letters == "v" && value < MAX_VERSION)
+            {
+                Some(version) => spelt.set_value(version),
+                None => spelt.push(figures.spelling.as_str()),
+            }
             spelt.key = Key::of(&spelt.letters);
             return 2;
         }
@@ -108,10 +128,7 @@ impl Speller {
         match word.value.or_else(|| roman().map(f64::from)) {
             // The zeros of a postcode or a part number stay.
             Some(_) if is_figures && spelt.letters.len() > 2 => {}
-            Some(value) if value.abs() < 1e9 => {
-                (spelt.letters, spelt.edges) = (value.to_string(), Vec::new());
-                spelt.key = Key::of(&spelt.letters);
-            }
+            Some(value) if value.abs() < 1e9 => spelt.set_value(value),
             _ => {}
         }
         if item.has(mark::OWNER) {
@@ -123,6 +140,11 @@ impl Speller {
 }
 
 impl Spelt {
+    fn set_value(&mut self, value: f64) {
+        (self.letters, self.edges) = (value.to_string(), Vec::new());
+        self.key = Key::of(&self.letters);
+    }
+
     fn push(&mut self, form: &str) {
         let form = match form {
             "&" => "and",
@@ -156,19 +178,65 @@ pub(super) fn is_placeholder(text: &str) -> bool {
     (PLACEHOLDERS.iter()).any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
 
-/// The value of a text that is one number, such as `$1,299.00` or `12,50 EUR`.
-pub(super) fn amount(text: &str) -> Option<f32> {
-    let text = text.trim();
-    let bare = ["USD", "EUR", "GBP"].iter().fold(text, |text, currency| {
-        text.trim_start_matches(currency).trim_end_matches(currency)
-    });
-    let bare = bare.trim_matches([' ', '$', '€', '£', '¥', '%']);
-    if bare.len() > 20 || !bare.bytes().all(|byte| b"0123456789.,-".contains(&byte)) {
-        return None;
+/// Whether the name of a column, in lower case, says that it holds quantities.
+pub(super) fn names_amounts(column: &str) -> bool {
+    let mut words = column.split(|c: char| !c.is_alphabetic());
+    words.any(|word| listed("amount").any(|amount| word.ends_with(amount)))
+}
+
+/// A text that is one number.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Number {
+    pub value: f32,
+    /// Whether it is written as no year or code is.
+    pub is_amount: bool,
+}
+
+impl Number {
+    /// Reads `1999`, `$1,299.00`, `12,50 EUR`, or the seconds of `3:45`.
+    pub fn read(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let bare = ["USD", "EUR", "GBP"].iter().fold(text, |text, currency| {
+            text.trim_start_matches(currency).trim_end_matches(currency)
+        });
+        let bare = bare.trim_matches([' ', '$', '€', '£', '¥', '%']);
+        if bare.len() > 20 || !bare.bytes().all(|byte| b"0123456789.,:-".contains(&byte)) {
+            return None;
+        }
+        let digits = match bare.rsplit_once(',') {
+            Some((whole, cents)) if cents.len() < 3 => whole.replace('.', "") + "." + cents,
+            _ => bare.replace(',', ""),
+        };
+        let mut parts = digits.split(':').map(|part| part.parse::<f32>().ok());
+        Some(Self {
+            value: parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part?))?,
+            // A data frame writes the year 1999 as `1999.0`.
+            is_amount: bare != text || bare.trim_end_matches(".0").contains(['.', ',', ':']),
+        })
     }
-    let digits = match bare.rsplit_once(',') {
-        Some((whole, cents)) if cents.len() < 3 => whole.replace('.', "") + "." + cents,
-        _ => bare.replace(',', ""),
-    };
-    digits.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_exports_write_them() {
+        for (text, value, is_amount) in [
+            ("1999.0", 1999.0, false),
+            ("$ 1,299", 1299.0, true),
+            ("1.299,50 EUR", 1299.5, true),
+            ("-4.25", -4.25, true),
+            ("1:03:45", 3825.0, true),
+        ] {
+            assert_eq!(
+                Number::read(text),
+                Some(Number { value, is_amount }),
+                "{text}"
+            );
+        }
+        for text in ["", "$", "555-0141", "1.2.3", "3:", "1e9", "12 kg"] {
+            assert_eq!(Number::read(text), None, "{text}");
+        }
+    }
 }

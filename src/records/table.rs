@@ -1,7 +1,6 @@
 //! The rows of one search, and what they say of their words and columns.
 
 use super::row::{MAX_COLUMNS, Row, Shape, Word};
-use super::spelling::Class;
 use crate::error::Result;
 use crate::search::memory;
 use crate::text::Key;
@@ -29,6 +28,8 @@ pub(super) struct Column {
     pub content: Content,
     /// From 0 to 1: how well its values tell rows apart.
     pub rarity: f32,
+    /// How far the logarithms of its numbers lie from their mean, as a rule.
+    spread: f32,
 }
 
 /// The lengths of a row's vectors of letter groups.
@@ -61,11 +62,13 @@ pub(super) fn rarity(holders: u32, rows: usize) -> f32 {
 }
 
 impl Table {
+    /// `amounts` tells for each column whether its name says that it holds quantities.
     pub fn new(
         rows: Vec<Row>,
         groups: Vec<u32>,
         twins: Option<Vec<Option<u32>>>,
         words: usize,
+        amounts: &[bool],
     ) -> Result<Self> {
         // What follows takes no more than this, mostly in pieces too small to fail gently.
         memory::headroom(16 * words + 160 * rows.len())?;
@@ -80,8 +83,8 @@ impl Table {
             }
         }
         let rarities = |counts: Vec<u32>| counts.iter().map(|&n| rarity(n, rows.len())).collect();
-        let width = rows.first().map_or(0, |row| row.cells.len());
-        let columns: Vec<_> = (0..width).map(|at| Column::of(&rows, at)).collect();
+        let columns = amounts.iter().enumerate();
+        let columns: Vec<_> = columns.map(|(at, &is)| Column::of(&rows, at, is)).collect();
         let mut table = Self {
             word_rarity: rarities(word_counts),
             gram_rarity: rarities(gram_counts),
@@ -116,12 +119,19 @@ impl Table {
         (0..).zip(&self.twins).filter_map(|(a, b)| Some([a, (*b)?]))
     }
 
+    /// The number of different words.
+    pub fn words(&self) -> usize {
+        self.word_rarity.len()
+    }
+
     pub fn rarity(&self, word: &Word) -> f32 {
         let rarity = self.word_rarity[word.id as usize];
-        match word.class {
-            Class::Light => LIGHT_WEIGHT * rarity,
-            _ => rarity,
-        }
+        rarity
+            * if word.class.is_light() {
+                LIGHT_WEIGHT
+            } else {
+                1.0
+            }
     }
 
     /// How much each word of a cell counts, so that a long description cannot drown a name.
@@ -200,29 +210,45 @@ fn strongest(emphasis: &[f32; MAX_COLUMNS], columns: u16) -> f32 {
 }
 
 impl Column {
-    fn of(rows: &[Row], at: usize) -> Self {
+    fn of(rows: &[Row], at: usize, is_amount: bool) -> Self {
         let mut values = HashMap::<Key, u32>::default();
-        let (mut filled, mut coded, mut fractions) = (0, 0, 0);
+        let (mut filled, mut coded, mut amounts) = (0, 0, 0);
         for row in rows.iter().filter(|row| !row.cells[at].is_blank()) {
             *values.entry(Key::of_bytes(row.letters_in(at))).or_default() += 1;
             let (words, number) = (row.words_in(at), row.cells[at].number);
             filled += 1;
             coded += usize::from(words.iter().all(|word| word.shape != Shape::Letters));
-            fractions += usize::from(number.is_some_and(|number| number.fract() != 0.0));
+            amounts += usize::from(number.is_some_and(|number| is_amount || number.is_amount));
         }
         let mut counts: Vec<_> = values.into_values().collect();
         counts.sort_unstable();
         let rarities = counts.iter().map(|&n| n as f32 * rarity(n, filled));
         // A column that is mostly blank tells few rows apart.
         let rarity = share(rarities.sum(), filled.max(rows.len() / 2) as f32);
-        let content = if fractions * 5 > filled {
+        let content = if amounts * 5 > filled {
             Content::Amounts
         } else if coded * 2 > filled {
             Content::Codes
         } else {
             Content::Words
         };
-        Self { content, rarity }
+        let logarithms = rows.iter().filter_map(|row| row.cells[at].number);
+        let logarithms = logarithms.map(|number| f64::from(number.value.abs() + 0.01).ln());
+        let count = logarithms.clone().count() as f64;
+        let mean = logarithms.clone().sum::<f64>() / count;
+        let deviations = logarithms.map(|x| (x - mean).abs()).sum::<f64>();
+        Self {
+            content,
+            rarity,
+            // A few rows are not taken at their word here either.
+            spread: ((deviations + 3.0) / (count + 3.0)).clamp(0.2, 1.0) as f32,
+        }
+    }
+
+    /// From 0 to 1: how far apart two of its numbers are. A fifth is little for prices, and much
+    /// for the lengths of songs.
+    pub fn gap(&self, a: f32, b: f32) -> f32 {
+        share((a - b).abs(), a.abs().max(b.abs()) * self.spread).min(1.0)
     }
 }
 

@@ -1,12 +1,15 @@
-//! What `resources/build/records/` sees through `examples/record_features.rs`, so that the networks
-//! are fitted on the very features that they will be given.
+//! What the training and evaluation scripts see through the programs in `examples/`, so that they
+//! work with the very code that ships.
 
 use super::context::{Context, Field};
 use super::features::{Pair, compare};
+use super::fitting::{Lesson, Opinion};
 use super::intake::Records;
 use super::network::Networks;
-use crate::Result;
+use crate::same::{self, Adjustment, Judge};
 use crate::search::Side;
+use crate::text::Sentence;
+use crate::{Measure, Result};
 
 /// The names of the features of each network, and which way each may move its result.
 pub const SIGNS: [&[(&str, i8)]; 2] = [Pair::SIGNS, Context::SIGNS];
@@ -15,7 +18,8 @@ pub const SIGNS: [&[(&str, i8)]; 2] = [Pair::SIGNS, Context::SIGNS];
 /// features of both networks. Of equal rows in one table, the first stands for all.
 pub fn candidates(weights: &str, a: &[Vec<String>], b: &[Vec<String>]) -> Result<Vec<Vec<f32>>> {
     let networks = Networks::parse(weights)?;
-    let mut records = Records::new(a.first().map_or(0, Vec::len), !b.is_empty())?;
+    let names = vec![String::new(); a.first().map_or(0, Vec::len)];
+    let mut records = Records::new(&vec![names; if b.is_empty() { 1 } else { 2 }])?;
     let first_side = if b.is_empty() {
         Side::Target
     } else {
@@ -47,4 +51,42 @@ pub fn candidates(weights: &str, a: &[Vec<String>], b: &[Vec<String>]) -> Result
         .concat()
     });
     Ok(candidates.collect())
+}
+
+/// Two texts, the log-odds that some head of `same` gives them, and whether they are the same.
+pub type Judged = (String, String, f64, bool);
+
+/// For each draw of `pairs`, the scores of them all after a fit on that draw.
+pub fn refit(pairs: &[Judged], draws: &[Vec<u32>]) -> Result<Vec<Vec<f64>>> {
+    let (mut judge, mut opinions) = (Judge::default(), Vec::new());
+    for (a, b, logit, _) in pairs {
+        let mut opinion = Opinion::fixed(1.0);
+        let texts = [
+            Sentence::plain(a, Judge::HYPHENS)?,
+            Sentence::plain(b, Judge::HYPHENS)?,
+        ];
+        opinion.add_column(&mut judge, &texts);
+        opinion
+            .evidence
+            .iter_mut()
+            .for_each(|evidence| evidence.logit = *logit);
+        opinions.push(opinion);
+    }
+    let scores = |draw: &Vec<u32>| {
+        let mut lesson = Lesson::default();
+        for &at in draw {
+            lesson.add(at, &opinions[at as usize], pairs[at as usize].3)?;
+        }
+        let fit = lesson.fit(same::DEFAULT_THRESHOLD, &mut || Ok(()))?;
+        let adjustment = Adjustment(fit.weights.into_iter().collect());
+        let score = |opinion: &Opinion| {
+            let scores = opinion
+                .evidence
+                .iter()
+                .map(|it| same::score(adjustment.logit(it), it.ceiling));
+            scores.fold(opinion.bound, f64::min)
+        };
+        Ok(opinions.iter().map(score).collect())
+    };
+    draws.iter().map(scores).collect()
 }

@@ -1,9 +1,10 @@
-//! What a user's own verdicts can change: a few named features, on top of the built-in verdict.
+//! What a user's own verdicts can change: a few named terms, on top of the built-in verdict.
 
 use super::features::Features;
 use super::links::Links;
-use crate::text::Key;
+use crate::text::lemma;
 use foldhash::HashMap;
+use std::fmt::{self, Write};
 
 type Value = fn(&Features) -> f32;
 
@@ -28,25 +29,43 @@ const LASTING: [(&str, Value); 16] = [
     ("shared", |it| it.pair.shared),
 ];
 
-/// The built-in view of the passage in which two texts differ most.
-#[derive(Debug, Clone, Default)]
+/// Something about a pair that a model can weigh. It is stored as it is displayed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Term {
+    Bias,
+    /// The built-in log-odds.
+    Verdict,
+    Feature(&'static str),
+    /// A column's place from 0, and a fact about it.
+    Column(usize, &'static str),
+    /// A word that only one of the two has.
+    Word(Box<str>),
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bias => f.write_str("bias"),
+            Self::Verdict => f.write_str("verdict"),
+            Self::Feature(name) => write!(f, "feature {name}"),
+            Self::Column(at, fact) => write!(f, "column {} {fact}", at + 1),
+            Self::Word(word) => write!(f, "word {word}"),
+        }
+    }
+}
+
+/// The built-in view of two passages, or of two rows.
+#[derive(Debug, Clone)]
 pub(crate) struct Evidence {
     /// The built-in log-odds, before any ceiling.
     pub logit: f64,
     /// What a conflict or an unreadable word keeps the score under, whatever is fitted.
     pub ceiling: Option<f64>,
-    /// In the order of [`Evidence::names`].
-    pub features: [f32; LASTING.len()],
-    /// The words of either text that have no equal in the other, sorted, each once.
-    pub words: Vec<String>,
+    pub details: Vec<(Term, f64)>,
 }
 
 impl Evidence {
-    pub fn names() -> [&'static str; LASTING.len()] {
-        LASTING.map(|it| it.0)
-    }
-
-    pub(super) fn new(
+    pub(super) fn of_passage(
         logit: f64,
         ceiling: Option<f64>,
         features: &Features,
@@ -57,43 +76,49 @@ impl Evidence {
             .iter()
             .flatten()
             .filter(|node| !node.is_frame && node.gap() > 0.0);
-        let mut words: Vec<String> = differing
-            .map(|node| node.word.said.as_str().into())
+        let words: Vec<_> = differing
+            .map(|node| lemma(node.word.said.as_str()))
             .collect();
-        words.sort_unstable();
-        words.dedup();
-        words.retain(|word| !word.is_empty());
-        Self {
+        let root = |value: Value| f64::from(value(features).max(0.0).sqrt());
+        let features = LASTING.map(|(name, value)| (Term::Feature(name), root(value)));
+        let mut evidence = Self {
             logit,
             ceiling,
-            features: LASTING.map(|it| it.1(features).max(0.0).sqrt()),
-            words,
-        }
+            details: features.into(),
+        };
+        evidence.add_words(words.iter().map(|word| &**word));
+        evidence
+    }
+
+    /// Adds a term for each of these words, once.
+    pub fn add_words<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        words.sort_unstable();
+        words.dedup();
+        self.details
+            .extend(words.into_iter().map(|word| (Term::Word(word.into()), 1.0)));
+    }
+
+    /// Each term that is not 0, with its value.
+    pub fn terms(&self) -> impl Iterator<Item = (&Term, f64)> {
+        let details = self.details.iter().map(|(term, value)| (term, *value));
+        let terms = [(&Term::Bias, 1.0), (&Term::Verdict, self.logit)].into_iter();
+        terms.chain(details).filter(|term| term.1 != 0.0)
     }
 }
 
-/// Weights for each part of the [`Evidence`]. Their sum takes the place of the built-in log-odds.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Adjustment {
-    pub bias: f64,
-    /// 1 keeps the built-in verdict.
-    pub logit: f64,
-    pub features: [f64; LASTING.len()],
-    /// By the key of the word.
-    pub words: HashMap<Key, f64>,
-}
+/// Weights by the names of their terms. A name that no term has does nothing.
+#[derive(Debug)]
+pub(crate) struct Adjustment(pub HashMap<String, f64>);
 
 impl Adjustment {
+    /// The built-in log-odds, plus each term by its weight.
     pub fn logit(&self, evidence: &Evidence) -> f64 {
-        let features = self
-            .features
-            .iter()
-            .zip(evidence.features)
-            .map(|(weight, value)| weight * f64::from(value));
-        let words = evidence
-            .words
-            .iter()
-            .filter_map(|word| self.words.get(&Key::of(word)));
-        self.bias + self.logit * evidence.logit + features.sum::<f64>() + words.sum::<f64>()
+        let mut name = String::new();
+        evidence.terms().fold(evidence.logit, |sum, (term, value)| {
+            name.clear();
+            let _ = write!(name, "{term}");
+            sum + value * self.0.get(&name).unwrap_or(&0.0)
+        })
     }
 }

@@ -96,12 +96,12 @@ impl Judge {
     /// What the score of a pair stays under, whatever the head says.
     #[doc(hidden)]
     pub fn ceiling(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<f64> {
-        self.evidence(a, b)?.ceiling
+        self.of_worst_passage(a, b, |verdict| verdict.evidence().ceiling)?
     }
 
-    /// What an [`Adjustment`] would be given of a pair. Nothing if none can change its score.
-    pub(crate) fn evidence(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<Evidence> {
-        self.of_worst_passage(a, b, |verdict| verdict.evidence())
+    /// What an [`Adjustment`] would be given of each passage. Nothing if none can change the score.
+    pub(crate) fn evidence(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Vec<Evidence> {
+        self.of_passages(a, b, |verdict| verdict.evidence())
     }
 
     /// The worst passage is the one with the most missing, which does not depend on the head.
@@ -111,27 +111,39 @@ impl Judge {
         b: &Prepared<Text>,
         take: impl Fn(&Verdict<'_, '_>) -> T,
     ) -> Option<T> {
-        let texts = match a.fingerprint.cmp(&b.fingerprint) {
-            std::cmp::Ordering::Less => [&a.text, &b.text],
-            std::cmp::Ordering::Equal => return None,
-            std::cmp::Ordering::Greater => [&b.text, &a.text],
+        let passages = self.of_passages(a, b, |verdict| {
+            let conflicts = verdict.findings.clashes.len() as f32;
+            (
+                verdict.features.sides[0].missing + 100.0 * conflicts,
+                take(verdict),
+            )
+        });
+        let worst = passages.into_iter().min_by(|x, y| y.0.total_cmp(&x.0));
+        worst.map(|it| it.1)
+    }
+
+    /// Something of each passage, unless the score needs no head.
+    fn of_passages<T>(
+        &self,
+        a: &Prepared<Text>,
+        b: &Prepared<Text>,
+        take: impl Fn(&Verdict<'_, '_>) -> T,
+    ) -> Vec<T> {
+        let mut found = Vec::new();
+        let [x, y] = if a.fingerprint < b.fingerprint {
+            [a, b]
+        } else {
+            [b, a]
         };
-        let (mut found, mut most) = (None, -1.0);
-        self.at_a_glance(texts[0], texts[1])
-            .is_none()
-            .then_some(())?;
-        self.for_each_passage(texts, |passage| {
+        if x.fingerprint == y.fingerprint || self.at_a_glance(&x.text, &y.text).is_some() {
+            return found;
+        }
+        self.for_each_passage([&x.text, &y.text], |passage| {
             if passage.screen().is_some() {
-                found = None;
+                found.clear();
                 return ControlFlow::Break(());
             }
-            passage.examine(&self.words, |verdict| {
-                let missing = verdict.features.sides[0].missing
-                    + 100.0 * verdict.findings.clashes.len() as f32;
-                if missing > most {
-                    (found, most) = (Some(take(verdict)), missing);
-                }
-            });
+            found.push(passage.examine(&self.words, &take));
             ControlFlow::Continue(())
         });
         found

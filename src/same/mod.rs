@@ -25,7 +25,7 @@ mod slots;
 mod surplus;
 mod verdict;
 
-pub(crate) use adjustment::{Adjustment, Evidence};
+pub(crate) use adjustment::{Adjustment, Evidence, Term};
 #[doc(hidden)]
 pub use features::{FEATURES, feature_names};
 pub use judge::{Judge, Text};

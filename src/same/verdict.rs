@@ -66,7 +66,7 @@ pub(super) struct Verdict<'a, 'w> {
 
 impl Verdict<'_, '_> {
     pub fn evidence(&self) -> Evidence {
-        Evidence::new(self.logit, self.ceiling, self.features, self.links)
+        Evidence::of_passage(self.logit, self.ceiling, self.features, self.links)
     }
 
     #[inline]

@@ -100,12 +100,12 @@ fn terms(keys: &[(u32, f32)]) -> impl Iterator<Item = Term> {
     sample.map(move |&(key, weight)| Term::new(single(key), weight / largest))
 }
 
-/// For each of `queries`, the `k` of `targets` with the highest dot products above 0. Without
+/// For each of `queries`, the `k(query)` of `targets` with the highest dot products above 0. Without
 /// targets, the queries are searched among each other. A few of the best may be missed.
 pub(crate) fn shortlists(
     queries: &Bags,
     targets: Option<&Bags>,
-    k: usize,
+    k: impl Fn(u32) -> usize + Sync,
     threads: usize,
     tick: &mut dyn FnMut(f64) -> Result<()>,
 ) -> Result<Shortlists> {
@@ -128,7 +128,10 @@ pub(crate) fn shortlists(
                 queries.groups[row as usize],
                 targets.is_none().then_some(row),
             );
-            part.push(&index.best(queries.keys.of(row), group, itself, k, scratch)?)
+            match k(row) {
+                0 => part.push(&[]),
+                k => part.push(&index.best(queries.keys.of(row), group, itself, k, scratch)?),
+            }
         },
         |part| {
             (0..part.len() as u32).try_for_each(|row| all.push(part.of(row)))?;

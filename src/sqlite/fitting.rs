@@ -1,15 +1,22 @@
 //! `sts_fit`.
 
 use super::labels::Labels;
-use super::options::Options;
+use super::options::{Options, unknown};
 use super::progress::Progress;
 use super::reader::{Reader, UnclearKey};
-use super::resources;
-use super::searching::read_records;
+use super::resources::{self, Settings};
+use super::searching::{read, read_records, searched};
+use super::settings::Method;
 use super::table_function::{Call, Rows, TableFunction};
 use super::value::{Value, in_argument};
-use crate::Result;
-use crate::records::{self, Lesson, Model};
+use super::value_list::ValueList;
+use crate::error::{Result, invalid};
+use crate::measure::sentence_for;
+use crate::records::{self, Lesson, Model, Opinion};
+use crate::same::{self, Judge};
+use crate::search::memory;
+use crate::{Measure, annotation};
+use rusqlite::types::ValueRef;
 
 pub static FIT: TableFunction = TableFunction {
     name: "sts_fit",
@@ -33,30 +40,39 @@ const OPTIONS: [&str; 8] = [
 ];
 
 struct Fitting<'a> {
+    call: &'a Call<'a>,
     options: &'a Options,
+    /// One table, or two.
     readers: &'a [Reader<'a>],
     labels: Labels,
-    tables: [&'a str; 2],
     progress: Progress<'a>,
-    lesson: Lesson,
 }
 
 fn run(call: &Call<'_>) -> Result<Rows> {
     let (name, options) = (call.string(0)?, &call.options(6)?);
+    resources::check_name(&name).map_err(in_argument(0))?;
     let both = Reader::pair(call, 2, options, UnclearKey::Refuse)?;
     let readers = &both[usize::from(both[0].reads_as(&both[1]))..];
+    let tables = [call.string(2)?, call.string(4)?].map(|table| table.to_string());
     let mut fitting = Fitting {
+        call,
         options,
         readers,
-        labels: Labels::read(call.host, &call.string(1)?).map_err(in_argument(1))?,
-        tables: [&call.string(2)?, &call.string(4)?],
+        labels: Labels::read(call.host, &call.string(1)?, tables).map_err(in_argument(1))?,
         progress: Progress::asked(call.host, FIT.name, options)?,
-        lesson: Lesson::default(),
     };
-    let (method, threshold) = (records::METHOD, records::DEFAULT_THRESHOLD);
-    fitting.learn_records()?;
-    let (pairs, progress) = (fitting.lesson.pairs(), &mut fitting.progress);
-    let fit = (fitting.lesson).fit(threshold, &mut || progress.tick("fitting"))?;
+    let default = if both[0].width() == 1 {
+        Judge::NAME
+    } else {
+        records::METHOD
+    };
+    let method = options.string("method")?.unwrap_or(default);
+    let (lesson, threshold) = match method {
+        records::METHOD => (fitting.things()?, records::DEFAULT_THRESHOLD),
+        Judge::NAME => (fitting.statements()?, same::DEFAULT_THRESHOLD),
+        other => return Err(unknown("method", other, [Judge::NAME, records::METHOD])),
+    };
+    let fit = lesson.fit(threshold, &mut || fitting.progress.tick("fitting"))?;
 
     let columns: Vec<_> = readers.iter().map(Reader::columns).collect();
     let rows = [Model::heading(method, &columns), fit.weights].concat();
@@ -65,18 +81,68 @@ fn run(call: &Call<'_>) -> Result<Rows> {
     let shares = shares.as_flattened().iter();
     let shares = shares.map(|share| share.map_or(Value::Null, Value::Real));
     Ok(Rows::one(
-        [Value::Integer(pairs as i64)].into_iter().chain(shares),
+        [Value::Integer(fit.pairs as i64)].into_iter().chain(shares),
     ))
 }
 
 impl Fitting<'_> {
-    fn learn_records(&mut self) -> Result<()> {
+    /// For `record`, which must search the whole tables to know each pair's rivals.
+    fn things(&mut self) -> Result<Lesson> {
         self.options.allow(&OPTIONS)?;
         let threads = self.options.threads()?;
         let (records, listings) = read_records(self.readers, &mut self.progress)?;
-        let labels = self.labels.find(&listings, self.tables);
-        let labels = labels.map_err(in_argument(1))?;
-        let tick = &mut |done| (self.progress).tick(format_args!("{:.0}% compared", 100.0 * done));
-        records::teach(records, &labels, &mut self.lesson, threads, tick)
+        let labels = self.labels.find(&listings).map_err(in_argument(1))?;
+        let count = listings.iter().map(|listing| listing.taken()).sum();
+        let tick = &mut |done| self.progress.tick(searched(done, count));
+        records::teach(records, &labels, threads, tick)
+    }
+
+    /// For `same`, which looks at the labelled rows alone.
+    fn statements(&mut self) -> Result<Lesson> {
+        let (call, readers, width) = (self.call, self.readers, self.readers[0].width());
+        let settings = Settings::parse::<Judge>(self.options, None, &OPTIONS)?;
+        if settings.model.is_some() {
+            return Err(invalid!(
+                "a fit starts from the built-in model; leave out the option 'model'"
+            ));
+        }
+        let input = settings.input;
+        let (mut judge, _) =
+            resources::load(call.host, &call.session.lists, settings, Judge::build)?;
+
+        let (mut cells, mut groups) = (ValueList::default(), Vec::new());
+        let mut sentences = [sentence_for::<Judge>(), sentence_for::<Judge>()];
+        let listings = read(readers, &mut self.progress, |texts, group, _| {
+            for text in texts {
+                annotation::read_bytes(text, input, Judge::HYPHENS, &mut sentences[0])?;
+            }
+            texts
+                .iter()
+                .try_for_each(|text| cells.push(ValueRef::Blob(text)))?;
+            memory::push(&mut groups, group).map(|()| true)
+        })?;
+
+        let mut lesson = Lesson::default();
+        for (rows, is_same) in self.labels.find(&listings).map_err(in_argument(1))? {
+            self.progress.tick("comparing")?;
+            let taken = rows[0].zip(rows[1]).map(|(a, b)| [a as usize, b as usize]);
+            let taken = taken.filter(|&[a, b]| groups[a] == groups[b]);
+            let mut opinion = Opinion::fixed(taken.is_some().into());
+            for (rows, column) in taken
+                .into_iter()
+                .flat_map(|rows| (0..width).map(move |at| (rows, at)))
+            {
+                for (row, sentence) in rows.into_iter().zip(&mut sentences) {
+                    let text = cells
+                        .get(row * width + column)
+                        .as_bytes()
+                        .unwrap_or_default();
+                    annotation::read_bytes(text, input, Judge::HYPHENS, sentence)?;
+                }
+                opinion.add_column(&mut judge, &sentences);
+            }
+            lesson.add(rows[0].unwrap_or(0), &opinion, is_same)?;
+        }
+        Ok(lesson)
     }
 }

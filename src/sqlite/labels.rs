@@ -5,19 +5,20 @@ use super::listing::Listing;
 use super::source::Source;
 use super::value::{Value, whole_number};
 use crate::error::{Result, excerpt, invalid};
-use crate::records::{MAX_LABELS, check_labels};
+use crate::records::{Labelled, MAX_LABELS, check_labels};
 use crate::search::memory;
 use rusqlite::types::ValueRef;
 
-/// The keys of two rows, and whether they are the same.
-pub struct Labels(Vec<([Value; 2], bool)>);
-
-/// The numbers that a search knows two rows by, or none for one that it passed over.
-pub type Labelled = ([Option<u32>; 2], bool);
+pub struct Labels {
+    /// The keys of two rows, and whether they are the same.
+    pairs: Vec<([Value; 2], bool)>,
+    /// The names of the tables that the keys belong to.
+    tables: [String; 2],
+}
 
 impl Labels {
     /// Passes over the rows that are not marked, and those of `sts_match` that have no partner.
-    pub fn read(host: &Host, table: &str) -> Result<Self> {
+    pub fn read(host: &Host, table: &str, tables: [String; 2]) -> Result<Self> {
         let source = Source::find(host, table)?;
         let [a, b, same] = ["a_id", "b_id", "same"].map(|name| source.column(name));
         let sql = format!("SELECT {}, {}, {} FROM {}", a?, b?, same?, source.sql);
@@ -43,24 +44,27 @@ impl Labels {
             }
         }
         check_labels(counts[1], counts[0])?;
-        Ok(Self(labels))
+        Ok(Self {
+            pairs: labels,
+            tables,
+        })
     }
 
-    /// Each pair once, in the order of the rows. `listings` are of one table, or of both `tables`.
-    pub fn find(&self, listings: &[Listing], tables: [&str; 2]) -> Result<Vec<Labelled>> {
+    /// Each pair once, in the order of the rows. `listings` are of one table, or of both.
+    pub fn find(&self, listings: &[Listing]) -> Result<Vec<Labelled>> {
         let (a, b, is_one) = (
             &listings[0],
             &listings[listings.len() - 1],
             listings.len() == 1,
         );
         let (finders, mut pairs) = ([a.finder()?, b.finder()?], Vec::new());
-        for (keys, is_same) in &self.0 {
+        for (keys, is_same) in &self.pairs {
             let row = |side: usize| {
                 finders[side](keys[side].as_ref()).ok_or_else(|| {
                     let (column, key) = (["a_id", "b_id"][side], keys[side].describe());
                     invalid!(
                         "unknown key: {column} {key} is no row of {}; correct it, or name the key column in the option 'id'",
-                        excerpt(tables[side])
+                        excerpt(&self.tables[side])
                     )
                 })
             };

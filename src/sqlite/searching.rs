@@ -151,7 +151,8 @@ impl Request<'_> {
         let (records, listings) = read_records(readers, &mut progress)?;
         let count = listings.iter().map(Listing::taken).sum();
         let tick = &mut |done| progress.tick(searched(done, count));
-        let matches = records::search(records, model, goal.job(), plan, tick)?;
+        let adjustment = model.map(|model| &*model.adjustment);
+        let matches = records::search(records, adjustment, goal.job(), plan, tick)?;
         let found = goal.finish(matches, (&readers[0], &listings[0]))?;
         progress.report(searched(1.0, count));
         Ok(Found { found, listings })
@@ -202,7 +203,8 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
     }
 }
 
-fn searched(done: f64, count: usize) -> String {
+/// A line of progress.
+pub fn searched(done: f64, count: usize) -> String {
     format!("{:.0}% of {count} rows searched", 100.0 * done)
 }
 
@@ -227,7 +229,7 @@ pub fn read_records(
     readers: &[Reader<'_>],
     progress: &mut Progress<'_>,
 ) -> Result<(Records, Vec<Listing>)> {
-    let mut records = Records::new(readers[0].width(), readers.len() == 2)?;
+    let mut records = Records::new(&Vec::from_iter(readers.iter().map(Reader::columns)))?;
     let take = |texts: &[&[u8]], group, side| records.add(texts, group, side);
     let listings = read(readers, progress, take)?;
     Ok((records, listings))

@@ -5,6 +5,7 @@ use super::resources::Loader;
 pub use super::resources::Settings;
 use crate::annotation::Input;
 use crate::iac::{Iac, Importance};
+use crate::records::Model;
 use crate::search::Findable;
 use crate::{Result, align::Aligner, same::Judge, score::Scorer};
 
@@ -80,12 +81,19 @@ impl Method for Scorer {
 
 impl Method for Judge {
     const NAME: &str = "same";
-    const OPTIONS: &[&str] = Scorer::OPTIONS;
+    const OPTIONS: &[&str] = &["input", "paraphrases", "stopwords", "distinctions", "model"];
     const PARAPHRASES: &[&str] = Scorer::PARAPHRASES;
     const DISTINCTIONS: &[&str] = Scorer::DISTINCTIONS;
 
     fn build(loader: &Loader<'_>) -> Result<Self> {
-        Ok(Self::with_glossary(loader.glossary()?))
+        let mut judge = Self::with_glossary(loader.glossary()?);
+        if let Some((name, weights)) = loader.settings.model.as_ref().zip(loader.model()?) {
+            let model = Model::from_rows(name, weights)?;
+            model.check_method(Self::NAME)?;
+            model.check_width(loader.settings.columns)?;
+            judge.adjustment = Some(model.adjustment);
+        }
+        Ok(judge)
     }
 }
 

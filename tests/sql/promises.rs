@@ -50,15 +50,15 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT sts_same('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions",
+        "input paraphrases stopwords distinctions model",
     ),
     (
         "SELECT sts_explain('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions",
+        "input paraphrases stopwords distinctions model",
     ),
     (
         "SELECT * FROM sts_conflicts('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions",
+        "input paraphrases stopwords distinctions model",
     ),
     (
         "SELECT sts_align('a', 'b', '{@}')",
@@ -86,19 +86,19 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_duplicates('notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress keep keep_by",
+        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_groups('notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress keep keep_by",
+        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_pairs('notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress",
+        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress",
     ),
     (
         "SELECT * FROM sts_join('notes', 'body', 'notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions method id group_by bad_rows exact threads progress a_id b_id",
+        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress a_id b_id",
     ),
     (
         "SELECT * FROM sts_match('notes', 'body', 'notes', 'body', 1, '{@}')",

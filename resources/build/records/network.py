@@ -57,8 +57,14 @@ def fit(signs: Signs, x: Floats, y: Floats, weights: Floats, steps: int = 8000) 
         seen = inputs[batch]
         sums = seen @ hidden
         passed = slopes(sums)
-        error = (1 / (1 + np.exp(-(sums * passed @ output + bias).clip(-30, 30))) - y[batch]) / BATCH
-        gradients = seen.T @ (np.outer(error, output) * passed), error @ (sums * passed), error.sum()
+        error = (
+            1 / (1 + np.exp(-(sums * passed @ output + bias).clip(-30, 30))) - y[batch]
+        ) / BATCH
+        gradients = (
+            seen.T @ (np.outer(error, output) * passed),
+            error @ (sums * passed),
+            error.sum(),
+        )
         rate = 0.01 * min(step / 200, 1 - step / steps)
         for part, gradient, (first, second) in zip(
             (hidden, output, bias), gradients, moments, strict=True

@@ -12,7 +12,6 @@ Row = list[str]
 
 @dataclass
 class Job:
-    kind: str
     a: list[Row]
     #: Empty for a search within `a`.
     b: list[Row]
@@ -23,11 +22,13 @@ class Job:
 class Source:
     """One publisher's way to write things, with its own rates of quirks and mistakes."""
 
-    def __init__(self, dice: Dice, noise: float) -> None:
-        self.dice, self.noise = dice, noise
+    def __init__(self, dice: Dice, noise: float, width: int) -> None:
+        self.dice, self.noise, self.width = dice, noise, width
         self.rates: dict[str, float] = {}
 
     def quirk(self, name: str) -> bool:
+        if name.endswith("if wide") and self.width < 3:
+            return False
         if name not in self.rates:
             is_rare = name.startswith("rare")
             rates = [0, 0.02, 0.1, 0.25] if is_rare else [0, 0.1, 0.5, 0.9, 1]
@@ -46,9 +47,12 @@ class Source:
         if long and self.quirk("rare: typo"):
             at = self.dice.choice(long)
             words[at] = self.mistyped(words[at])
+        if long and long[0] + 1 in long and self.quirk("rare: space lost"):
+            words[long[0]], words[long[0] + 1] = words[long[0]] + words[long[0] + 1].lower(), ""
         if len(long) > 4 and self.quirk("rare: word lost"):
             del words[self.dice.choice(long)]
-        return " ".join(words)
+        text = " ".join(filter(None, words))
+        return text.lower() if self.quirk("lower case") else text
 
     def row(self, kind: Kind, thing: Facts, columns: list[int]) -> Row:
         written = kind.write(thing, self.quirk)
@@ -63,8 +67,7 @@ class Source:
 
 
 def made_up(dice: Dice) -> Job:
-    make = dice.choice(KINDS)
-    kind = make(dice)
+    kind = dice.choice(KINDS)(dice)
     kept = dice.choice([0, 0.5, 0.8, 1])
     columns = [at for at in range(len(kind.shows)) if at == 0 or dice.chance(kept)]
     if dice.chance(0.2):
@@ -72,25 +75,38 @@ def made_up(dice: Dice) -> Job:
     is_joined = len(columns) <= 3 and dice.chance(0.25)
     shown = [fact for column in columns for fact in kind.shows[column].split()]
 
-    # Things that the columns cannot tell apart count as one.
-    things: dict[tuple[str, ...], Facts] = {}
-    related, last = dice.choice([0.05, 0.3, 0.5, 0.7]), kind.make()
-    for _ in range(int(2 * 200 ** dice.random())):
-        last = kind.relative(dice, last) if dice.chance(related) else kind.make()
-        things.setdefault(tuple(last[fact] for fact in shown), last)
-
     is_one, noise = dice.chance(0.45), dice.choice([0.3, 1, 1, 1.5])
     shared, copied = dice.choice([0.02, 0.1, 0.3, 0.5, 0.8, 1]), dice.choice([0, 0, 0.1, 0.5])
-    sources = [Source(dice, noise) for _ in range(3)]
-    sides: list[list[tuple[int, Row]]] = [[], []]
-    for number, thing in enumerate(things.values()):
+    related, traps = dice.choice([0.05, 0.3, 0.5, 0.7]), dice.choice([0, 0.05, 0.2, 0.4])
+
+    # Each thing, with the sources that list it. Those that the columns cannot tell apart are one.
+    things: dict[tuple[str, ...], tuple[Facts, list[int]]] = {}
+
+    def add(thing: Facts, places: list[int]) -> None:
+        things.setdefault(tuple(thing[fact] for fact in shown), (thing, places))
+
+    last = kind.make()
+    for _ in range(int(2 * 200 ** dice.random())):
+        last = kind.relative(dice, last) if dice.chance(related) else kind.make()
+        if dice.chance(traps):
+            # Two near relatives that are each other's best candidate.
+            add(last, [0])
+            add(kind.relative(dice, last), [1])
+            continue
         places = [0, 1] if dice.chance(shared) else [dice.randrange(2)]
         while len(places) in range(2, 7) and dice.chance(max(copied, 0.4 * is_one)):
             places.append(2)
+        add(last, places)
+
+    sources = [Source(dice, noise, len(columns)) for _ in range(3)]
+    if dice.chance(0.25):
+        sources = sources[:1] * 3
+    sides: list[list[tuple[int, Row]]] = [[], []]
+    for number, (thing, places) in enumerate(things.values()):
         for place in places:
             row = sources[place].row(kind, thing, columns)
             row = [", ".join(row)] if is_joined else row
             sides[0 if is_one else min(place, 1)].append((number, row))
     numbers = [number for side in sides for number, _ in side]
     a, b = ([row for _, row in side] for side in sorted(sides, key=lambda side: not side))
-    return Job(make.__name__, a, b, lambda i, j: numbers[i] == numbers[j])
+    return Job(a, b, lambda i, j: numbers[i] == numbers[j])

@@ -7,7 +7,8 @@ from . import vocabulary as v
 from .vocabulary import Dice
 
 Facts = dict[str, str]
-#: Whether this row has the quirk of that name. Each source has its own rate for each.
+#: Whether this row has the quirk of that name. Each source has its own rate for each: a low one if
+#: the name starts with `rare`, and none in a table of few columns if it ends with `if wide`.
 Quirk = Callable[[str], bool]
 
 
@@ -69,7 +70,8 @@ def place(dice: Dice) -> dict[str, Callable[[], str]]:
     return {
         "number": lambda: str(int(10 ** dice.uniform(0.3, 4))),
         "compass": maybe(dice, 0.3, v.COMPASS),
-        "street": lambda: f"{street()} {dice.choice(v.STREETS)}",
+        "street": street,
+        "way": lambda: dice.choice(v.STREETS),
         "city": pool(dice, dice.choice([2, 6, 60]), lambda: dice.draw("place")),
         "zip": pool(dice, 80, lambda: dice.code("99999")),
         "phone": lambda: dice.choice(["212", "310", "415"]) + dice.code("9999999"),
@@ -77,8 +79,8 @@ def place(dice: Dice) -> dict[str, Callable[[], str]]:
 
 
 def street(t: Facts, quirk: Quirk) -> str:
-    name = t["street"].rpartition(" ")[0] if quirk("rare: no street type") else t["street"]
-    return f"{t['number']} {t['compass']} {name}"
+    way = "" if quirk("rare: no street type") else t["way"]
+    return f"{t['number']} {t['compass']} {t['street']} {way}"
 
 
 def products(dice: Dice) -> Kind:
@@ -87,37 +89,55 @@ def products(dice: Dice) -> Kind:
         code += dice.code("/A") if code and quirk("rare: suffix") else ""
         colour = "" if code and quirk("no colour") else t["colour"]
         size = t["size"].replace(" ", "") if quirk("tight") else t["size"]
-        words = [w for w in t["puff"].split() if not (code and quirk("terse"))]
-        extra = dice.words(1, 4) if code and quirk("wordy") else ""
-        middle = [t["line"], t["tier"], size, *words, t["type"]]
+        is_terse = quirk("terse" if code else "rare: terse")
+        words = [word for word in t["puff"].split() if not (is_terse and dice.chance(0.7))]
+        extra = dice.words(1, 4) if quirk("wordy" if code else "rare: wordy") else ""
+        extra += f" {slogan()}" if quirk("slogan") else ""
+        middle = [t["line"], t["version"], t["tier"], size, t["flavour"], *words, t["type"]]
         if quirk("reordered"):
             middle = [t["type"], *middle[:-1]]
         parts = [code, *middle, colour] if quirk("code first") else [*middle, colour, code]
-        if quirk("rare: no code"):
+        if quirk("code apart" if is_apart else "rare: no code"):
             parts.remove(code)
-        name = " ".join(["" if quirk("rare: no brand") else t["brand"], *parts, extra])
+        if quirk("rare: own number"):
+            parts.insert(0, dice.code("99999"))
+        brand = "" if quirk("rare: no brand" if t["code"] else "no brand") else t["brand"]
         about = [w for w in t["about"].split() if dice.chance(0.5)] + [dice.words(0, 15)]
-        return [name, t["brand"], code, " ".join(about), price(dice, t["price"], quirk)]
+        maker = dice.draw("family") if quirk("rare: parent company") else t["brand"]
+        code = dice.code(dice.choice(patterns)) if quirk("rare: other code") else code
+        shelf = shelves() if quirk("other shelf") else t["shelf"]
+        name = " ".join([brand, *parts, extra])
+        return [name, maker, code, " ".join(about), shelf, price(dice, t["price"], quirk)]
 
     patterns = ["AA-9999", "AAA-A999", "A999AA", "999-99999-99", "AA99A999", "AA999", "999999"]
-    coded = dice.choice([0, 0.7, 1, 1])
+    coded, is_apart = dice.choice([0, 0, 0.7, 1, 1]), dice.chance(0.3)
     units = ["GB", "oz", "Pack", "inch", "ml", "W", "ft", "TB"]
     sizes = [f"{n} {unit}" for n in (1, 1.5, 2, 4, 8, 12, 16, 32, 64, 500) for unit in units]
+    slogan, shelves = (pool(dice, count, lambda: dice.words(1, 3)) for count in (6, 12))
     facts = {
         "brand": pool(dice, 25, lambda: dice.draw("family")),
-        "line": lambda: dice.words(1, 2) + maybe(dice, 0.3, [" 2", " 3", " 7", " 12", " 2008"])(),
+        "line": lambda: dice.words(1, 2),
+        "version": maybe(dice, 0.3, ["2", "3", "4.5", "7", "12", "13", "2007", "2008", "300"]),
         "type": pool(dice, 30, lambda: dice.words(1, 2)),
         "puff": lambda: dice.words(0, 4),
+        "flavour": maybe(dice, 0.3, dice.words(30, 30).split()),
         "tier": maybe(dice, 0.3, v.TIERS),
         "size": maybe(dice, 0.5, sizes),
         "colour": maybe(dice, 0.5, v.COLOURS),
         "code": lambda: dice.code(dice.choice(patterns)) if dice.chance(coded) else "",
         "about": lambda: dice.words(5, 30),
+        "shelf": shelves,
         "price": lambda: f"{int(10 ** dice.uniform(0.7, 3.2))}.99",
     }
     relatives = ["~code colour", "~code ~size price", "~code tier price", "~code price"]
-    relatives += ["code type puff about price", "code line puff price", "code line size price"]
-    shows = ["brand line type tier size colour code", "brand", "code", "", ""]
+    relatives += [
+        "~code flavour",
+        "~code tier",
+        "~code version price",
+        "code type puff about price",
+    ]
+    relatives += ["code line puff price", "code line size price"]
+    shows = ["brand line version type flavour tier size colour code", "brand", "code", "", "", ""]
     return Kind(facts, relatives, write, shows)
 
 
@@ -145,8 +165,9 @@ def songs(dice: Dice) -> Kind:
     def write(t: Facts, quirk: Quirk) -> list[str]:
         name = t["name"] + (f" ({t['take']})" if t["take"] else "")
         name += f" (feat. {t['guest']})" if t["guest"] and quirk("guest") else ""
-        name += dice.choice([" [Explicit]", " - Remastered"]) if quirk("rare: tag") else ""
-        album = t["album"] + (" (Deluxe Edition)" if quirk("rare: edition") else "")
+        name += f" [{tag()}]" if quirk("rare: tag") else ""
+        album = t["album"] + (f" ({tag()} Edition)" if quirk("edition") else "")
+        album = dice.title(1, 3) if quirk("rare: compilation, if wide") else album
         genre = f"{t['genre']}, Music, {dice.choice(v.GENRES)}" if quirk("genres") else t["genre"]
         seconds = int(t["seconds"]) + quirk("rounded")
         day, month, year = t["date"].split()
@@ -154,6 +175,7 @@ def songs(dice: Dice) -> Kind:
         time, cost = f"{seconds // 60}:{seconds % 60:02}", dice.choice(["$0.99", "$1.29"])
         return [name, t["artist"], album, time, genre, date, f"(C) {year} {t['label']}", cost]
 
+    tag = pool(dice, 3, lambda: dice.draw("word"))
     facts = {
         "name": lambda: dice.title(1, 4),
         "take": maybe(dice, 0.1, v.TAKES),
@@ -173,8 +195,17 @@ def songs(dice: Dice) -> Kind:
 def companies(dice: Dice) -> Kind:
     def write(t: Facts, quirk: Quirk) -> list[str]:
         form = dice.choice(v.FORMS) if quirk("rare: other form") else t["form"]
-        name = f"{t['name']} {t['branch']} {t['trade']}{'' if quirk('no form') else f', {form}'}"
-        return [f"The {name}" if quirk("rare: the") else name, t["city"], street(t, quirk), t["zip"]]
+        name = f"{t['name']} {t['branch']} {t['trade']} {t['seat'] and 'of ' + t['seat']}"
+        if len(name.split()) > 2 and quirk("rare: acronym"):
+            name = "".join(word[0] for word in name.split() if word[0].isupper())
+        name += " Group" if quirk("rare: group") else ""
+        name += "" if quirk("no form") else f", {form}"
+        return [
+            f"The {name}" if quirk("rare: the") else name,
+            t["city"],
+            street(t, quirk),
+            t["zip"],
+        ]
 
     def name() -> str:
         one, two = dice.draw("family"), dice.draw("family")
@@ -187,11 +218,12 @@ def companies(dice: Dice) -> Kind:
         "name": name,
         "branch": maybe(dice, 0.15, [*v.COMPASS, "International", "Pacific", "Canada", "2"]),
         "trade": maybe(dice, 0.8, v.TRADES),
+        "seat": lambda: dice.draw("place") if dice.chance(0.15) else "",
         "form": lambda: dice.choice(v.FORMS),
     }
     relatives = ["trade number street zip", "name number street", "branch number street city zip"]
-    relatives += ["name trade", "trade form city number street zip"]
-    return Kind(facts, relatives, write, ["name branch trade", "", "number street", ""])
+    relatives += ["name trade", "seat number street city zip", "trade form city number street zip"]
+    return Kind(facts, relatives, write, ["name branch trade seat", "", "number street", ""])
 
 
 def addresses(dice: Dice) -> Kind:
@@ -199,17 +231,18 @@ def addresses(dice: Dice) -> Kind:
         word = "#" if quirk("sign") else "Unit " if quirk("rare: unit") else "Apartment "
         flat = f", {word}{t['flat']}" if t["flat"] else ""
         code = t["zip"] + (dice.code("-9999") if quirk("rare: long zip") else "")
-        return [street(t, quirk) + flat, t["city"], code]
+        return [street(t, quirk) + flat, t["city"], "" if quirk("rare: no zip") else code]
 
     flats = [f"{n}{letter}" for n in range(1, 15) for letter in ["", "", "A", "B"]]
     facts = place(dice) | {"flat": maybe(dice, 0.3, flats)}
-    relatives = ["number", "~number", "flat", "street", "compass", "city zip", "number flat"]
-    return Kind(facts, relatives, write, ["number compass street flat", "city", "zip"])
+    relatives = ["number", "~number", "flat", "street", "street", "way", "compass", "city zip"]
+    return Kind(facts, relatives, write, ["number compass street way flat", "city", "zip"])
 
 
 def people(dice: Dice) -> Kind:
     def write(t: Facts, quirk: Quirk) -> list[str]:
-        name = person(f"{t['given']} {t['middle']} {t['family']}", lambda q: quirk(f"rare: {q}"))
+        given = dice.draw("given") if quirk("rare: nickname, if wide") else t["given"]
+        name = person(f"{given} {t['middle']} {t['family']}", lambda q: quirk(f"rare: {q}"))
         mail = f"{t['given']}.{t['family']}@{t['host']}.example".lower()
         return [name, street(t, quirk), t["city"], phone(dice, t["phone"], quirk), mail, t["born"]]
 
@@ -238,7 +271,9 @@ def papers(dice: Dice) -> Kind:
         "topic": lambda: dice.title(1, 4),
         "part": maybe(dice, 0.05, ["Part 1", "Part 2", "Revisited", "Volume 3"]),
         "authors": lambda: ";".join(dice.person() for _ in range(dice.randint(1, 4))),
-        "venue": pool(dice, 8, lambda: f"{dice.choice(['Journal', 'Conference'])} {dice.words(2, 3)}"),
+        "venue": pool(
+            dice, 8, lambda: f"{dice.choice(['Journal', 'Conference'])} {dice.words(2, 3)}"
+        ),
         "year": lambda: str(dice.randint(1995, 2010)),
     }
     relatives = ["title year", "topic year venue", "topic authors", "part year", "year venue"]
@@ -250,20 +285,31 @@ def works(dice: Dice) -> Kind:
 
     def write(t: Facts, quirk: Quirk) -> list[str]:
         name = f"{t['series']} {t['sequel']}" + (f": {t['name']}" if t["name"] else "")
-        name = f"{t['maker']} {name}" if quirk("rare: maker") else name
+        name = f"{t['maker']} {name}" if quirk("maker first") else name
         name += dice.choice([" (DVD)", " [Paperback]", " - New"]) if quirk("rare: tag") else ""
-        return [name, t["maker"], t["year"], price(dice, t["price"], quirk)]
+        maker = f"{t['maker']} {house() if quirk('other house') else t['house']}"
+        genre = genres() if quirk("other genre") else t["genre"]
+        return [name, maker, genre, t["year"], price(dice, t["price"], quirk)]
 
+    house, genres = (pool(dice, count, lambda: dice.words(0, 2)) for count in (4, 8))
     facts = {
         "series": lambda: maybe(dice, 0.3, ["The "])() + dice.title(1, 3),
         "sequel": maybe(dice, 0.2, ["2", "3", "4", "Returns"]),
         "name": lambda: dice.title(1, 3) if dice.chance(0.3) else "",
-        "maker": pool(dice, 100, dice.person),
+        "maker": pool(dice, 100, dice.choice([dice.person, lambda: dice.words(1, 2)])),
+        "house": house,
+        "genre": genres,
         "year": lambda: str(dice.randint(1970, 2020)),
         "price": lambda: f"{dice.randint(5, 40)}.99",
     }
-    relatives = ["sequel year", "name year price", "series name year", "maker year price"]
-    return Kind(facts, relatives, write, ["series sequel name", "maker", "year", ""])
+    relatives = [
+        "sequel year",
+        "name year price",
+        "series name year",
+        "series price",
+        "maker year price",
+    ]
+    return Kind(facts, relatives, write, ["series sequel name", "maker", "", "year", ""])
 
 
-KINDS = [products, products, restaurants, songs, companies, addresses, people, papers, works]
+KINDS = [*[products] * 3, restaurants, songs, companies, addresses, people, papers, works]

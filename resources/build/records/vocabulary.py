@@ -12,7 +12,9 @@ def split(text: str) -> list[str]:
 
 
 COLOURS = split("Black, White, Red, Blue, Green, Silver, Gray, Pink, Gold, Brown, Teal, Ivory")
-TIERS = split("Pro, Plus, Max, Mini, Lite, Deluxe, Standard, Premium, Ultra, XL, Slim, Sport")
+TIERS = split(
+    "Pro, Plus, Max, Mini, Lite, Deluxe, Standard, Premium, Ultra, XL, Slim, Mens, Womens"
+)
 COMPASS = split("North, South, East, West")
 STREETS = split("Street, Avenue, Road, Boulevard, Drive, Lane, Court, Place, Parkway, Terrace")
 FORMS = split("Incorporated, Limited, LLC, Corporation, Company, PLC, GmbH, LLP")

@@ -13,7 +13,7 @@ mod writer;
 
 pub use kind::{Kind, check_name};
 pub use load::{Loaded, Loader, PairLists, load};
-pub use models::{Weights, read_model, write_model};
+pub use models::{read_model, write_model};
 pub use schema::{begin, remove};
 pub use settings::Settings;
 pub use snapshot::Snapshot;
