@@ -8,9 +8,11 @@ mod compounds;
 mod context;
 mod equivalence;
 mod names;
+mod naming;
 mod reach;
 mod runs;
 mod text;
+mod token;
 mod word;
 
 pub use board::{Link, Stage};

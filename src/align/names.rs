@@ -2,143 +2,23 @@
 
 use super::board::{A, Board, EACH_WAY, Side, Stage};
 use super::context::Evidence;
+use super::naming::{Name, extend, mark_repeats};
 use super::text::AlignText;
-use super::word::{Spelling, Words};
-use crate::text::Sentence;
 use smallvec::SmallVec;
 use std::{borrow::Cow, cmp::Reverse};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Person,
-    Organisation,
-    Place,
-    /// Known only by its capitals, so it may be any of the others.
-    Unknown,
-}
-
-impl Kind {
-    fn of(entity: &str) -> Option<Self> {
-        match entity {
-            "PERSON" | "PER" => Some(Self::Person),
-            "ORG" | "ORGANIZATION" => Some(Self::Organisation),
-            "GPE" | "LOC" | "FAC" | "LOCATION" | "CITY" | "COUNTRY" | "STATE_OR_PROVINCE" => {
-                Some(Self::Place)
-            }
-            _ => None,
-        }
-    }
-
-    fn agrees(self, other: Self) -> bool {
-        self == other || self == Self::Unknown || other == Self::Unknown
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Name {
-    kind: Kind,
-    tokens: SmallVec<[u16; 8]>,
-    /// Stands for its sequence of forms.
-    forms: u64,
-    pub initials: Spelling,
-    /// Whether its text has another name with the same forms.
-    repeated: bool,
-}
-
-impl Name {
-    pub fn places(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        self.tokens.iter().map(|&at| at.into())
-    }
-
-    fn last(&self) -> usize {
-        self.places().next_back().unwrap_or_default()
-    }
-
-    /// The token that stands for it in dependency evidence: the last one governed from outside.
-    fn head(&self, text: &AlignText) -> usize {
-        let Some(syntax) = &text.syntax else {
-            return self.last();
-        };
-        let inside = |at: usize| self.tokens.binary_search(&(at as u16)).is_ok();
-        let is_head = |&at: &usize| {
-            !syntax.neighbours[at]
-                .iter()
-                .any(|n| n.governs && inside(n.at))
-        };
-        self.places().rfind(is_head).unwrap_or(self.last())
-    }
-}
-
-/// Adds token `at` to the last name if `continues`, and otherwise starts a name with it.
-fn extend(
-    names: &mut Vec<Name>,
-    text: &AlignText,
-    words: &Words,
-    at: usize,
-    kind: Kind,
-    continues: bool,
-) {
-    if !continues {
-        let (tokens, initials) = (SmallVec::new(), Spelling::EMPTY);
-        names.push(Name {
-            kind,
-            tokens,
-            forms: 0,
-            initials,
-            repeated: false,
-        });
-    }
-    if let Some(name) = names.last_mut() {
-        let token = text.tokens[at];
-        name.tokens.push(at as u16);
-        name.forms = (name.forms.rotate_left(23) ^ token.form.0).wrapping_mul(Spelling::BASE);
-        name.initials = name
-            .initials
-            .then(Spelling::of([words.get(token.word).initial]));
-    }
-}
-
-fn mark_repeats(names: &mut [Name]) {
-    for later in 1..names.len() {
-        if let Some(earlier) = (0..later).find(|&i| names[i].forms == names[later].forms) {
-            (names[earlier].repeated, names[later].repeated) = (true, true);
-        }
-    }
-}
-
-/// A text's own names: its recognised entities, or else its runs of capitalised content words.
-pub fn find(sentence: &Sentence, text: &AlignText, words: &Words) -> Vec<Name> {
-    let mut names = Vec::new();
-    if text.recognised_names {
-        let mut open = false;
-        for (at, token) in text.tokens.iter().enumerate() {
-            let note = sentence.annotation(at);
-            open &= note.continues_entity;
-            if let Some(kind) =
-                Kind::of(note.entity).filter(|_| token.content || token.all_capitals)
-            {
-                extend(&mut names, text, words, at, kind, open);
-                open = true;
-            }
-        }
-    } else if text
-        .content
-        .iter()
-        .any(|word| !text.tokens[word.at].capitalised)
-    {
-        let mut end = None;
-        for at in text
-            .content
+/// The token that stands for a name in dependency evidence: the last one governed from outside.
+fn head(name: &Name, text: &AlignText) -> usize {
+    let Some(syntax) = &text.syntax else {
+        return name.last();
+    };
+    let inside = |at: usize| name.tokens.binary_search(&(at as u16)).is_ok();
+    let is_head = |&at: &usize| {
+        !syntax.neighbours[at]
             .iter()
-            .map(|word| word.at)
-            .filter(|&at| text.tokens[at].capitalised)
-        {
-            extend(&mut names, text, words, at, Kind::Unknown, end == Some(at));
-            end = Some(at + 1);
-        }
-    }
-    mark_repeats(&mut names);
-    names
+            .any(|n| n.governs && inside(n.at))
+    };
+    name.places().rfind(is_head).unwrap_or(name.last())
 }
 
 fn abbreviates(board: &Board<'_>, side: Side, at: usize, name: &Name) -> bool {
@@ -171,7 +51,7 @@ fn with_borrowed<'a>(board: &Board<'a>, side: Side, other: Side) -> Cow<'a, [Nam
         if let Some(lender) = theirs.names.iter().find(lends) {
             extend(
                 &mut names,
-                own,
+                &own.tokens,
                 board.words,
                 at,
                 lender.kind,
@@ -243,7 +123,7 @@ fn link_repeated(board: &mut Board<'_>, names: [&[Name]; 2]) {
     let heads = [0, 1].map(|side| {
         names[side]
             .iter()
-            .map(|name| name.head(board.texts[side]))
+            .map(|name| head(name, board.texts[side]))
             .collect::<Vec<_>>()
     });
     let mut ranked = Vec::new();

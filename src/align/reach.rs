@@ -37,7 +37,7 @@ impl Aligner {
                 .filter(|name| name.places().count() > 1)
                 .map(|name| as_whole(name.initials.hash)),
         );
-        let capitals = |pair: &[super::text::Token]| {
+        let capitals = |pair: &[super::token::Token]| {
             pair.iter().all(|token| token.content && token.capitalised)
         };
         if text.recognised_names && text.tokens.windows(2).any(capitals) {

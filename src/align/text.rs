@@ -1,30 +1,11 @@
 //! A sentence as the aligner sees it.
 
-use super::names::{self, Name};
-use super::word::{Filter, Spelling, Words, bit};
+use super::naming::{self, Name};
+use super::token::{Content, Token};
+use super::word::{Spelling, Words, bit};
 use crate::annotation::arcs::{self, Label, WordClass};
-use crate::measure::WordId;
-use crate::text::{Key, Sentence};
+use crate::text::Sentence;
 use smallvec::SmallVec;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Token {
-    pub form: Key,
-    pub word: WordId,
-    pub content: bool,
-    pub capitalised: bool,
-    /// Two or more characters, and no small letter.
-    pub all_capitals: bool,
-}
-
-/// A content word, with what the loops over all pairs of them need.
-#[derive(Debug, Clone, Copy)]
-pub struct Content {
-    pub filter: Filter,
-    /// The spelling of this word joined to the next token, if there is one.
-    pub joined: u64,
-    pub at: usize,
-}
 
 /// A governor or dependent of a token.
 #[derive(Debug, Clone, Copy)]
@@ -92,7 +73,7 @@ impl AlignText {
             text.hyphenated |= word.content & !word.pieces.is_empty();
         }
         text.content.reverse();
-        text.names = names::find(sentence, &text, words);
+        text.names = naming::find(sentence, &text.tokens, &text.content, words);
         text
     }
 

@@ -1,6 +1,6 @@
 //! The built-in backend: the cosine of two lemmas in the model's table, or 0 if that is negative.
 
-use super::Lemma;
+use super::lemma::Lemma;
 use crate::lexicon::kernel::{self, Direction, ONE};
 use crate::lexicon::model::{Meaning, word_vector};
 use smallvec::SmallVec;

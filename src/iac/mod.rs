@@ -5,15 +5,17 @@
 
 mod builtin;
 mod compose;
+mod lemma;
 mod trigrams;
 mod vectors;
 
 pub use compose::Importance;
+pub use lemma::Lemma;
 
 use crate::Result;
-use crate::measure::{Measure, Store, Vocabulary, WordId};
+use crate::measure::{Measure, Store, Vocabulary};
 use crate::text::stopwords::{ENGLISH33, Stopwords};
-use crate::text::{Hyphens, Key, Sentence, fold, is_clitic, lemma};
+use crate::text::{Hyphens, Key, Sentence, fold, is_clitic, lemma as lemma_of};
 use builtin::Builtin;
 use smallvec::SmallVec;
 use std::cmp::Ordering;
@@ -39,14 +41,6 @@ enum Similarities {
     Builtin(Builtin),
     Vectors(Vectors),
     Trigrams(Trigrams),
-}
-
-/// A lemma of a prepared text.
-#[derive(Debug, Clone, Copy)]
-pub struct Lemma {
-    /// Stands for its spelling.
-    pub key: Key,
-    id: WordId,
 }
 
 /// The lemmas of a text's content words, with repeats, in the order of their keys.
@@ -114,7 +108,7 @@ impl Iac {
             intern(
                 &mut self.lemmas,
                 &mut self.spelling_bytes,
-                given.unwrap_or(&lemma(&form)),
+                given.unwrap_or(&lemma_of(&form)),
             )
         });
         if x.key == y.key || a.fingerprint() == b.fingerprint() {
@@ -216,7 +210,7 @@ impl Measure for Iac {
                 let form = sentence.form(i);
                 let stop = self.stopwords.contains(token.key) || is_clitic(form);
                 (!stop && form.chars().any(char::is_alphanumeric)).then(|| {
-                    let spelling = given.map_or_else(|| lemma(form), Into::into);
+                    let spelling = given.map_or_else(|| lemma_of(form), Into::into);
                     intern(&mut self.lemmas, &mut self.spelling_bytes, &spelling)
                 })
             });

@@ -1,7 +1,7 @@
 //! The trigram backend (Islam, Milios and Kešelj, 2012): words are related if they often stand
 //! first and last in a trigram.
 
-use super::Lemma;
+use super::lemma::Lemma;
 use crate::Result;
 use crate::measure::{Store, Vocabulary, WordId};
 use crate::text::Key;

@@ -1,6 +1,6 @@
 //! The vector backend: the cosine of two lemmas, or 0 if that is negative or one is unknown.
 
-use super::Lemma;
+use super::lemma::Lemma;
 use crate::Result;
 use crate::measure::{Store, Vocabulary};
 
