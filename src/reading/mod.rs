@@ -41,6 +41,7 @@ pub(crate) use thesaurus::Part;
 pub use word::Word;
 pub use words::Words;
 
+use crate::prefetch::prefetch;
 use crate::text::{Fingerprint, Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use mentions::Mention;
 use smallvec::SmallVec;
@@ -76,6 +77,8 @@ impl Reading {
         let tokens = read.tokens().iter().enumerate();
         let mut ids = SmallVec::<[_; 32]>::new();
         ids.extend(tokens.map(|(at, token)| words.intern(token.key, || read.form(at))));
+        // The vectors are summed only after the grammar has run, which hides the wait for them.
+        ids.iter().for_each(|&id| prefetch(&*words[id].direction));
         let mut items = grammar::items(words, read, &ids, cleaning.has_lines());
         if !words.glossary.stopwords.is_empty() {
             drop_stopwords(words, read, &mut items);

@@ -2,13 +2,15 @@
 
 use super::boilerplate::Trimmer;
 use super::draft::Draft;
+use super::experience::Experience;
 use super::memory;
-use super::nearby::{self, Nearby, Sought};
+use super::nearby::{self, Nearby};
 use super::overlap::{self, Hands, Overlap};
 use super::postings::Postings;
 use super::ranking::{Best, Patience, Wanted, rank};
 use super::reader::Reader;
 use super::rows::{Entry, Texts};
+use super::sought::Sought;
 use super::workers::Pulse;
 use crate::Result;
 use crate::measure::Measure;
@@ -81,20 +83,41 @@ pub(super) struct Finder<M: Measure> {
     pub twins: Postings,
     pub threshold: f64,
     pub exact: bool,
+    pub experience: Experience,
+}
+
+/// What the search of one entry gave.
+#[derive(Clone, Default)]
+pub(super) struct Found {
+    /// Entries and their scores, the best first.
+    pub matches: Vec<(i64, f64)>,
+    /// For [`Experience::note`].
+    pub scored: usize,
+    pub wait: Option<usize>,
+}
+
+impl Found {
+    fn new(best: Best, tried: &[u32]) -> Self {
+        Self {
+            scored: tried.len(),
+            wait: best.wait,
+            matches: best.into_matches(),
+        }
+    }
 }
 
 impl<M: Measure> Finder<M> {
-    /// The entry's matches among its targets, with their scores, the best first.
+    /// The entry's matches among its targets.
     pub fn find(
         &self,
         worker: &mut Worker<M>,
         entry: u32,
         need: Need<'_>,
         pulse: &mut Pulse<'_>,
-    ) -> Result<Vec<(i64, f64)>> {
+    ) -> Result<Found> {
         let Entry { text, targets, .. } = &self.entries[entry as usize];
         if targets.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Found::default());
         }
         let (k, kept) = match need {
             Need::All => (None, &[][..]),
@@ -113,12 +136,12 @@ impl<M: Measure> Finder<M> {
             entry,
             range: targets.clone(),
             kept,
-            budget: 0,
-            most: k.map_or(usize::MAX, |k| k.saturating_mul(6).saturating_add(100)),
+            matches: 0,
+            most: k.map(|k| k.saturating_mul(6).saturating_add(100)),
         };
         worker.tried.clear();
         loop {
-            let (patience, complete) = self.candidates(worker, &mut sought, need, best.len())?;
+            let patience = self.candidates(worker, &sought, need)?;
             let Worker {
                 reader,
                 candidates,
@@ -148,32 +171,24 @@ impl<M: Measure> Finder<M> {
                 &mut score,
             )?;
             if keeper.len() > 0 {
-                return Ok(keeper.into_matches());
+                return Ok(Found::new(keeper, tried));
             }
             best.go_through(ranked(false), patience, &mut score)?;
-            // An entry in a large cluster earns a longer search.
-            if complete || k.is_some() || self.budget(best.len()) < 2 * sought.budget {
-                return Ok(best.into_matches());
+            let is_complete = k.is_some() || !matches!(self.index, Index::Nearby(_));
+            if is_complete || best.len() <= 2 * sought.matches {
+                return Ok(Found::new(best, tried));
             }
+            sought.matches = best.len();
         }
     }
 
-    fn budget(&self, matches: usize) -> usize {
-        match &self.index {
-            Index::Nearby(index) => index.effort.postings + index.effort.earned * matches,
-            _ => 0,
-        }
-    }
-
-    /// Ranks the candidates that are not yet tried. Tells how patiently to try them, and whether
-    /// there can be no others.
+    /// Ranks the candidates that are not yet tried, and tells how patiently to try them.
     fn candidates(
         &self,
         worker: &mut Worker<M>,
-        sought: &mut Sought<'_>,
+        sought: &Sought<'_>,
         need: Need<'_>,
-        matches: usize,
-    ) -> Result<(Patience, bool)> {
+    ) -> Result<Patience> {
         let Worker {
             reader,
             nearby,
@@ -183,7 +198,7 @@ impl<M: Measure> Finder<M> {
             ..
         } = worker;
         let text = self.entries[sought.entry as usize].text;
-        let (mut patience, mut complete) = (Patience::ENDLESS, true);
+        let mut patience = Patience::ENDLESS;
         candidates.clear();
         match &self.index {
             Index::Everything => {
@@ -197,16 +212,13 @@ impl<M: Measure> Finder<M> {
                     &sought.range,
                     candidates,
                 )?;
-                if !self.exact {
-                    patience.outdone = sought.most;
+                if let Some(most) = sought.most.filter(|_| !self.exact) {
+                    patience.outdone = most;
                 }
             }
             Index::Nearby(index) => {
-                sought.budget = self.budget(matches);
-                (patience, complete) = (
-                    index.patience(),
-                    index.candidates(sought, nearby, candidates)?,
-                );
+                index.candidates(sought, nearby, candidates)?;
+                patience = index.patience(sought, self.experience.failures());
             }
         }
         // Texts that read as equal score 1, whatever an index makes of them.
@@ -226,12 +238,9 @@ impl<M: Measure> Finder<M> {
             candidates.extend(twins.iter().map(|twin| (f32::INFINITY, twin.entry())));
         }
         tried.sort_unstable();
-        candidates.retain(|&(_, other)| {
-            other != sought.entry
-                && sought.kept.get(other as usize) != Some(&false)
-                && tried.binary_search(&other).is_err()
-        });
+        candidates
+            .retain(|&(_, other)| sought.wants(other) && tried.binary_search(&other).is_err());
         rank(candidates);
-        Ok((patience, complete))
+        Ok(patience)
     }
 }

@@ -1,22 +1,20 @@
 //! A search of rows: reads them on all threads, then answers one question about them.
 
-use super::boilerplate::Boilerplate;
-use super::draft::Draft;
-use super::finder::{Finder, Index, Need, Worker};
+use super::experience::Experience;
+use super::finder::{Finder, Found, Index, Need, Worker};
 use super::matches::{self, Duplicate, Job, Matches};
 use super::memory;
-use super::methods::{Describe, Findable, Route};
-use super::nearby::{Nearby, Sketched};
+use super::methods::{Findable, Route};
+use super::nearby::Nearby;
 use super::overlap::Overlap;
 use super::postings::Postings;
 use super::reader::Reader;
 use super::rows::{self, Row, Rows, Side, Texts};
-use super::sketch::Sketch;
+use super::survey::{Survey, UNREAD, survey};
 use super::workers::Crew;
 use crate::annotation::Input;
 use crate::error::{Error, Result, invalid};
-use crate::measure::{Measure, Prepared, Store};
-use crate::text::Key;
+use crate::measure::{Measure, Store};
 use std::ops::Range;
 
 /// The most matching pairs of different texts that one search holds, at 48 bytes each.
@@ -24,11 +22,11 @@ const MAX_MATCHES: usize = 10_000_000;
 /// Up to this many bytes of text, scoring every pair takes no time worth saving.
 const FEW_BYTES: usize = 16 << 10;
 const FEW_TEXTS: usize = 300;
-/// The bytes of prepared texts that each thread keeps, and that all keep if texts are used often.
-const KEPT: usize = 16 << 20;
+/// The bytes of prepared texts that each thread keeps: of a table of which that may be all, and of
+/// a larger one. Then what all threads keep if texts are used often.
+const KEPT_WHOLE: usize = 48 << 20;
+const KEPT: usize = 12 << 20;
 const KEPT_OFTEN: usize = 256 << 20;
-/// The fingerprint of a text that is blank or cannot be read.
-const UNREAD: Key = Key(0);
 
 /// What to look for, and with what means.
 #[derive(Debug, Clone, Copy)]
@@ -65,20 +63,12 @@ impl Caller<'_> {
     }
 }
 
-/// What reading some texts gave.
-#[derive(Default)]
-struct Read {
-    fingerprints: Vec<Key>,
-    sketched: Sketched,
-    faults: Vec<(u32, Error)>,
-}
-
 /// Rows that have been read, ready for one of the searches.
 pub(crate) struct Search<M: Measure> {
     workers: Vec<Worker<M>>,
     texts: Texts,
     rows: Vec<Row>,
-    read: Read,
+    survey: Survey,
     route: Route<M>,
     plan: Plan,
 }
@@ -126,18 +116,23 @@ impl<M: Measure> Search<M> {
                     .and_then(|()| fork(&measure))
             })
             .collect();
+        let fits = Reader::<M>::cost(&texts) * texts.len() <= KEPT_WHOLE;
+        let kept = if fits { KEPT_WHOLE } else { KEPT };
         let readers = [measure]
             .into_iter()
             .chain(forks)
-            .map(|measure| Reader::new(measure, input, &texts, KEPT));
+            .map(|measure| Reader::new(measure, input, &texts, kept));
         let mut workers: Vec<_> = readers
             .map(|reader| reader.map(Worker::new))
             .collect::<Result<_>>()?;
-        let read = caller.with_crew(&mut workers, 0.0, |crew| read(crew, &texts, &route))?;
-        if !read.faults.is_empty() {
+        let survey = caller.with_crew(&mut workers, 0.0, |crew| survey(crew, &texts, &route))?;
+        if !survey.faults.is_empty() {
             for (number, row) in (0..).zip(&rows) {
-                if let Ok(at) = read.faults.binary_search_by_key(&row.text, |fault| fault.0) {
-                    fault(number, read.faults[at].1.clone())?;
+                if let Ok(at) = survey
+                    .faults
+                    .binary_search_by_key(&row.text, |fault| fault.0)
+                {
+                    fault(number, survey.faults[at].1.clone())?;
                 }
             }
         }
@@ -145,7 +140,7 @@ impl<M: Measure> Search<M> {
             workers,
             texts,
             rows,
-            read,
+            survey,
             route,
             plan,
         })
@@ -153,7 +148,7 @@ impl<M: Measure> Search<M> {
 
     /// False for a row that is blank or could not be read.
     pub fn is_searched(&self, row: u32) -> bool {
-        self.read.fingerprints[self.rows[row as usize].text as usize] != UNREAD
+        self.survey.fingerprints[self.rows[row as usize].text as usize] != UNREAD
     }
 
     /// The rows that match a row which is kept, in the order of the rows. `preference` lists every
@@ -163,13 +158,22 @@ impl<M: Measure> Search<M> {
         preference: Vec<u32>,
         caller: &mut Caller<'_>,
     ) -> Result<Vec<Duplicate>> {
-        let (finder, mut workers, entry_of_row) = self.index(preference, Job::Pairs, caller)?;
+        let (mut finder, mut workers, entry_of_row) = self.index(preference, Job::Pairs, caller)?;
         let (mut kept, mut fates) = (Vec::new(), Vec::new());
         memory::reserve(&mut kept, finder.entries.len())?;
         memory::reserve(&mut fates, finder.entries.len())?;
         for batch in batches(finder.entries.len(), 2048) {
-            for found in find(&finder, &mut workers, batch, Need::OneKept(&kept), caller)? {
-                let fate = found.into_iter().find(|&(other, _)| kept[other as usize]);
+            for found in find(
+                &mut finder,
+                &mut workers,
+                batch,
+                Need::OneKept(&kept),
+                caller,
+            )? {
+                let fate = found
+                    .matches
+                    .into_iter()
+                    .find(|&(other, _)| kept[other as usize]);
                 let (keeper, score) = fate.unwrap_or((kept.len() as i64, 1.0));
                 kept.push(fate.is_none());
                 fates.push((finder.entries[keeper as usize].first_row, score));
@@ -201,7 +205,7 @@ impl<M: Measure> Search<M> {
 
     fn matches(self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
         let order = memory::collect(0..self.rows.len() as u32)?;
-        let (finder, mut workers, entry_of_row) = self.index(order, job, caller)?;
+        let (mut finder, mut workers, entry_of_row) = self.index(order, job, caller)?;
         let count = finder.entries.len();
         let (need, each) = match job {
             Job::Pairs | Job::Join => (Need::All, count),
@@ -211,8 +215,8 @@ impl<M: Measure> Search<M> {
         let most = MAX_MATCHES.max(if each <= 32 { each * count } else { 0 });
         let mut edges = Vec::new();
         for batch in batches(count, (8 * MAX_MATCHES / each.max(1)).clamp(256, 2048)) {
-            let found = find(&finder, &mut workers, batch.clone(), need, caller)?;
-            for (entry, found) in batch.zip(found) {
+            let found = find(&mut finder, &mut workers, batch.clone(), need, caller)?;
+            for (entry, Found { matches: found, .. }) in batch.zip(found) {
                 if edges.len() + found.len() > most {
                     return Err(invalid!(
                         "over the limit of 10,000,000 pairs of different texts; raise the threshold"
@@ -242,7 +246,7 @@ impl<M: Measure> Search<M> {
             mut workers,
             texts,
             rows,
-            read,
+            survey,
             mut route,
             plan,
         } = self;
@@ -263,11 +267,11 @@ impl<M: Measure> Search<M> {
             let budget = KEPT_OFTEN / workers.len();
             (workers.iter_mut()).try_for_each(|worker| worker.reader.keep(&texts, budget))?;
         }
-        let Read {
+        let Survey {
             fingerprints,
             sketched,
             ..
-        } = read;
+        } = survey;
         let (twins, index) = caller.with_crew(&mut workers, 0.0, |crew| -> Result<_> {
             let twins = Postings::new(crew, (entries.len(), 2), |_, entry, keys, _| {
                 keys.push(fingerprints[entries[entry as usize].text as usize]);
@@ -310,98 +314,10 @@ impl<M: Measure> Search<M> {
             twins,
             threshold,
             exact,
+            experience: Experience::default(),
         };
         Ok((finder, workers, entry_of_row))
     }
-}
-
-/// Reads every text once, and sketches it if the route needs that.
-fn read<M: Measure>(
-    crew: &mut Crew<'_, Worker<M>>,
-    texts: &Texts,
-    route: &Route<M>,
-) -> Result<Read> {
-    let mut all = Read::default();
-    memory::reserve(&mut all.fingerprints, texts.len())?;
-    let (mut describe, mut boilerplate) = (None, None);
-    if let Route::Nearby {
-        describe: own,
-        limits,
-    } = route
-    {
-        all.sketched.reserve(texts.len())?;
-        describe = Some(*own);
-        boilerplate = limits
-            .trims
-            .then(|| Boilerplate::new(crew, texts))
-            .transpose()?;
-    }
-    crew.in_parts(
-        texts.len(),
-        |Worker {
-             reader,
-             draft,
-             trimmer,
-             ..
-         },
-         text,
-         part: &mut Read,
-         _| {
-            let (fingerprint, whole) = match reader.read(texts, text) {
-                Ok(read) => (
-                    fingerprint(read.1),
-                    describe.map(|describe| sketch(describe, read, draft)),
-                ),
-                Err(error @ Error::Host { .. }) => return Err(error),
-                Err(error) => {
-                    memory::push(&mut part.faults, (text, error))?;
-                    (UNREAD, describe.map(|_| draft.finish()))
-                }
-            };
-            memory::push(&mut part.fingerprints, fingerprint)?;
-            let Some((describe, whole)) = describe.zip(whole) else {
-                return Ok(());
-            };
-            let mut core = None;
-            if let Some(boilerplate) = boilerplate.as_ref().filter(|_| fingerprint != UNREAD)
-                && let Some(key) = boilerplate.trim(texts, text, trimmer)?
-            {
-                match reader.read_cells(trimmer.rest.iter().map(Vec::as_slice)) {
-                    Ok(read) => core = Some((sketch(describe, read, draft), key)),
-                    Err(error @ Error::Host { .. }) => return Err(error),
-                    // What is left may look like broken JSON. The whole text then serves alone.
-                    Err(_) => {}
-                }
-            }
-            part.sketched.push(&whole, core)
-        },
-        |part| {
-            all.fingerprints.append(&mut part.fingerprints);
-            memory::reserve(&mut all.faults, part.faults.len())?;
-            all.faults.append(&mut part.faults);
-            all.sketched.append(&mut part.sketched)
-        },
-    )?;
-    Ok(all)
-}
-
-fn fingerprint<T>(columns: &[Prepared<T>]) -> Key {
-    if columns.iter().all(|column| column.fingerprint.is_blank()) {
-        return UNREAD;
-    }
-    let key = (columns.iter()).fold(UNREAD, |key, column| key.and(Key(column.fingerprint.0)));
-    Key(key.0 | 1)
-}
-
-fn sketch<M: Measure>(
-    describe: Describe<M>,
-    (measure, columns): (&M, &[Prepared<M::Text>]),
-    draft: &mut Draft,
-) -> Sketch {
-    columns
-        .iter()
-        .for_each(|column| describe(measure, &column.text, draft));
-    draft.finish()
 }
 
 /// Consecutive ranges of `0..count`. They grow, so that a cluster of duplicates is soon settled,
@@ -415,24 +331,26 @@ fn batches(count: usize, largest: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// The matches of each entry of `batch`.
 fn find<M: Measure>(
-    finder: &Finder<M>,
+    finder: &mut Finder<M>,
     workers: &mut [Worker<M>],
     batch: Range<usize>,
     need: Need<'_>,
     caller: &mut Caller<'_>,
-) -> Result<Vec<Vec<(i64, f64)>>> {
-    let mut matches = vec![Vec::new(); batch.len()];
+) -> Result<Vec<Found>> {
+    let mut matches = vec![Found::default(); batch.len()];
     let done = batch.start as f64 / finder.entries.len() as f64;
     caller.with_crew(workers, done, |crew| {
         crew.for_each(&mut matches, |worker, at, found, pulse| {
             *found = finder.find(worker, (batch.start + at) as u32, need, pulse)?;
             // The lists of a batch add up.
-            if found.len() > 64 {
+            if found.matches.len() > 64 {
                 memory::headroom(0)
             } else {
                 Ok(())
             }
         })
     })?;
+    // Between batches alone, so that no result depends on the threads.
+    (matches.iter()).for_each(|found| finder.experience.note(found.scored, found.wait));
     Ok(matches)
 }

@@ -136,6 +136,14 @@ impl<T: Copy> Lists<T> {
         &self.values[start..self.ends[list as usize]]
     }
 
+    /// Lists of the same lengths.
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Result<Lists<U>> {
+        Ok(Lists {
+            values: collect(self.values.iter().map(convert))?,
+            ends: collect(self.ends.iter().copied())?,
+        })
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }

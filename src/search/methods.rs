@@ -103,10 +103,13 @@ impl Findable for Iac {
         let limits = Limits {
             gauge: Gauge {
                 unshared: 1.0,
+                long_unshared: 1.0,
                 brevity: 0.6,
             },
             floor: (threshold as f32 - 0.35) / 0.65,
             step: 0.01,
+            reward: 0.0,
+            vectors: false,
             numbers: false,
             trims: false,
         };
@@ -147,10 +150,13 @@ impl Findable for Scorer {
         let limits = Limits {
             gauge: Gauge {
                 unshared: 0.22,
+                long_unshared: 0.5,
                 brevity: 0.0,
             },
             floor: 0.65 + 1.5 * (threshold as f32 - 0.85),
             step: 0.01,
+            reward: 0.0,
+            vectors: true,
             numbers: false,
             trims: false,
         };
@@ -186,11 +192,14 @@ impl Findable for Judge {
         };
         let limits = Limits {
             gauge: Gauge {
-                unshared: 0.22,
+                unshared: 0.3,
+                long_unshared: 0.9,
                 brevity: 0.0,
             },
-            floor: 0.52 + 0.45 * (threshold as f32 - 0.8),
-            step: 0.01,
+            floor: 0.41 + 0.45 * (threshold as f32 - 0.8),
+            step: 0.004,
+            reward: 0.1,
+            vectors: true,
             // A conflict keeps a score under one half.
             numbers: threshold >= 0.5,
             trims: true,

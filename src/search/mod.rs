@@ -4,8 +4,10 @@
 
 mod bags;
 mod boilerplate;
+mod cells;
 mod corpus;
 mod draft;
+mod experience;
 mod finder;
 mod jobs;
 mod matches;
@@ -24,6 +26,8 @@ mod signs;
 mod sketch;
 mod sketcher;
 mod sketches;
+mod sought;
+mod survey;
 mod term;
 pub(crate) mod workers;
 

@@ -1,21 +1,22 @@
 //! Candidates by their sketches, which may miss a few pairs.
 //!
-//! Texts meet under the keys of [`paths`](super::paths). Of those that meet, the close ones are
-//! candidates.
+//! Texts meet by their words, under the keys of [`paths`](super::paths), and by their vectors, in
+//! [`cells`]. Of those that meet, the close ones are candidates.
 
+use super::cells::{self, Cells, Scan};
 use super::memory;
 use super::paths::{Breadth, Counts, Paths};
-use super::postings::{Posting, Postings};
+use super::postings::Postings;
 use super::ranking::Patience;
 use super::shelf::{Gauge, Shelf, Shelved};
-use super::signs;
+use super::signs::{self, Bits};
 use super::sketch::Sketch;
+use super::sought::Sought;
 use super::term::Term;
 use super::workers::Crew;
 use crate::Result;
 use crate::text::Key;
 use smallvec::SmallVec;
-use std::ops::Range;
 
 /// Closeness runs this far under the cosine that the signs alone estimate.
 const SIGNS_MARGIN: f32 = 0.05;
@@ -29,49 +30,60 @@ pub struct Limits {
     pub(super) gauge: Gauge,
     /// The least closeness that is worth a look.
     pub(super) floor: f32,
-    /// How far each failure raises it.
+    /// How far each failure raises it, and how far the first match lowers it.
     pub(super) step: f32,
+    pub(super) reward: f32,
+    /// Whether its sketches have vectors.
+    pub(super) vectors: bool,
     /// Whether numbers that differ keep a pair under the threshold.
     pub(super) numbers: bool,
     /// Whether the measure judges only what is left when shared text is set aside.
     pub(super) trims: bool,
 }
 
-/// How much work an entry may take.
+/// Up to this many entries all meet, and up to so many an index is not worth a look if there is one.
+const FEW: usize = 2000;
+const VERY_FEW: usize = 200;
+/// Matches lower an entry's floor by at most this many times the reward for the first.
+const MOST_REWARDS: f32 = 2.0;
+/// What only its vector brings shares few words, and so needs signs that are this much closer.
+const CELLS_MARGIN: u32 = 12;
+
+/// How much work an entry usually takes.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Effort {
+struct Effort {
     breadth: Breadth,
-    /// Up to this many entries, all meet.
-    few: usize,
-    /// The postings that an entry goes through, and how many more each match earns it.
-    pub postings: usize,
-    pub earned: usize,
+    /// The postings that it goes through.
+    postings: usize,
+    /// The cells that it scans, and the entries that they bring.
+    cells: usize,
+    brought: usize,
 }
 
 impl Effort {
-    /// For pairs that share most of their words, or for the best of those that may share few.
-    pub fn new(floor: f32) -> Self {
-        if floor >= 0.35 {
+    /// For pairs that are much alike, or for the best of those that may not be.
+    fn new(floor: f32) -> Self {
+        if floor >= 0.25 {
             Self {
                 breadth: Breadth {
                     list: 30.0,
-                    paths: 20,
+                    paths: 12,
                     skipped: 0.6,
                 },
-                few: 2000,
-                postings: 400,
-                earned: 200,
+                postings: 300,
+                cells: 16,
+                brought: 100,
             }
         } else {
             Self {
                 breadth: Breadth {
-                    list: 300.0,
-                    paths: 32,
+                    list: 200.0,
+                    paths: 16,
                     skipped: 0.8,
                 },
-                few: 8000,
-                postings: 2000,
-                earned: 200,
+                postings: 1000,
+                cells: 40,
+                brought: 400,
             }
         }
     }
@@ -118,33 +130,32 @@ impl Sketched {
     fn core(&self, whole: Shelved<'_>) -> Option<Shelved<'_>> {
         (whole.label.link != NO_CORE).then(|| self.cores.at(whole.label.link))
     }
+
+    /// The signs of what an entry says besides its boilerplate.
+    #[inline(always)]
+    fn signs(&self, entry: u32) -> &Bits {
+        let whole = self.wholes.at(entry);
+        let core = self.core(whole).filter(|core| core.weight() > SLIGHT);
+        core.unwrap_or(whole).signs
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
+    cells: cells::Scratch,
     paths: Paths,
     keys: Vec<Key>,
     met: Vec<u32>,
     near: Vec<(i32, u32)>,
 }
 
-/// Which entries are sought for one entry.
-pub(super) struct Sought<'a> {
-    pub entry: u32,
-    pub range: Range<u32>,
-    /// Whether each of the first entries is kept. Those that are not are passed over.
-    pub kept: &'a [bool],
-    /// The most postings to go through, and the most candidates to give.
-    pub budget: usize,
-    pub most: usize,
-}
-
 pub(super) struct Nearby {
     sketched: Sketched,
     counts: Counts,
     postings: Option<Postings>,
+    cells: Option<Cells>,
     limits: Limits,
-    pub effort: Effort,
+    effort: Effort,
 }
 
 impl Nearby {
@@ -164,25 +175,37 @@ impl Nearby {
             )?,
             sketched,
             postings: None,
+            cells: None,
             limits,
             effort: Effort::new(limits.floor),
         };
-        if widest > index.effort.few {
+        if widest > FEW {
             let postings = Postings::new(crew, (entries, 2), |state, entry, keys, _| {
                 index.keys(entry, &mut state.as_mut().paths, keys);
                 Ok(())
             });
             index.postings = Some(postings?);
+            if limits.vectors {
+                let cells = Cells::new(crew, entries, |entry| index.sketched.signs(entry));
+                index.cells = Some(cells?);
+            }
         }
         Ok(index)
     }
 
-    pub fn patience(&self) -> Patience {
+    /// The least closeness that is worth a look, and the distance of signs that goes with it.
+    fn floor(&self, sought: &Sought<'_>) -> (f32, u32) {
+        let rewards = (sought.matches as f32).sqrt().min(MOST_REWARDS);
+        let floor = self.limits.floor - self.limits.reward * rewards;
+        (floor, signs::reach(floor + SIGNS_MARGIN))
+    }
+
+    pub fn patience(&self, sought: &Sought<'_>, failures: usize) -> Patience {
         Patience {
-            floor: self.limits.floor,
+            floor: self.floor(sought).0,
             step: self.limits.step,
-            failures: 50,
-            earned: 1,
+            failures,
+            earned: 4,
             outdone: 8,
         }
     }
@@ -197,78 +220,84 @@ impl Nearby {
         }
     }
 
-    /// Adds the candidates to `found`, in no order. Returns false if the budget left some unseen.
+    /// Adds the candidates to `found`, in no order.
     pub fn candidates(
         &self,
         sought: &Sought<'_>,
         scratch: &mut Scratch,
         found: &mut Vec<(f32, u32)>,
-    ) -> Result<bool> {
-        let is_wanted =
-            |&other: &u32| other != sought.entry && sought.kept.get(other as usize) != Some(&false);
+    ) -> Result<()> {
         scratch.met.clear();
-        let mut complete = true;
-        match &self.postings {
-            Some(postings) if sought.range.len() > self.effort.few => {
-                scratch.keys.clear();
-                self.keys(sought.entry, &mut scratch.paths, &mut scratch.keys);
-                let lists = postings
-                    .lists(&scratch.keys, &sought.range)
-                    .map(|list| list.1);
-                let mut lists: SmallVec<[_; 64]> = lists.collect();
-                lists.sort_unstable_by_key(|list| list.len());
-                for list in lists {
-                    let part = afforded(
-                        list,
-                        sought,
-                        sought.budget.saturating_sub(scratch.met.len()),
-                    );
-                    complete &= part.len() == list.len();
-                    memory::reserve(&mut scratch.met, part.len())?;
-                    scratch
-                        .met
-                        .extend(part.iter().map(|one| one.entry()).filter(is_wanted));
-                }
-            }
-            _ => scratch.met.extend(sought.range.clone().filter(is_wanted)),
+        let (floor, reach) = self.floor(sought);
+        if self.postings.is_some() && sought.range.len() > VERY_FEW {
+            self.meet_by_words(sought, scratch)?;
+            self.meet_by_vectors(sought, reach, scratch)?;
+        } else {
+            (scratch.met).extend(sought.range.clone().filter(|&other| sought.wants(other)));
         }
         scratch.near.clear();
         memory::reserve(&mut scratch.near, scratch.met.len())?;
         memory::reserve(found, scratch.met.len())?;
-        sift(self, sought, scratch, found);
-        Ok(complete)
+        sift(self, sought, (floor, reach as i32), scratch, found);
+        Ok(())
     }
-}
 
-/// The part of a list that `budget` pays for: the earliest entries if only kept ones count, and
-/// otherwise those around the entry's own place, as like rows tend to be neighbours.
-fn afforded<'a>(list: &'a [Posting], sought: &Sought<'_>, budget: usize) -> &'a [Posting] {
-    if list.len() <= budget {
-        return list;
+    /// Goes through the shortest lists first.
+    fn meet_by_words(&self, sought: &Sought<'_>, scratch: &mut Scratch) -> Result<()> {
+        let Scratch {
+            paths, keys, met, ..
+        } = scratch;
+        keys.clear();
+        self.keys(sought.entry, paths, keys);
+        let lists = self
+            .postings
+            .iter()
+            .flat_map(|all| all.lists(keys, &sought.range));
+        let mut lists: SmallVec<[_; 64]> = lists.map(|list| list.1).collect();
+        lists.sort_unstable_by_key(|list| list.len());
+        let budget = self.effort.postings * (2 + sought.matches) / 2;
+        for list in lists {
+            let part = sought.part(list, |one| one.entry(), budget.saturating_sub(met.len()));
+            memory::reserve(met, part.len())?;
+            let entries = list[part].iter().map(|one| one.entry());
+            met.extend(entries.filter(|&other| sought.wants(other)));
+        }
+        Ok(())
     }
-    if !sought.kept.is_empty() {
-        return &list[..budget];
+
+    fn meet_by_vectors(
+        &self,
+        sought: &Sought<'_>,
+        reach: u32,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let Effort { cells, brought, .. } = self.effort;
+        let scan = Scan {
+            cells: cells * (1 + sought.matches).isqrt().min(4),
+            entries: (brought * (1 + sought.matches)).max(sought.most.unwrap_or(0)),
+            reach: reach.saturating_sub(CELLS_MARGIN).min(254) as u8,
+        };
+        let own = self.sketched.signs(sought.entry);
+        (self.cells.iter()).try_for_each(|cells| {
+            cells.meet(own, sought, scan, &mut scratch.cells, &mut scratch.met)
+        })
     }
-    let own = list.partition_point(|posting| posting.entry() < sought.entry);
-    &list[own.saturating_sub(budget / 2).min(list.len() - budget)..][..budget]
 }
 
 /// Puts in `found` those of the entries met that are close.
 #[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi2"))]
-fn sift(index: &Nearby, sought: &Sought<'_>, scratch: &mut Scratch, found: &mut Vec<(f32, u32)>) {
+fn sift(
+    index: &Nearby,
+    sought: &Sought<'_>,
+    (floor, reach): (f32, i32),
+    scratch: &mut Scratch,
+    found: &mut Vec<(f32, u32)>,
+) {
     const AHEAD: usize = 16;
-    let (
-        Scratch { met, near, .. },
-        Nearby {
-            sketched, limits, ..
-        },
-    ) = (scratch, index);
-    let (wholes, Limits { gauge, floor, .. }) = (&sketched.wholes, *limits);
+    let (Scratch { met, near, .. }, sketched) = (scratch, &index.sketched);
+    let (wholes, Limits { gauge, numbers, .. }) = (&sketched.wholes, index.limits);
     let own = wholes.at(sought.entry);
-    let (own_core, reach) = (
-        sketched.core(own),
-        signs::reach(floor + SIGNS_MARGIN) as i32,
-    );
+    let own_core = sketched.core(own);
     // Two cores, and whether they decide alone: they were left by the same boilerplate.
     let cores = |other| {
         let (a, b) = own_core.and_then(|core| Some((core, sketched.core(other)?)))?;
@@ -289,14 +318,14 @@ fn sift(index: &Nearby, sought: &Sought<'_>, scratch: &mut Scratch, found: &mut 
             _ => (own, wholes.at(entry)),
         };
         let distance = a.glance(b, gauge);
-        if (distance <= reach) & (a.numbers_agree(b) | !limits.numbers) {
+        if (distance <= reach) & (a.numbers_agree(b) | !numbers) {
             b.prefetch_body();
             near.push((distance, entry));
         }
     }
     near.sort_unstable();
     near.dedup();
-    for &(_, entry) in near.iter().take(sought.most) {
+    for &(_, entry) in near.iter().take(sought.most.unwrap_or(usize::MAX)) {
         let other = wholes.at(entry);
         let closeness = match cores(other) {
             None => own.closeness(other, gauge),

@@ -15,7 +15,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// Words go together, so each after the first is taken to tell only this share of its own rarity.
-const NOVELTY: f32 = 0.8;
+const NOVELTY_PERCENT: u32 = 80;
 /// What a skip costs besides the weight of its word, in choosing which paths to make.
 const SKIP: u32 = 16;
 
@@ -44,6 +44,12 @@ impl Counts {
     }
 }
 
+/// About 256 times the binary logarithm, from the bits of a float, and so the same on every system.
+#[inline]
+fn log(count: f32) -> u32 {
+    (count.max(1.0).to_bits() - 1_f32.to_bits()) >> 15
+}
+
 /// How widely to look.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Breadth {
@@ -58,10 +64,10 @@ pub(super) struct Breadth {
 #[derive(Clone, Copy)]
 struct Path {
     key: u64,
-    /// How many texts are expected to have the words taken.
-    expected: f32,
-    skipped: u32,
-    next: usize,
+    /// The [`log`] of how many texts there are for each that is expected to have the words taken.
+    rarity: u32,
+    skipped: u16,
+    next: u16,
 }
 
 /// Buffers for making paths.
@@ -86,17 +92,16 @@ impl Paths {
         }
         let steps = &mut steps[..count];
         steps.sort_unstable();
-        let (most_skipped, share) = (
-            (breadth.skipped * total as f32) as u32 + Term::TYPICAL / 2,
-            1.0 / counts.texts as f32,
-        );
+        let most_skipped = (breadth.skipped * total as f32) as u32 + Term::TYPICAL / 2;
+        let all = log(counts.texts as f32);
+        let enough = all.saturating_sub(log(breadth.list));
 
         self.forks.clear();
         self.open.clear();
         self.forks.push(Path {
             key: 0,
-            expected: counts.texts as f32,
-            skipped: unique,
+            rarity: 0,
+            skipped: unique as u16,
             next: 0,
         });
         self.open.push(Reverse(0));
@@ -105,24 +110,21 @@ impl Paths {
                 break;
             };
             let (cost, mut path) = (fork >> 16, self.forks[fork as usize & 0xFFFF]);
-            while let Some(&step) = steps.get(path.next) {
-                let (term, frequency) = (Term(step as u32), (step >> 32) as f32 * share);
+            while let Some(&step) = steps.get(usize::from(path.next)) {
+                let term = Term(step as u32);
+                let rarity = all.saturating_sub(log((step >> 32) as u32 as f32));
                 path.next += 1;
-                let skipped = path.skipped + term.weight();
-                if skipped <= most_skipped {
+                let skipped = path.skipped + term.weight() as u16;
+                if u32::from(skipped) <= most_skipped {
                     let cost = cost + term.weight() + SKIP;
                     self.open
                         .push(Reverse(cost << 16 | self.forks.len() as u32));
                     self.forks.push(Path { skipped, ..path });
                 }
-                path.expected *= if path.key == 0 {
-                    frequency
-                } else {
-                    frequency.powf(NOVELTY)
-                };
+                path.rarity += rarity * if path.key == 0 { 100 } else { NOVELTY_PERCENT } / 100;
                 path.key = (path.key.rotate_left(29) ^ u64::from(term.word()) ^ 1 << 24)
                     .wrapping_mul(0x9E37_79B9_7F4A_7C15);
-                if path.expected <= breadth.list {
+                if path.rarity >= enough {
                     break;
                 }
             }

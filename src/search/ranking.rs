@@ -61,6 +61,8 @@ pub struct Best {
     wanted: Wanted,
     /// The worst on top. The bits of a score from 0 to 1 sort as it does.
     heap: BinaryHeap<(Reverse<u64>, i64)>,
+    /// The most failures in a row, beyond those earned, that a match came after.
+    pub(super) wait: Option<usize>,
 }
 
 impl Best {
@@ -69,6 +71,7 @@ impl Best {
         Self {
             wanted,
             heap: BinaryHeap::new(),
+            wait: None,
         }
     }
 
@@ -109,11 +112,10 @@ impl Best {
     ) -> Result<(usize, usize)> {
         let (mut tried, mut paid, mut outdone) = (0_usize, 0, 0);
         for (closeness, id) in candidates {
-            let (failures, taken) = (tried - paid, self.heap.len());
-            if closeness
-                < patience.floor
-                    + patience.step * failures.saturating_sub(patience.earned * taken) as f32
-                || failures > patience.failures.saturating_add(patience.earned * taken)
+            let taken = self.heap.len();
+            let failures = (tried - paid).saturating_sub(patience.earned * taken);
+            if closeness < patience.floor + patience.step * failures as f32
+                || failures > patience.failures
                 || (Some(taken) == self.wanted.k && outdone >= patience.outdone)
             {
                 break;
@@ -123,7 +125,10 @@ impl Best {
             }
             tried += 1;
             match score(id)? {
-                Some(score) if self.offer(id, score) => (paid, outdone) = (tried, 0),
+                Some(score) if self.offer(id, score) => {
+                    (paid, outdone) = (tried, 0);
+                    self.wait = self.wait.max(Some(failures));
+                }
                 score => outdone += usize::from(score >= Some(self.wanted.at_least)),
             }
         }

@@ -35,7 +35,7 @@ pub(super) struct Reader<M: Measure> {
     slots: Vec<Slot<M::Text>>,
     bytes: usize,
     budget: usize,
-    /// What may have been allocated since memory was last checked, and the longest text then.
+    /// What may have been allocated since memory was last checked.
     unchecked: usize,
 }
 
@@ -54,11 +54,16 @@ impl<M: Measure> Reader<M> {
         reader.keep(texts, budget).map(|()| reader)
     }
 
+    /// About how many bytes one of `texts` takes when it is prepared.
+    pub fn cost(texts: &Texts) -> usize {
+        texts.columns() * size_of::<Prepared<M::Text>>()
+            + KEPT_PER_BYTE * texts.bytes() / texts.len().max(1)
+    }
+
     /// Raises the budget.
     pub fn keep(&mut self, texts: &Texts, budget: usize) -> Result<()> {
-        let each = texts.columns() * size_of::<Prepared<M::Text>>()
-            + KEPT_PER_BYTE * texts.bytes() / texts.len().max(1);
-        let more = ((budget / each).min(texts.len()) + 2).saturating_sub(self.slots.len());
+        let more =
+            ((budget / Self::cost(texts)).min(texts.len()) + 2).saturating_sub(self.slots.len());
         memory::reserve(&mut self.slots, more)?;
         self.slots.extend((0..more).map(|_| Slot {
             text: NO_TEXT,

@@ -99,12 +99,15 @@ pub trait Searchable: Measure {
             Strategy::Nearby { floor, .. } => {
                 let gauge = Gauge {
                     unshared: 0.22,
+                    long_unshared: 0.5,
                     brevity: 0.0,
                 };
                 let limits = Limits {
                     gauge,
                     floor: 0.9 * floor,
                     step: 0.0,
+                    reward: 0.0,
+                    vectors: true,
                     numbers: false,
                     trims: false,
                 };

@@ -13,7 +13,6 @@ const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
 const BITS_PER_COSINE: f32 = 110.0;
 /// Long texts all point much the same way, so between these numbers of terms their words take over.
 const LONG: [f32; 2] = [16.0, 64.0];
-const LONG_UNSHARED: f32 = 0.5;
 
 /// How closeness is made up, for one measure.
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +20,8 @@ pub struct Gauge {
     /// What it takes off the cosine if two short texts share no word. One weighty word in common
     /// gives a high cosine, and seldom a match.
     pub(super) unshared: f32,
+    /// The same for two long texts.
+    pub(super) long_unshared: f32,
     /// Added over the number of terms, since one word that differs moves a short text far.
     pub(super) brevity: f32,
 }
@@ -30,7 +31,7 @@ impl Gauge {
     #[inline(always)]
     fn at(self, terms: u8) -> (f32, f32) {
         let long = ((f32::from(terms) - LONG[0]) / (LONG[1] - LONG[0])).clamp(0.0, 1.0);
-        let unshared = self.unshared + long * (LONG_UNSHARED - self.unshared).max(0.0);
+        let unshared = self.unshared + long * (self.long_unshared - self.unshared);
         (unshared, self.brevity / f32::from(terms.max(1)))
     }
 }

@@ -112,6 +112,46 @@ pub(super) fn distances(all: &[Bits], own: &Bits, distances: &mut [u8]) {
     }
 }
 
+/// The place of the first among the closest of `all`, which are fewer than 2^23.
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+popcnt",
+    "x86_64+avx2+popcnt"
+))]
+pub(super) fn closest(all: &[Bits], own: &Bits) -> u32 {
+    let mut least = u32::MAX;
+    for (place, signs) in all.iter().enumerate() {
+        least = least.min(distance(signs, own) << 23 | place as u32);
+    }
+    least & ((1 << 23) - 1)
+}
+
+/// Each bit as most of `all` have it, and as `tie` has it if they are evenly split.
+pub(super) fn majority<'a>(all: impl Iterator<Item = &'a Bits>, tie: &Bits) -> Bits {
+    // Eight bits of a byte become eight counters of a byte each, which a sample cannot overflow.
+    let spread = |byte: u8| {
+        (u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101)
+            .swap_bytes()
+    };
+    let (mut counts, mut voters) = ([0_u64; BITS / 8], 0);
+    let mut vote = |signs: &Bits| {
+        let bytes = signs.iter().flat_map(|word| word.to_le_bytes());
+        (counts.iter_mut().zip(bytes)).for_each(|(count, byte)| *count += spread(byte));
+    };
+    for signs in all.take(u8::MAX.into()) {
+        vote(signs);
+        voters += 1;
+    }
+    if voters % 2 == 0 {
+        vote(tie);
+    }
+    let flags = counts.map(|eight| {
+        eight
+            .to_le_bytes()
+            .map(|count| u8::from(count > voters / 2))
+    });
+    std::array::from_fn(|word| pack(&flags.as_flattened().as_chunks().0[word]))
+}
+
 /// Adds the places of the `count` least distances up to `reach`, and of those that tie with them.
 /// The distances come in whole blocks of 64.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
@@ -158,6 +198,16 @@ pub(super) fn nearest(distances: &[u8], count: usize, reach: u8, places: &mut Ve
 mod tests {
     use super::*;
     use crate::lexicon::kernel::{ONE, blend, dot};
+
+    #[test]
+    fn the_majority_is_taken_bit_by_bit() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let [a, b, c]: [Bits; 3] = [(); 3].map(|()| [(); 4].map(|()| random.u64(..)));
+        let most: Bits = std::array::from_fn(|i| a[i] & b[i] | b[i] & c[i] | a[i] & c[i]);
+        assert_eq!(majority([&a, &b, &c].into_iter(), &a), most);
+        assert_eq!(majority([&a, &b].into_iter(), &c), most);
+        assert_eq!(majority(std::iter::repeat_n(&a, 300), &b), a);
+    }
 
     #[test]
     fn the_estimate_follows_the_true_cosine() {

@@ -176,6 +176,7 @@ fn promise(sketches: &Sketches, query: &Query, places: &[u32], ranked: &mut Vec<
     const AHEAD: usize = 8;
     let gauge = Gauge {
         unshared: 0.3,
+        long_unshared: 0.5,
         brevity: 0.0,
     };
     let (shelf, own) = (&sketches.shelf, query.shelf.at(0));

@@ -28,6 +28,7 @@ mod reference;
 mod released_index;
 mod resources;
 mod sentences;
+mod shapes;
 mod tools;
 mod topics;
 mod trial;

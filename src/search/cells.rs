@@ -1,0 +1,149 @@
+//! Where texts meet that say one thing in different words: cells of like vectors.
+//!
+//! Each entry lives in the cell whose centre is closest to its signs, and a search scans the few
+//! cells that are closest to its own. The signs of a cell lie side by side, so that a scan costs far
+//! less for each entry than a posting does.
+
+use super::memory::{self, Lists};
+use super::signs::{self, Bits};
+use super::sought::Sought;
+use super::workers::Crew;
+use crate::Result;
+
+/// The entries in a cell, until finding the cells would cost more than scanning them.
+const SIZE: usize = 160;
+/// The centres are moved so often, each time to the middle of about so many entries.
+const ROUNDS: usize = 3;
+const SAMPLE: usize = 16;
+/// Of a cell that is this many times too large, only a part is scanned.
+const CROWDED: usize = 8;
+
+pub(super) struct Cells {
+    centres: Vec<Bits>,
+    /// For each cell, its entries in order, and their signs.
+    entries: Lists<u32>,
+    signs: Lists<Bits>,
+}
+
+/// How far to look.
+#[derive(Clone, Copy)]
+pub(super) struct Scan {
+    pub cells: usize,
+    /// The most entries to bring, and their greatest distance.
+    pub entries: usize,
+    pub reach: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    distances: Vec<u8>,
+    places: Vec<u32>,
+    entries: Vec<u32>,
+}
+
+impl Cells {
+    /// Sorts `count` entries, of which there is at least one, by their `signs`.
+    pub fn new<'a, S: Send>(
+        crew: &mut Crew<'_, S>,
+        count: usize,
+        signs: impl Fn(u32) -> &'a Bits + Sync,
+    ) -> Result<Self> {
+        let cells = count.div_ceil(SIZE).min(4 * count.isqrt());
+        // Evenly spread over the table, and other ones in each round.
+        let sample = |size: usize, round: usize| {
+            let signs = &signs;
+            let place = move |at: usize| (at as u64 * count as u64 / size as u64) as usize + round;
+            move |at: u32| signs((place(at as usize) % count) as u32)
+        };
+        let mut centres = memory::collect((0..cells as u32).map(sample(cells, 0)).copied())?;
+        for round in 1..=ROUNDS {
+            let size = count.min(SAMPLE * cells);
+            let some = sample(size, round);
+            let members = assign(crew, &centres, size, some)?;
+            crew.for_each(&mut centres, |_, cell, centre, _| {
+                *centre =
+                    signs::majority(members.of(cell as u32).iter().map(|&at| some(at)), centre);
+                Ok(())
+            })?;
+        }
+        let entries = assign(crew, &centres, count, &signs)?;
+        Ok(Self {
+            signs: entries.map(|&entry| *signs(entry))?,
+            centres,
+            entries,
+        })
+    }
+
+    /// Adds to `met` the sought entries whose signs are nearest to `own`.
+    pub fn meet(
+        &self,
+        own: &Bits,
+        sought: &Sought<'_>,
+        scan: Scan,
+        scratch: &mut Scratch,
+        met: &mut Vec<u32>,
+    ) -> Result<()> {
+        let Scratch {
+            distances,
+            places,
+            entries,
+        } = scratch;
+        distances.clear();
+        measure(&self.centres, own, distances)?;
+        select(distances, scan.cells, u8::MAX - 1, places)?;
+        distances.clear();
+        entries.clear();
+        let most = CROWDED * SIZE.max(self.entries.values().len() / self.centres.len());
+        for &cell in places.iter().take(2 * scan.cells) {
+            let all = self.entries.of(cell);
+            let part = sought.part(all, |&entry| entry, most);
+            memory::extend(entries, &all[part.clone()])?;
+            measure(&self.signs.of(cell)[part], own, distances)?;
+        }
+        select(distances, scan.entries, scan.reach, places)?;
+        let near = places.iter().map(|&place| entries[place as usize]);
+        memory::reserve(met, near.len())?;
+        met.extend(
+            (near.filter(|&entry| sought.wants(entry))).take(scan.entries.saturating_mul(2)),
+        );
+        Ok(())
+    }
+}
+
+/// For each centre, those of `count` signs that are closest to it.
+fn assign<'a, S: Send>(
+    crew: &mut Crew<'_, S>,
+    centres: &[Bits],
+    count: usize,
+    signs: impl Fn(u32) -> &'a Bits + Sync,
+) -> Result<Lists<u32>> {
+    const AT_ONCE: usize = 16;
+    let mut homes = memory::filled([0; AT_ONCE], count.div_ceil(AT_ONCE))?;
+    crew.for_each(&mut homes, |_, at, homes, _| {
+        for (home, number) in homes.iter_mut().zip(at * AT_ONCE..count) {
+            *home = signs::closest(centres, signs(number as u32));
+        }
+        Ok(())
+    })?;
+    let homes = homes.as_flattened().iter().copied();
+    Lists::gather(centres.len(), homes.zip(0..count as u32))
+}
+
+/// Appends the distance of each of `all`.
+#[inline]
+fn measure(all: &[Bits], own: &Bits, distances: &mut Vec<u8>) -> Result<()> {
+    let start = distances.len();
+    memory::reserve(distances, all.len() + 64)?;
+    distances.resize(start + all.len(), 0);
+    signs::distances(all, own, &mut distances[start..]);
+    Ok(())
+}
+
+/// Puts in `places` those of the least distances.
+fn select(distances: &mut Vec<u8>, count: usize, reach: u8, places: &mut Vec<u32>) -> Result<()> {
+    places.clear();
+    memory::reserve(places, distances.len())?;
+    distances.resize(distances.len().next_multiple_of(64), u8::MAX);
+    signs::nearest(distances, count, reach, places);
+    Ok(())
+}

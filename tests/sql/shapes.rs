@@ -1,0 +1,105 @@
+//! A search keeps its recall on catalogues, templates, boilerplate and documents.
+
+use crate::deduplication::{table_of, tickets};
+use crate::host::Db;
+use std::collections::BTreeSet;
+
+const CATALOGUE: &str = "acme nordic summit red blue green steel oak cotton leather small large \
+    compact wireless folding classic chair table lamp shelf kettle jacket garden travel";
+const FOOTER: &str = "This note is meant for its addressee alone. If it came to you by mistake, \
+    tell the sender and destroy every copy of it.";
+
+fn titles(count: usize) -> Vec<String> {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut words: Vec<_> = CATALOGUE.split(' ').collect();
+    let title = |_| {
+        random.shuffle(&mut words);
+        words[..random.usize(5..9)].join(" ")
+    };
+    (0..count).map(title).collect()
+}
+
+fn with_queries(db: Db, queries: impl IntoIterator<Item = String>) -> Db {
+    db.run("CREATE TABLE q(body)");
+    for text in queries {
+        db.execute("INSERT INTO q VALUES (?)", [text]).unwrap();
+    }
+    db
+}
+
+fn joined(db: &Db, options: &str) -> BTreeSet<String> {
+    let sql = "SELECT a_id, b_id FROM sts_join('q', 'body', 't', 'body', NULL, ?)";
+    db.rows(sql, [options]).into_iter().collect()
+}
+
+#[test]
+fn copies_and_light_edits_are_found_in_a_catalogue_and_a_template() {
+    let orders = (0..5000).map(|i| format!("Order {} has shipped to Leeds", 70_000 + 13 * i));
+    for texts in [titles(5000), orders.collect()] {
+        let edit = |(i, text): (usize, &String)| match i % 2 {
+            0 => text.to_uppercase() + "!",
+            _ => format!("The {text}"),
+        };
+        let db = with_queries(
+            table_of(&texts),
+            texts.iter().enumerate().take(100).map(edit),
+        );
+        for (method, threshold) in [("same", 0.8), ("score", 0.85)] {
+            let found = joined(&db, &format!(r#"{{"method":"{method}"}}"#));
+            let sql = format!(
+                "SELECT q.rowid, t.rowid FROM q JOIN t ON t.rowid = q.rowid
+                 WHERE sts_{method}(q.body, t.body) >= ?"
+            );
+            let wanted = db.rows(&sql, [threshold]);
+            assert!(wanted.len() >= 50);
+            assert!(wanted.iter().all(|pair| found.contains(pair)), "{method}");
+        }
+    }
+}
+
+#[test]
+fn a_large_table_gives_nearly_all_the_pairs_of_a_cross_join() {
+    let mut texts = tickets(3030);
+    let queries = texts.split_off(3000);
+    let db = with_queries(table_of(texts), queries);
+    let (all, found) = (joined(&db, r#"{"exact":true}"#), joined(&db, "{}"));
+    assert!(all.len() > 30 && found.is_subset(&all));
+    assert!(
+        found.len() * 100 >= all.len() * 97,
+        "{} of {}",
+        found.len(),
+        all.len()
+    );
+}
+
+#[test]
+fn a_footer_on_every_row_changes_few_duplicates() {
+    let removed = |footer: &str| -> BTreeSet<String> {
+        let db = table_of(
+            tickets(2300)
+                .iter()
+                .map(|text| format!("{}. {footer}", text.trim())),
+        );
+        let rows = db.rows("SELECT id FROM sts_duplicates('t', 'body')", []);
+        rows.into_iter().collect()
+    };
+    let (bare, wrapped) = (removed(""), removed(FOOTER));
+    let (both, either) = ((&bare & &wrapped).len(), (&bare | &wrapped).len());
+    assert!(
+        bare.len() > 100 && both * 10 >= either * 9,
+        "{both} of {either}"
+    );
+}
+
+#[test]
+fn documents_are_searched_among_sentences() {
+    let sentences = titles(6000);
+    let document = sentences.join(". ");
+    let edited = format!("The {document}");
+    let other = sentences[..3000].join(". ");
+    let db = table_of([document, other, edited].into_iter().chain(titles(400)));
+    for method in ["same", "score"] {
+        let sql = "SELECT a_id, b_id FROM sts_pairs('t', 'body', NULL, json_object('method', ?))";
+        assert!(db.rows(sql, [method]).contains(&"1|3".into()), "{method}");
+    }
+}
