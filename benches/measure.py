@@ -7,18 +7,17 @@ SECTIONS: dict[str, report.Section] = {
     "machine": scoring.machine,
     "distinct": scoring.distinct,
     "calls": scoring.calls,
-    "memory": endurance.memory,
-    "connections": endurance.connections,
+    "endurance": endurance.endurance,
     "recall": recall.recall,
     "edits": recall.edits,
     "wrappers": recall.wrappers,
     "semhash": search.semhash,
     "scaling": search.scaling,
+    "millions": search.millions,
     "shapes": search.shapes,
     "index": index.index,
     "matching": records.matching,
-    "vectors": resources.vectors,
-    "counting": resources.counting,
+    "resources": resources.resources,
 }
 
 if __name__ == "__main__":

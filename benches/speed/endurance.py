@@ -30,13 +30,6 @@ def peaks_over_time(methods: tuple[str, ...], sizes: tuple[int, ...]) -> list[fl
     return peaks
 
 
-def memory(run: Run) -> str:
-    """Memory over millions of distinct sentences."""
-    sizes = (1, 2, 5, 10) if run.large else (1, 2, 3)
-    peaks = fresh(peaks_over_time, run.methods, sizes)
-    return table([f"MB after {millions} million" for millions in sizes], [[*map(number, peaks)]])
-
-
 def side_by_side(expression: str, threads: int) -> float:
     """Wall time for each of some connections to score the same 100,000 pairs at once."""
     texts = list(data.lines(data.SENTENCES, 200_000))
@@ -50,10 +43,15 @@ def side_by_side(expression: str, threads: int) -> float:
         return time.perf_counter() - started
 
 
-def connections(run: Run) -> str:
-    """Connections on two threads."""
-    rows = []
-    for method in run.methods:
-        one, two = (fresh(side_by_side, f"sts_{method}(a, b)", threads) for threads in (1, 2))
-        rows.append([f"`sts_{method}`", number(one), number(two)])
-    return table(["Function", "Seconds alone", "Beside another"], rows)
+def endurance(run: Run) -> str:
+    """Memory over millions of distinct sentences, and connections on two threads."""
+    sizes = (1, 5, 10) if run.large else (1, 3)
+    peaks = fresh(peaks_over_time, run.methods, sizes)
+    rows = [
+        [f"Process MB after {millions} million distinct sentences", number(peak)]
+        for millions, peak in zip(sizes, peaks, strict=True)
+    ]
+    call = f"sts_{run.methods[0]}"
+    one, two = (fresh(side_by_side, f"{call}(a, b)", threads) for threads in (1, 2))
+    rows.append([f"Time of `{call}` beside a second connection", number(two / one) + "×"])
+    return table(["Measure", "Figure"], rows)

@@ -121,17 +121,18 @@ def edits(run: Run) -> str:
 
 def wrappers(run: Run) -> str:
     """The same questions, each inside one footer, form or prompt."""
-    rows = []
+    shares: dict[str, list[str]] = {name: [] for name in ("nothing", *tables.WRAPPERS)}
+    seconds = {}
     for size in (2000, 30_000):
         bare = tables.questions(size)
         plain = fresh(search, bare, bare, "same")
-        rows.append(["Nothing", f"{size:,}", f"{len(plain.result):,}", "", number(plain.cpu)])
+        shares["nothing"].append(f"{len(plain.result):,} pairs")
+        seconds["nothing"] = plain.cpu
         for name in tables.WRAPPERS:
             texts = tables.wrapped(name, size)
             cost, inner = fresh(search, texts, texts, "same"), dict(zip(texts, bare, strict=True))
             found = {tuple(sorted((inner[a], inner[b]))) for a, b in cost.result}
-            common = len(found & plain.result) / len(found | plain.result)
-            rows.append(
-                [f"A {name}", f"{size:,}", f"{len(found):,}", f"{common:.1%}", number(cost.cpu)]
-            )
-    return table(["Around each row", "Rows", "Pairs", "In common", "Seconds"], rows)
+            shares[name].append(f"{len(found & plain.result) / len(found | plain.result):.1%}")
+            seconds[name] = cost.cpu
+    rows = [[name.capitalize(), *shares[name], number(seconds[name])] for name in shares]
+    return table(["Around each question", "2,000 rows", "30,000 rows", "Seconds for those"], rows)

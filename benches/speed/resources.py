@@ -10,7 +10,7 @@ from .. import data
 from ..host import Database
 from ..report import Run, number, table
 from .process import Cost, best, fresh, timed
-from .scoring import each_row, first_score, quora
+from .scoring import each_row, first_score, micros, quora
 
 DIMENSIONS = 300
 
@@ -33,18 +33,12 @@ def import_vectors(database: Path, file: Path) -> Cost:
     return timed(Database(database).add_resource, "vectors", "large", file)
 
 
-def glove_pass(database: Path, attached: bool) -> Cost:
-    """The Quora pairs against vectors in the same file or another, none of them cached yet."""
-    if attached:
-        db = quora()
-        db.rows("ATTACH ? AS vectors", str(database))
-    else:
-        db = Database(database)
-    return each_row(db, "sts_iac(a, b, 'large')")
+def glove_pass(database: Path) -> Cost:
+    """The Quora pairs against vectors of which none is cached yet."""
+    return each_row(Database(database), "sts_iac(a, b, 'large')")
 
 
-def vectors(run: Run) -> str:
-    """Word vectors in tables."""
+def vector_rows(run: Run) -> list[list[str]]:
     with TemporaryDirectory(dir=data.CACHE) as folder:
         file, large, glove = (Path(folder, name) for name in ("large.txt", "large.db", "glove.db"))
         fresh(write_vectors, file, 1_000_000 if run.large else 200_000)
@@ -53,17 +47,13 @@ def vectors(run: Run) -> str:
         size = large.stat().st_size
         fresh(import_vectors, glove, data.path(data.GLOVE))
         quora(glove)
-        own, attached = (best(glove_pass, glove, mode) for mode in (False, True))
-    rows = [
-        [f"Import of {imported.result:,} × {DIMENSIONS}: time", number(imported.cpu) + " s"],
-        ["Its peak memory", number(imported.peak) + " MB"],
-        ["The database", number(size / 1e6) + " MB"],
-        ["First score in a new connection", number(1e3 * first.cpu) + " ms"],
-        ["The memory that it adds", number(first.grew) + " MB"],
-        ["Distinct pairs a second with GloVe", number(own.result / own.cpu)],
-        ["The same, from an attached file", number(attached.result / attached.cpu)],
+        scored = best(glove_pass, glove)
+    name = f"Importing {imported.result:,} vectors of {DIMENSIONS}, to {number(size / 1e6)} MB"
+    return [
+        [name, number(imported.cpu) + " s", number(imported.peak)],
+        ["The first `sts_iac` with them", number(1e3 * first.cpu) + " ms", number(first.peak)],
+        ["A distinct pair with GloVe", number(micros(scored)) + " µs", number(scored.peak)],
     ]
-    return table(["Measure", "Figure"], rows)
 
 
 def corpus(copies: int) -> Iterator[str]:
@@ -76,20 +66,17 @@ def corpus(copies: int) -> Iterator[str]:
 
 
 def count(file: Path, copies: int) -> Cost:
-    """The result is the number of (first, last) rows made."""
     db = Database(file)
     db.add_texts(corpus(copies))
-    cost = timed(db.rows, "SELECT * FROM sts_count_ngrams('counted', 'texts', 'body')")
-    return cost._replace(result=db.value("SELECT count(*) FROM sts_trigrams"))
+    return timed(db.rows, "SELECT * FROM sts_count_ngrams('counted', 'texts', 'body')")
 
 
-def counting(run: Run) -> str:
-    """Counting trigrams."""
-    rows = []
+def resources(run: Run) -> str:
+    """Word vectors and trigram counts in tables."""
+    rows = vector_rows(run)
     for copies in (1, 10) if run.large else (1,):
         with TemporaryDirectory(dir=data.CACHE) as folder:
             cost = fresh(count, Path(folder, "corpus.db"), copies)
-        sizes = [f"{copies * 400_000:,}", f"{cost.result:,}"]
-        rows.append([*sizes, number(cost.cpu), number(cost.peak)])
-    head = ["Sentences", "Word pairs", "Seconds", "Peak MB"]
-    return table(head, rows)
+        name = f"Counting the trigrams of {copies * 400_000:,} sentences"
+        rows.append([name, number(cost.cpu) + " s", number(cost.peak)])
+    return table(["Work", "Time", "Process MB"], rows)

@@ -73,18 +73,32 @@ def deduplicate_file(file: Path, method: str, threads: int) -> Cost:
     return timed(Database(file).value, DUPLICATES, options(method, threads=threads))
 
 
-def scaling(run: Run) -> str:
-    """sts_duplicates as a table grows."""
-    method, rows = run.methods[0], []
-    for size in (40_000, 400_000, 4_000_000)[: 3 if run.large else 2]:
+def growth(method: str, sizes: tuple[int, ...], threads: tuple[int, ...]) -> list[list[Cost]]:
+    costs = []
+    for size in sizes:
         with TemporaryDirectory(dir=data.CACHE) as folder:
             file = Path(folder, "texts.db")
             fresh(write_sentences, file, size)
-            one, two = (best(deduplicate_file, file, method, threads) for threads in (1, 2))
-        gain = f"{number(one.wall / two.wall)}×"
-        rows.append([f"{size:,}", number(one.cpu), gain, number(1e6 * one.grew / size)])
-    return table(
-        [f"Rows, method `{method}`", "Seconds", "Two threads over one", "Bytes added a row"], rows
+            costs.append([best(deduplicate_file, file, method, count) for count in threads])
+    return costs
+
+
+def scaling(run: Run) -> str:
+    """sts_duplicates as a table grows."""
+    method, sizes = run.methods[0], (40_000, 400_000)
+    rows = [
+        [f"{size:,}", number(one.cpu), f"{number(one.wall / two.wall)}×", number(one.grew)]
+        for size, (one, two) in zip(sizes, growth(method, sizes, (1, 2)), strict=True)
+    ]
+    return table([f"Rows, method `{method}`", "Seconds", "Two threads over one", "MB added"], rows)
+
+
+def millions(run: Run) -> str:
+    """sts_duplicates on four million rows, which takes minutes."""
+    [[cost]] = growth(run.methods[0], (4_000_000,), (2,))
+    return (
+        f"4,000,000 rows take {number(cost.wall)} s on two threads ({number(cost.cpu)} s of CPU time)"
+        f" and add {number(cost.grew)} MB."
     )
 
 
@@ -95,7 +109,6 @@ def shapes(run: Run) -> str:
         "100,000 titles from 45 words": partial(tables.titles, 100_000),
         "10,000 rows of one template": partial(tables.orders, 10_000),
         "100,000 rows of one template": partial(tables.orders, 100_000),
-        "200 paragraphs of 270 words": partial(tables.paragraphs, 270, 200),
         "1,000 paragraphs of 130 words": partial(tables.paragraphs, 130, 1000),
         "1,000 paragraphs of 270 words": partial(tables.paragraphs, 270, 1000),
         "1,000 paragraphs of 1,500 words": partial(tables.paragraphs, 1500, 1000),
