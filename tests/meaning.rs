@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 const APART: &str = include_str!("meaning/apart.txt");
 const DISTINCT: &str = include_str!("meaning/distinct.txt");
+const QUALIFIED: &str = include_str!("meaning/qualified.txt");
 const MERGED: &str = include_str!("meaning/merged.txt");
 
 fn cases<const N: usize>(file: &str) -> impl Iterator<Item = [&str; N]> {
@@ -71,6 +72,11 @@ fn a_conflict_is_named_and_keeps_texts_apart() {
     check(APART, |[kind, _, _], report| {
         report.same < 0.5 && report.conflicts.iter().any(|c| c.kind.name() == kind)
     });
+}
+
+#[test]
+fn a_word_that_narrows_a_text_keeps_it_apart() {
+    check(QUALIFIED, |[_, _], report| report.same < 0.5);
 }
 
 #[test]

@@ -18,6 +18,10 @@ pub(super) enum Cue {
     Method,
     /// `May I`.
     Leave,
+    /// `Do I have to`.
+    Necessity,
+    /// `I am not sure`, before a question.
+    Doubt,
     /// `It seems that`.
     Hedge,
     /// `Sounds good`. This and the next count only as whole clauses.
@@ -30,32 +34,36 @@ pub(super) enum Cue {
     Light,
     Narrowing,
     Intention,
+    /// `Over` and `under`, beside a number.
+    Above,
+    Below,
 }
 
 impl Cue {
     #[rustfmt::skip]
-    const NAMED: [(&str, Self); 13] = [
+    const NAMED: [(&str, Self); 17] = [
         ("greeting", Self::Greeting), ("thanks", Self::Thanks), ("request", Self::Request),
         ("inquiry", Self::Inquiry), ("method", Self::Method), ("leave", Self::Leave),
+        ("necessity", Self::Necessity), ("doubt", Self::Doubt),
         ("hedge", Self::Hedge), ("assent", Self::Assent), ("plea", Self::Plea),
         ("politeness", Self::Politeness), ("light", Self::Light), ("narrowing", Self::Narrowing),
-        ("intention", Self::Intention),
+        ("intention", Self::Intention), ("above", Self::Above), ("below", Self::Below),
     ];
 }
 
 /// A set of cues.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Cues(u16);
+pub(super) struct Cues(u32);
 
 impl Cues {
     #[inline]
     pub fn has(self, cue: Cue) -> bool {
-        self.0 & 1 << cue as u16 != 0
+        self.0 & 1 << cue as u32 != 0
     }
 
     #[inline]
     pub fn add(&mut self, cue: Cue) {
-        self.0 |= 1 << cue as u16;
+        self.0 |= 1 << cue as u32;
     }
 
     /// Those that the phrase with this chain of [`name`]s is. Nothing if no phrase starts so.
@@ -68,7 +76,7 @@ impl Cues {
     #[inline]
     pub fn first(self, wanted: std::ops::RangeInclusive<Cue>) -> Option<Cue> {
         let place =
-            (self.0 >> *wanted.start() as u16).trailing_zeros() as usize + *wanted.start() as usize;
+            (self.0 >> *wanted.start() as u32).trailing_zeros() as usize + *wanted.start() as usize;
         Cue::NAMED
             .get(place)
             .map(|it| it.1)
@@ -76,13 +84,14 @@ impl Cues {
     }
 }
 
-/// The key by which the list knows a word. `tell me` is a cue, and `tell my` is none.
+/// The key by which the list knows a word. `tell me` and `older` are cues, and `tell my` and `old` are not.
 #[inline]
 pub(super) fn name(word: &Word) -> Key {
-    if word.class == Class::Pronoun {
-        word.identity
-    } else {
-        word.key
+    match word.class == Class::Pronoun
+        || word.spelling.bytes().ends_with(b"er") && word.form != word.lemma
+    {
+        true => word.identity,
+        false => word.key,
     }
 }
 

@@ -44,6 +44,10 @@ features! {
         qualifiers, adjuncts, clauses,
         /// Such clauses that ask something.
         requests,
+        /// Further things that it joins on with `and`, `or` or `then`.
+        joined,
+        /// Separate places at which it has content that the other lacks.
+        places,
         /// The longest run of left-over content words.
         run,
         /// Whether its first and its last content word are left over.
@@ -58,14 +62,19 @@ features! {
         apart, rest_apart,
         /// The weight of the equal words, and the greatest of one.
         shared, heaviest_shared,
+        /// Equal names, figures and past forms, which mark a report of facts; and names that moved.
+        shared_names, shared_figures, shared_past, moved_names,
         /// Links, by relation.
         typos, synonyms, similar, opposed,
         /// The farthest of the synonyms and of the merely similar words.
         farthest_synonym, farthest_similar,
         /// The heaviest different words that fill one slot: any, nouns, verbs and the rest.
         replaced, replaced_noun, replaced_verb, replaced_other,
-        /// Prepositions, pronouns and modal verbs that fill one slot and differ.
-        replaced_preposition, replaced_pronoun, replaced_modal,
+        /// The same, of words whose neighbours on both sides are partners; and where either is
+        /// a word that both texts have elsewhere.
+        replaced_exactly, replaced_by_echo,
+        /// Prepositions, pronouns, modal verbs and conjunctions that fill one slot and differ.
+        replaced_preposition, replaced_pronoun, replaced_modal, replaced_conjunction,
         /// Equal words that differ in number, and in tense.
         renumbered, retensed,
         /// Content words whose neighbours are all new, and the share of links that break a run.
@@ -81,10 +90,12 @@ features! {
         one_asks_why, other_question, one_has_question,
         /// One asks `whether` where the other has a question word; only one asks at all; both do.
         whether_against_what, one_states, both_ask,
-        /// Only one asks how to do it, or whether it is allowed.
-        one_asks_method, one_asks_leave,
-        /// How many more sentences of one ask for something.
-        more_asks,
+        /// Only one asks how to do it, whether it is allowed, or whether it is needed.
+        one_asks_method, one_asks_leave, one_asks_need,
+        /// How many more things one asks for, and how many of `when`, `where` and the like only one asks.
+        more_asks, more_wanted,
+        /// Whether the one that does not ask denies something, as a complaint does.
+        complaint,
         /// Whether one side is empty, since the rest of the texts is shared.
         one_sided,
     }

@@ -3,6 +3,7 @@
 use super::cues::{self, Cue, Cues};
 use super::links::{Framing, Node};
 use crate::reading::{Class, key, mark};
+use crate::text::Key;
 
 #[inline]
 fn opens_clause(nodes: &[Node<'_>], at: usize) -> bool {
@@ -33,6 +34,11 @@ fn frame(nodes: &[Node<'_>], at: usize, is_first: bool) -> Option<(Cue, usize)> 
             .filter(|&cue| cue < Cue::Politeness)
             .or(cues.first(least..=Cue::Hedge))
             .or(whole);
+        let is_asked = |node: &Node| {
+            node.class == Class::Question || [key::IF, key::WHETHER].contains(&node.word.key)
+        };
+        let cue =
+            cue.filter(|&cue| cue != Cue::Doubt || nodes.get(end + skipped).is_some_and(is_asked));
         longest = cue.map(|cue| (cue, end)).or(longest);
         let Some(next) = nodes
             .get(end + skipped)
@@ -43,6 +49,39 @@ fn frame(nodes: &[Node<'_>], at: usize, is_first: bool) -> Option<(Cue, usize)> 
         (chain, end) = (chain.and(cues::name(next.word)), end + skipped + 1);
     }
     longest
+}
+
+/// Whether the question word at `at` asks. In `When it rains, it leaks` it does not.
+fn opens_question(nodes: &[Node<'_>], at: usize, is_first: bool) -> bool {
+    let before = at.checked_sub(1).map(|at| &nodes[at]);
+    if !is_first {
+        return at < 4 && before.is_some_and(|node| node.class == Class::Preposition);
+    }
+    let is_subject = |node: &Node| {
+        node.class.is_content() || matches!(node.class, Class::Pronoun | Class::Article)
+    };
+    let is_clause = [key::WHEN, key::WHERE].contains(&nodes[at].word.key)
+        && nodes.get(at + 1).is_some_and(is_subject);
+    let is_relative = [key::WHO, key::WHAT].contains(&nodes[at].word.key)
+        && at > 0
+        && !nodes[at].has(mark::START)
+        && nodes[at].has(mark::PAUSE)
+        && !nodes[at..].iter().any(|node| node.has(mark::ASKS));
+    !(is_clause || is_relative) || before.is_some_and(|node| node.is_frame)
+}
+
+fn note_question(word: Key, framing: &mut Framing) {
+    framing.question = framing.question.or(Some(word));
+    framing.asks_openly |= word == key::WHAT || word == key::HOW;
+    framing.wanted |= match word {
+        // `How long will it take?` asks when it will be done.
+        key::WHEN | key::HOW_LONG | key::HOW_OFTEN => 1,
+        key::WHERE => 2,
+        key::WHO => 4,
+        key::WHY => 8,
+        key::HOW_MUCH => 16,
+        _ => 0,
+    };
 }
 
 /// Makes the words of each frame weightless fillers.
@@ -63,18 +102,22 @@ pub(super) fn find(nodes: &mut [Node<'_>]) -> Framing {
                     (node.class, node.weight, node.is_frame) = (Class::Filler, 0.0, true);
                 }
                 at = end;
-                (Cue::Request..=Cue::Leave).contains(&cue) || node.word.key == key::PLEASE
+                framing.asks_openly |= cue == Cue::Method;
+                (Cue::Request..=Cue::Doubt).contains(&cue) || node.word.key == key::PLEASE
             }
             None => {
-                let is_question = node.class == Class::Question
-                    && (is_first || at < 4 && nodes[at - 1].class == Class::Preposition);
+                let is_question =
+                    node.class == Class::Question && opens_question(nodes, at, is_first);
+                if is_question {
+                    note_question(node.word.key, &mut framing);
+                    has_asked &= at == 0 || nodes[at - 1].class != Class::And;
+                }
                 let is_inverted = is_first
                     && matches!(node.class, Class::Be | Class::Auxiliary | Class::Modal)
                     && node.word.key != key::THERE
                     && nodes
                         .get(at + 1)
                         .is_some_and(|next| next.class != Class::Negator);
-                framing.question = framing.question.or(is_question.then_some(node.word.key));
                 framing.asks_whether |= is_inverted;
                 is_first = is_first && node.class == Class::Filler || node.class == Class::And;
                 at += 1;

@@ -11,17 +11,19 @@ use super::features::FEATURES;
 
 const UNITS: usize = 64;
 
+// These are slices, so that the crate still builds when a feature is added and the head must be refitted.
+
 /// The range of each feature in training. Beyond it the network would only guess.
-static CEILINGS: [f32; FEATURES] = include!("../../resources/same/head/ceilings.json");
+static CEILINGS: &[f32] = &include!("../../resources/same/head/ceilings.json");
 /// Each layer has its biases, then a row of weights for each input.
-static INPUT: [[f32; UNITS]; FEATURES + 1] = include!("../../resources/same/head/input.json");
+static INPUT: &[[f32; UNITS]] = &include!("../../resources/same/head/input.json");
 static OUTPUT: [f32; UNITS + 1] = include!("../../resources/same/head/output.json");
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 pub(super) fn logit(roots: &[f32; FEATURES]) -> f64 {
     // Most features of a pair are 0. Listing the others first spares a branch for each.
     let (mut places, mut count) = ([0; FEATURES + 1], 0);
-    for (place, &root) in (0_u8..).zip(roots) {
+    for (place, &root) in (0_u8..).zip(roots).take(CEILINGS.len()) {
         places[count] = place;
         count += usize::from(root > 0.0);
     }

@@ -8,11 +8,13 @@ use super::framing;
 use super::links::{Links, Node, Relation, attach, slot};
 use super::relating::relate;
 use crate::lexicon::kernel::{self, Direction};
-use crate::reading::{Class, Item, Words, cosine, mark};
+use crate::reading::{Class, Item, Part, Word, Words, cosine, mark};
 use smallvec::{SmallVec, smallvec};
 
 /// What a phrase and its synonym are taken to have, since their vectors know little of each other.
 const PHRASE_COSINE: f32 = 0.7;
+/// What `cheap` and `cheapest` are taken to have.
+const GRADE_COSINE: f32 = 0.6;
 
 impl<'a> Links<'a> {
     pub fn fill(&mut self, words: &'a Words, texts: [&[Item]; 2]) {
@@ -94,14 +96,18 @@ fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
     for (i, j) in offers.into_iter().map(ends) {
         if a[i].link.is_none() && b[j].link.is_none() {
             let (x, y) = (a[i].word, b[j].word);
-            let is_slip = (x.is_mended || y.is_mended) && x.form != y.form;
-            let relation = if is_slip {
-                Relation::Typo
-            } else {
-                Relation::Equal
+            let is_graded = |word: &Word| {
+                word.part == Part::Adjective
+                    && word.spelling.bytes().ends_with(b"est")
+                    && word.form != word.lemma
             };
-            attach(&mut a[i], j, relation, 1.0);
-            attach(&mut b[j], i, relation, 1.0);
+            let (relation, cosine) = match (x.is_mended || y.is_mended) && x.form != y.form {
+                true => (Relation::Typo, 1.0),
+                false if is_graded(x) != is_graded(y) => (Relation::Similar, GRADE_COSINE),
+                false => (Relation::Equal, 1.0),
+            };
+            attach(&mut a[i], j, relation, cosine);
+            attach(&mut b[j], i, relation, cosine);
         }
     }
 }

@@ -109,6 +109,12 @@ impl Node<'_> {
         self.link.is_none() && self.class.is_content()
     }
 
+    /// Whether the other text has this very word, though perhaps linked to another occurrence.
+    #[inline]
+    pub fn is_echo(&self) -> bool {
+        self.best >= 0.95
+    }
+
     /// Whether it is, or may well be, a name.
     #[inline]
     pub fn is_name_like(&self) -> bool {
@@ -125,9 +131,13 @@ pub(super) struct Framing {
     pub cues: Cues,
     /// Its first question word outside any frame.
     pub question: Option<Key>,
+    /// A bit for each of `when`, `where` and the like that it asks.
+    pub wanted: u8,
+    /// Whether it asks `what` or `how`, which may stand for any of those.
+    pub asks_openly: bool,
     /// Whether any of its sentences opens with `is`, `do`, `can` or the like, outside any frame.
     pub asks_whether: bool,
-    /// How many of its sentences ask for something.
+    /// How many things it asks for.
     pub asks: u8,
 }
 

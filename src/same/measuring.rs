@@ -6,7 +6,7 @@ use super::findings::{Findings, Swap};
 use super::links::{Kind, Links, Node, Relation, rival, slot};
 use super::surplus;
 use crate::lexicon::kernel::{self, Direction};
-use crate::reading::{Class, Part, cosine, key};
+use crate::reading::{Class, Part, cosine, key, mark};
 use smallvec::SmallVec;
 
 /// The direction of the chosen words, if they have any weight.
@@ -71,7 +71,7 @@ fn measure_links(a: &[Node<'_>], b: &[Node<'_>], pair: &mut Pair) {
     for (i, node) in a.iter().enumerate().filter(|(_, node)| !node.is_frame) {
         let Some((j, relation)) = node.link else {
             if let Some(j) = rival(a, b, i) {
-                measure_replacement(node, &b[j], 1.0, pair);
+                measure_replacement(node, &b[j], 1.0, slot(a, b, i, j) == [2; 2], pair);
             }
             continue;
         };
@@ -86,6 +86,11 @@ fn measure_links(a: &[Node<'_>], b: &[Node<'_>], pair: &mut Pair) {
         match relation {
             Relation::Equal => {
                 pair.shared += node.weight;
+                let is_name = node.has(mark::NAME) && other.has(mark::NAME);
+                pair.shared_names += f32::from(is_name);
+                pair.moved_names += f32::from(is_name && !follows && i + j > 0);
+                pair.shared_figures += f32::from(node.class == Class::Number);
+                pair.shared_past += f32::from(node.is_past() && other.is_past());
                 pair.heaviest_shared = pair.heaviest_shared.max(node.weight);
                 let is_noun = node.class == Class::Word && node.word.part == Part::Noun;
                 pair.renumbered += f32::from(
@@ -107,7 +112,7 @@ fn measure_links(a: &[Node<'_>], b: &[Node<'_>], pair: &mut Pair) {
             }
         }
         if !node.is_matched() && slot(a, b, i, j).iter().sum::<u8>() >= 3 {
-            measure_replacement(node, other, node.gap(), pair);
+            measure_replacement(node, other, node.gap(), slot(a, b, i, j) == [2; 2], pair);
         }
     }
     pair.broken /= f32::max(links, 1.0);
@@ -115,7 +120,7 @@ fn measure_links(a: &[Node<'_>], b: &[Node<'_>], pair: &mut Pair) {
 
 /// Counts two different words that fill one slot.
 #[inline]
-fn measure_replacement(x: &Node<'_>, y: &Node<'_>, gap: f32, pair: &mut Pair) {
+fn measure_replacement(x: &Node<'_>, y: &Node<'_>, gap: f32, is_exact: bool, pair: &mut Pair) {
     let lightness = if x.is(Cue::Light) || y.is(Cue::Light) {
         0.3
     } else {
@@ -128,6 +133,7 @@ fn measure_replacement(x: &Node<'_>, y: &Node<'_>, gap: f32, pair: &mut Pair) {
         }
         (Class::Pronoun, Class::Pronoun) => return pair.replaced_pronoun += 1.0,
         (Class::Modal, Class::Modal) => return pair.replaced_modal += 1.0,
+        (Class::And, Class::And) => return pair.replaced_conjunction += 1.0,
         (p, q) if !p.min(q).is_content() => return,
         _ => match (x.word.part, y.word.part) {
             (Part::Verb, _) | (_, Part::Verb) => &mut pair.replaced_verb,
@@ -137,6 +143,10 @@ fn measure_replacement(x: &Node<'_>, y: &Node<'_>, gap: f32, pair: &mut Pair) {
     };
     *kind = kind.max(weight);
     pair.replaced = pair.replaced.max(weight);
+    pair.replaced_exactly = pair.replaced_exactly.max(weight * f32::from(is_exact));
+    pair.replaced_by_echo = pair
+        .replaced_by_echo
+        .max(weight * f32::from(x.is_echo() || y.is_echo()));
 }
 
 fn measure_findings(findings: &Findings, pair: &mut Pair) {
@@ -190,5 +200,14 @@ fn measure_framings(links: &Links<'_>, pair: &mut Pair) {
     pair.both_ask = (!x.is_statement() && !y.is_statement()).into();
     pair.one_asks_method = differ_in(Cue::Method);
     pair.one_asks_leave = differ_in(Cue::Leave);
+    pair.one_asks_need = differ_in(Cue::Necessity);
+    pair.more_wanted = (x.wanted ^ y.wanted).count_ones() as f32;
+    let complains = |side: usize| {
+        links.framings[side].is_statement()
+            && links.sides[side]
+                .iter()
+                .any(|node| matches!(node.class, Class::Negator | Class::Privative))
+    };
+    pair.complaint = pair.one_states * f32::from(complains(0) || complains(1));
     pair.more_asks = x.asks.max(1).abs_diff(y.asks.max(1)).into();
 }

@@ -5,6 +5,7 @@
 
 mod adjustment;
 mod blocks;
+mod ceilings;
 mod conflicts;
 mod cues;
 mod features;
@@ -26,6 +27,7 @@ mod surplus;
 mod verdict;
 
 pub(crate) use adjustment::{Adjustment, Evidence, Term};
+pub use ceilings::DEFAULT_THRESHOLD;
 #[doc(hidden)]
 pub use features::{FEATURES, feature_names};
 pub use judge::{Judge, Text};
@@ -33,5 +35,4 @@ pub use links::{Kind, Relation};
 pub(crate) use reasons::Reason;
 pub(crate) use report::{Account, Spans};
 pub use report::{Conflict, Link, Report};
-pub use verdict::DEFAULT_THRESHOLD;
 pub(crate) use verdict::score;

@@ -1,13 +1,17 @@
 //! Finds what one text denies and the other does not.
 
+use super::cues::Cue;
 use super::findings::{Findings, Overlap};
 use super::links::{Kind, Links, Node, Relation, attach, reconcile};
-use crate::reading::Class;
-use crate::reading::mark;
+use crate::reading::{Class, Part, key, mark};
+use crate::text::Key;
 use std::ops::Range;
 
 /// How far a clause is followed in each direction, which keeps long texts linear.
 const REACH: usize = 12;
+
+/// Verbs whose `not` belongs to the clause after them.
+const RAISING: [Key; 5] = [key::THINK, key::BELIEVE, key::SEEM, key::APPEAR, key::WANT];
 
 /// The items of the clause around `at`.
 fn clause(side: &[Node<'_>], at: usize) -> Range<usize> {
@@ -37,7 +41,12 @@ pub(super) fn find(links: &mut Links<'_>, overlap: Overlap, findings: &mut Findi
             let node = &links.sides[side][at];
             match (node.class, node.partner()) {
                 (Class::Negator, None) => lone(links, side, at, overlap, findings),
-                (Class::Negator, Some(other)) if side == 0 => moved(links, at, other, findings),
+                (Class::Negator, Some(other)) if side == 0 => {
+                    moved(links, [at, other], overlap, findings)
+                }
+                (Class::Filler, None) if node.word.is_negation => {
+                    doubted(links, side, at, findings)
+                }
                 (Class::Privative, None) => implied(links, side, at, overlap, findings),
                 _ => {}
             }
@@ -68,6 +77,14 @@ fn lone(links: &mut Links<'_>, side: usize, at: usize, overlap: Overlap, finding
         );
         return attach(&mut links.sides[side][at], other, Relation::Similar, 0.7);
     }
+    let framings = [side, 1 - side].map(|side| &links.framings[side]);
+    let is_complaint = framings[0].is_statement()
+        && (framings[1].cues.has(Cue::Method) || framings[1].question == Some(key::WHERE));
+    let is_echo = at > 0 && a[at - 1].word.key == key::WHY && clause.end == at + 1;
+    // `I cannot find it` asks `Where can I find it?`, and `Why not?` denies nothing new.
+    if is_complaint || is_echo {
+        return;
+    }
     let is_firm = |&i: &usize| {
         a[i].is_matched()
             || a[i].cosine > 0.7 && b[a[i].partner().unwrap_or(0)].class != Class::Privative
@@ -89,26 +106,64 @@ fn lone(links: &mut Links<'_>, side: usize, at: usize, overlap: Overlap, finding
                 && (a[i].class.is_content() || denied.is_none())
         })
     });
+    // `No, I want the red one` wants what `I want the red one` does.
+    let is_correction = at == 0 && overlap.matched >= 2;
     if let Some(anchor) = anchor
         && let Some(other) = a[anchor].partner()
     {
         findings.add(Kind::Negation, side, span(at, anchor), other..other + 1);
-    } else if overlap.is_complete() && clause.len() == 1 && !b.is_empty() {
-        // A bare `No`, as in `No, it works`.
+    } else if overlap.is_complete() && clause.len() == 1 && !b.is_empty() && !is_correction {
+        // A bare `No`, as in `It works? No.`
         let other = at.min(b.len() - 1);
         findings.add(Kind::Negation, side, at..at + 1, other..other + 1);
     }
 }
 
-/// Each text has a negator, but in a different clause.
-fn moved(links: &Links<'_>, here: usize, there: usize, findings: &mut Findings) {
+/// `I do not know why` is a frame, but not against `I know why`.
+fn doubted(links: &Links<'_>, side: usize, at: usize, findings: &mut Findings) {
+    let (a, b) = links.from(side);
+    if let Some(other) = a.get(at + 1).and_then(Node::partner)
+        && !b[other].is_frame
+        && b[other.saturating_sub(2)..other]
+            .iter()
+            .all(|node| !node.word.is_negation)
+    {
+        findings.add(Kind::Negation, side, at..at + 2, other..other + 1);
+    }
+}
+
+/// Each text has a negator, but they deny different things.
+fn moved(links: &Links<'_>, [here, there]: [usize; 2], overlap: Overlap, findings: &mut Findings) {
     let (a, b) = links.from(0);
-    let strays = |a: &[Node], b: &[Node], here, there| {
-        let denied = target(a, here).filter(|&i| a[i].is_matched())?;
-        let other = a[denied].partner()?;
-        (!clause(b, there).contains(&other)).then_some(denied)
+    // What one negator denies, and where that stands in the other text.
+    let denied = |side: &[Node], at: usize| {
+        let is_there = side
+            .get(at + 1)
+            .is_some_and(|next| next.word.key == key::THERE);
+        let denied = if is_there { at + 1 } else { target(side, at)? };
+        Some((
+            denied,
+            side[denied]
+                .partner()
+                .filter(|_| side[denied].is_matched())?,
+        ))
     };
-    if let (Some(x), Some(y)) = (strays(a, b, here, there), strays(b, a, there, here)) {
+    let (Some((x, x_in_b)), Some((y, y_in_a))) = (denied(a, here), denied(b, there)) else {
+        return;
+    };
+    let strays = |side: &[Node], negator: usize, at: usize| {
+        !(negator..clause(side, negator).end).contains(&at)
+    };
+    // `I do not think it fits` is `I think it does not fit`, but with other verbs that fails.
+    let is_verb = |node: &Node| {
+        node.word.part == Part::Verb
+            && node.class == Class::Word
+            && !RAISING.contains(&node.word.key)
+    };
+    let are_verbs =
+        overlap.is_complete() && is_verb(&a[x]) && is_verb(&b[y]) && (x < y_in_a) == (x_in_b < y);
+    let strayed = usize::from(strays(b, there, x_in_b)) + usize::from(strays(a, here, y_in_a));
+    if x != y_in_a && strayed + usize::from(are_verbs) >= 2 {
         findings.add(Kind::Negation, 0, span(here, x), span(there, y));
     }
 }

@@ -8,6 +8,7 @@ use crate::text::wordnet;
 const LEAST_COSINE: f32 = 0.4;
 /// Below this, the thesaurus means another sense: `kidding` is not `children`.
 const LEAST_SYNONYM: f32 = 0.3;
+const LEAST_KIN: f32 = 0.7;
 
 /// How two unequal words are related, if at all, and how much that link is worth.
 #[inline]
@@ -66,7 +67,13 @@ pub(super) fn relate(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relatio
     let names = a.is_name_like() && b.is_name_like()
         || a.has(mark::NAME) && may_be_name(b)
         || b.has(mark::NAME) && may_be_name(a);
-    if cosine >= LEAST_SYNONYM && !names && x.shares_a_root_with(y) {
+    // Two nouns of one root, such as `analog` and `analogy`, are more often two things.
+    let least = if x.part == y.part {
+        LEAST_KIN
+    } else {
+        LEAST_SYNONYM
+    };
+    if cosine >= least && !names && x.shares_a_root_with(y) {
         return Some((Synonym, 0.7 + 0.3 * cosine));
     }
     if names && !share_a_stem(x, y) && !(cosine > 0.7 && is_common(x) && is_common(y)) {

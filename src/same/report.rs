@@ -1,9 +1,10 @@
 //! The links and conflicts behind a score, as places in the two texts.
 
+use super::ceilings::DEFAULT_THRESHOLD;
 use super::judge::Judge;
 use super::links::{Kind, Relation};
 use super::reasons::Reason;
-use super::verdict::{DEFAULT_THRESHOLD, Verdict};
+use super::verdict::Verdict;
 use crate::Measure;
 use crate::reading::{Class, Item};
 use crate::score;
@@ -69,14 +70,18 @@ fn span(sentence: &Sentence, items: impl IntoIterator<Item = Item>) -> Range<usi
 
 /// Widens a span to whole written words, so that it shows `can't` and `-5`, not `n't` and `5`.
 fn widen(text: &str, span: Range<usize>) -> Range<usize> {
-    let is_inner = |c: char| c.is_ascii_alphanumeric() || "'’-_".contains(c);
-    let start = text[..span.start].trim_end_matches(is_inner).len();
-    let start = span.start
-        - text[start..span.start]
-            .trim_start_matches(['\'', '’'])
-            .len();
-    let end = text.len() - text[span.end..].trim_start_matches(is_inner).len();
-    start..span.end + text[span.end..end].trim_end_matches(['\'', '’', '-']).len()
+    const FURTHEST: usize = 40;
+    let is_inner = |c: &char| c.is_ascii_alphanumeric() || "'’-_".contains(*c);
+    let before = text[..span.start]
+        .chars()
+        .rev()
+        .take(FURTHEST)
+        .take_while(is_inner);
+    let before = &text[span.start - before.map(char::len_utf8).sum::<usize>()..span.start];
+    let after = text[span.end..].chars().take(FURTHEST).take_while(is_inner);
+    let after = &text[span.end..][..after.map(char::len_utf8).sum::<usize>()];
+    span.start - before.trim_start_matches(['\'', '’']).len()
+        ..span.end + after.trim_end_matches(['\'', '’', '-']).len()
 }
 
 /// What became of a token.
@@ -165,8 +170,16 @@ impl Ledger<'_> {
             let places: Vec<_> = (0..sentence.len()).filter(is_word).collect();
             let runs = places.chunk_by(|&x, &y| self.fates[side][x] == self.fates[side][y]);
             let source = |at: usize| sentence.tokens()[at].source();
+            // A tag is shown with its brackets.
+            let with_marks = |span: Range<usize>| {
+                let (before, after) =
+                    (&sentence.text()[..span.start], &sentence.text()[span.end..]);
+                let opener = ["</", "<", "&"].into_iter().find(|it| before.ends_with(it));
+                let is_closed = opener.is_some() && after.starts_with(['>', ';']);
+                span.start - opener.map_or(0, str::len)..span.end + usize::from(is_closed)
+            };
             runs.filter(|run| self.fates[side][run[0]] == wanted)
-                .map(|run| source(run[0]).start..source(run[run.len() - 1]).end)
+                .map(|run| with_marks(source(run[0]).start..source(run[run.len() - 1]).end))
                 .collect()
         })
     }

@@ -5,7 +5,7 @@
 //! A reordered list, a passive and a moved adverbial also cross, but take their markers along.
 
 use super::blocks::{Block, blocks, marker};
-use super::findings::{Findings, Overlap, Swap};
+use super::findings::{Findings, Order, Overlap, Swap};
 use super::links::{Kind, Links, Node, Relation, reconcile};
 use super::parses::{Role, keeps_roles, swapped_in_parse};
 use crate::reading::Part;
@@ -79,6 +79,14 @@ impl Crossing<'_> {
         is_bare && (0..2).any(|k| x[k].is_some() && x[k] == y[k])
     }
 
+    /// Whether a block has a verb or the speaker, as `the book I lent` has, and so is no mere thing.
+    fn moves_a_clause(&self) -> bool {
+        let mut nodes = [self.x, self.y]
+            .into_iter()
+            .flat_map(|block| &self.sides[0][block.items[0].clone()]);
+        nodes.any(|node| node.word.form == key::I || node.is_past() && !node.has(mark::NAME))
+    }
+
     fn judge(&self) -> Swap {
         let ([xa, xb], [ya, yb]) = (self.x.marker, self.y.marker);
         let (stay, travel) = (xa == yb && ya == xb, xa == xb && ya == yb);
@@ -123,6 +131,7 @@ impl Crossing<'_> {
             let is_general = start > 0 && self.sides[0][start - 1].class == Class::Quantifier;
             return match stay {
                 true if is_general && is_copula(0) && is_copula(1) => Swap::Roles,
+                true if is_copula(0) && is_copula(1) && xa == ya => Swap::Carried,
                 true if ya == Some(key::TO)
                     && xa.is_none()
                     && is_verb(&heads[0]) != is_verb(&heads[1])
@@ -274,6 +283,7 @@ pub(super) fn find(
                 converse = opposite;
             } else if swap == Swap::Roles
                 && is_close
+                && (overlap.is_complete() || !crossing.moves_a_clause())
                 && [x, y]
                     .iter()
                     .all(|block| a[block.items[0].clone()].iter().any(Node::is_matched))
@@ -309,6 +319,10 @@ pub(super) fn find(
     }
     if let Some(at) = converse {
         reconcile(links, 0, at);
+        findings.order = Order {
+            blocks: 1.0,
+            ..Order::default()
+        };
     }
 }
 

@@ -1,8 +1,8 @@
-//! Conflicts in the small words of texts that otherwise say the same: tense, direction, restriction.
+//! Conflicts in the small words of texts that otherwise say the same: tense, direction, bounds.
 
-use super::cues::Cue;
+use super::cues::{self, Cue, Cues};
 use super::findings::{Findings, Overlap};
-use super::links::{Kind, Links, Node, rival};
+use super::links::{Kind, Links, Node, Relation, rival};
 use crate::reading::{Class, Part, key, mark};
 
 pub(super) fn find(links: &Links<'_>, overlap: Overlap, findings: &mut Findings) {
@@ -16,6 +16,9 @@ pub(super) fn find(links: &Links<'_>, overlap: Overlap, findings: &mut Findings)
         };
         for (at, node) in a.iter().enumerate().filter(|(_, node)| !node.is_frame) {
             if node.link.is_some() {
+                if side == 0 {
+                    add(other_bound(a, b, at).or_else(|| other_name(a, b, at)));
+                }
                 add((are_statements && overlap.is_complete())
                     .then(|| past_state(a, b, at))
                     .flatten());
@@ -42,6 +45,13 @@ fn future_or_former(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
     let is_verb = |node: &Node| {
         node.class.is_content() || !is_future && matches!(node.class, Class::Be | Class::Auxiliary)
     };
+    // `will not open` tells of a refusal, as `did not open` does.
+    if is_future
+        && a.get(at + 1)
+            .is_some_and(|next| next.class == Class::Negator)
+    {
+        return None;
+    }
     let verb = (at..a.len()).find(|&at| is_verb(&a[at]))?;
     let other = a[verb].partner()?;
     let helpers = b[..other].iter().rev().take_while(|node| {
@@ -114,42 +124,64 @@ fn ago(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
     ))
 }
 
-/// Whether a word on one side alone narrows or weakens a text that is otherwise the other: `the odd
-/// rows` against `the rows`, or `hopes to sell` against `sells`. It is no conflict, since nothing
-/// in the other text stands against it.
-pub(super) fn is_qualified(links: &Links<'_>) -> bool {
-    let is_loose = |node: &&Node| {
-        node.is_left_over() && !node.is(Cue::Light)
-            || node.link.is_none() && !node.is_frame && node.is(Cue::Intention)
+/// Whether the number at `at` is a lower or an upper bound, and the word that makes it one.
+#[inline]
+pub(super) fn bound(side: &[Node<'_>], at: usize) -> Option<(Cue, usize)> {
+    side[at]
+        .word
+        .value
+        .filter(|_| side[at].class == Class::Number && side[at].word.is_number)?;
+    let is_link = |node: &Node| {
+        matches!(node.class, Class::Article | Class::Filler | Class::Currency)
+            || node.word.key == key::THAN
+            || node.word.key == key::OF
     };
-    let mut loose = links.sides.iter().flatten().filter(is_loose);
-    if loose.next().is_none() || loose.next().is_some() {
-        return false;
-    }
-    (0..2).any(|side| {
-        let (a, b) = links.from(side);
-        let Some(at) = a.iter().position(|node| is_loose(&node)) else {
-            return false;
-        };
-        let next = a[at + 1..]
-            .iter()
-            .take(4)
-            .find(|node| node.class.is_content() || node.class == Class::Be);
-        let governs = next.is_some_and(Node::is_matched);
-        let are_statements = links.framings.iter().all(|it| it.is_statement());
-        if a[at].is(Cue::Intention) {
-            return governs
-                && are_statements
-                && a.get(at + 1).is_some_and(|next| next.word.key == key::TO);
-        }
-        // `List all the rows` asks for no more than `List the rows`, but `all rows fail` says more.
-        let is_commanded = a[..at]
-            .iter()
-            .any(|node| node.class.is_content() || node.is_frame)
-            || !are_statements;
-        let is_idle = a[at].word.key == key::ALL && is_commanded
-            || b.iter()
-                .any(|node| node.class == Class::Quantifier && node.link.is_none());
-        a[at].class == Class::Quantifier && a[at].is(Cue::Narrowing) && !is_idle
+    let before = (at.saturating_sub(4)..at)
+        .rev()
+        .find(|&at| !is_link(&side[at]));
+    let or = (at + 1..side.len())
+        .take(2)
+        .find(|&at| side[at].class == Class::And);
+    let after = or.map(|or| or + 1).filter(|&at| {
+        side.get(at + 1)
+            .is_none_or(|next| next.word.key != key::THAN && next.class != Class::Number)
+    });
+    [before, after].into_iter().flatten().find_map(|at| {
+        let cues = Cues::of(cues::name(side.get(at)?.word))?;
+        Some((cues.first(Cue::Above..=Cue::Below)?, at))
     })
+}
+
+/// `over 5 kg` against `less than 5 kg`.
+fn other_bound(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
+    let (own, here) = bound(a, at)?;
+    let other = a[at].partner()?;
+    let (theirs, there) = bound(b, other)?;
+    let is_new = a[here].link.is_none() && b[there].link.is_none();
+    let is_denied = |side: &[Node], at: usize| {
+        side[at.saturating_sub(4)..at]
+            .iter()
+            .any(|node| node.class == Class::Negator)
+    };
+    let span = |x: usize, y: usize| x.min(y)..x.max(y) + 1;
+    (is_new && own != theirs && is_denied(a, here) == is_denied(b, there))
+        .then(|| (Kind::Antonym, [span(here, at), span(there, other)]))
+}
+
+/// `Mill Street` against `Mill Road`: in a name, a similar word makes another name.
+fn other_name(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
+    let (other, Relation::Similar) = a[at].link? else {
+        return None;
+    };
+    let (before, other) = (at.checked_sub(1)?, usize::from(other));
+    let follows = a[before].is_matched() && a[before].partner() == other.checked_sub(1);
+    let is_name =
+        |node: &Node| node.has(mark::NAME) && node.has(mark::CAPITAL) && !node.has(mark::PAUSE);
+    let is_cut_short = a[at].word.spelling.initial() == b[other].word.spelling.initial();
+    (follows
+        && !is_cut_short
+        && a[before].has(mark::CAPITAL)
+        && is_name(&a[at])
+        && is_name(&b[other]))
+    .then(|| (Kind::Name, [before..at + 1, other - 1..other + 1]))
 }

@@ -9,10 +9,21 @@ use crate::reading::{Class, Part, cosine, key, mark};
 /// `other` is the direction of the other text.
 pub(super) fn measure(nodes: &[Node<'_>], other: &Direction) -> Surplus {
     let mut side = Surplus::default();
-    let (mut run, mut follows_preposition) = (0.0, false);
+    let (mut run, mut differed, mut follows_preposition) = (0.0, false, false);
     for (at, node) in nodes.iter().enumerate().filter(|(_, node)| !node.is_frame) {
         side.weight += node.weight;
         if node.class.is_content() {
+            let differs = !node.is_matched() && !node.is(Cue::Light);
+            side.places += f32::from(differs && !differed);
+            let is_joiner = |node: &Node| {
+                node.link.is_none() && (node.class == Class::And || node.word.key == key::THEN)
+            };
+            side.joined += f32::from(
+                node.link.is_none()
+                    && nodes[at.saturating_sub(2)..at].iter().any(is_joiner)
+                    && !differed,
+            );
+            differed = differs;
             run = if node.is_left_over() { run + 1.0 } else { 0.0 };
             side.run = side.run.max(run);
             side.opener += f32::from(side.content == 0.0 && node.is_left_over());
@@ -23,7 +34,7 @@ pub(super) fn measure(nodes: &[Node<'_>], other: &Direction) -> Surplus {
         if gap > 0.0 {
             add(&mut side, node, gap, other);
         }
-        if node.is_left_over() && node.best < ECHO && !node.is(Cue::Light) {
+        if node.is_left_over() && !node.is_echo() && !node.is(Cue::Light) {
             let is_head = |next: &Node| {
                 next.class.is_content()
                     && next.link.is_some()
@@ -61,9 +72,6 @@ pub(super) fn measure(nodes: &[Node<'_>], other: &Direction) -> Surplus {
     side
 }
 
-/// From this cosine, a word of the other text is the same word.
-const ECHO: f32 = 0.95;
-
 /// Counts a word whose partner, if it has one, is `gap` away.
 #[inline]
 fn add(side: &mut Surplus, node: &Node<'_>, gap: f32, other: &Direction) {
@@ -76,7 +84,7 @@ fn add(side: &mut Surplus, node: &Node<'_>, gap: f32, other: &Direction) {
     if node.is_matched() {
         return;
     }
-    if node.class.is_content() && node.best >= ECHO {
+    if node.class.is_content() && node.is_echo() {
         side.echoes += 1.0;
         return;
     }

@@ -3,13 +3,11 @@
 use super::adjustment::{Adjustment, Evidence};
 use super::features::Features;
 use super::findings::Findings;
-use super::links::{Links, Node};
+use super::links::Links;
 use super::parses::Role;
-use super::{conflicts, head, measuring, slots};
-use crate::reading::{Class, Item, Pooled, Words};
+use super::{ceilings, conflicts, head, measuring};
+use crate::reading::{Item, Pooled, Words};
 
-/// The score from which two texts are merged, unless the user chooses another.
-pub const DEFAULT_THRESHOLD: f64 = 0.8;
 /// The most that a passage scores if it is too far apart for a closer look.
 pub(super) const HOPELESS: f64 = 0.01;
 
@@ -47,7 +45,7 @@ impl Passage<'_> {
         let features = measuring::measure(&links, &findings, self.pooled.map(|it| &it.direction));
         then(&Verdict {
             logit: head::logit(&features.roots()),
-            ceiling: ceiling(&links, &findings),
+            ceiling: ceilings::of(&links, &findings, self.pooled[0].cosine(self.pooled[1])),
             links: &links,
             findings: &findings,
             features: &features,
@@ -83,32 +81,6 @@ impl Verdict<'_, '_> {
 pub(crate) fn score(logit: f64, ceiling: Option<f64>) -> f64 {
     let probability = head::probability(logit);
     ceiling.map_or(probability, |ceiling| squeeze(probability, ceiling))
-}
-
-/// What the score must stay under, whatever the head thinks.
-fn ceiling(links: &Links<'_>, findings: &Findings) -> Option<f64> {
-    let is_unread = |node: &Node| node.class == Class::Opaque && node.link.is_none();
-    let has_own_figure = |side: usize| {
-        let (a, b) = links.from(side);
-        let is_missing = |node: &Node| b.iter().all(|other| other.word.figure != node.word.figure);
-        a.iter()
-            .any(|node| node.class == Class::Number && !node.is_matched() && is_missing(node))
-    };
-    match links
-        .sides
-        .each_ref()
-        .map(|side| side.iter().any(is_unread))
-    {
-        _ if !findings.clashes.is_empty()
-            || slots::is_qualified(links)
-            || has_own_figure(0) && has_own_figure(1) =>
-        {
-            Some(0.5)
-        }
-        [true, true] => Some(0.5),
-        [false, false] => None,
-        _ => Some(DEFAULT_THRESHOLD),
-    }
 }
 
 /// Squeezes the top of the range under `ceiling`, keeping the order of scores.

@@ -24,6 +24,7 @@ mod loading;
 mod memory;
 mod planning;
 mod promises;
+mod reading;
 mod reference;
 mod released_index;
 mod resources;

@@ -17,7 +17,15 @@ from .network import Floats, Head
 from .sources import Source
 
 #: The share of the training weight that each kind of source has.
-SHARES = {"labelled": 0.5, "statements": 0.08, "paws": 0.14, "generated": 0.16, "mined": 0.08}
+SHARES = {
+    "labelled": 0.4,
+    "written": 0.12,
+    "statements": 0.06,
+    "paws": 0.28,
+    "generated": 0.12,
+    "spoilt": 0.04,
+    "mined": 0.12,
+}
 #: The weight of an arguable pair, where a clear one has 1.
 ARGUABLE = 0.4
 OUTPUT = data.ROOT / "resources" / "same"
@@ -39,9 +47,7 @@ def fit(found: list[tuple[Source, Floats]], without: str | None = None) -> Head:
     weight, kind = np.concatenate(weights), np.array(kinds)
     for name, share in SHARES.items():
         weight[kind == name] *= share / weight[kind == name].sum()
-    return network.fit(
-        np.concatenate(xs), np.concatenate(ys), weight, np.zeros(len(kind), np.float32)
-    )
+    return network.fit(np.concatenate(xs), np.concatenate(ys), weight)
 
 
 def write(name: str, values: Floats) -> None:

@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,17 @@ def labelled(folder: Path, pattern: str) -> dict[str, list[Pair]]:
     """Pairs labelled 0, 1 or 2 by the rubric, with labels of 0, one half and 1."""
     sets = pairs.read(folder, pattern)
     return {name: [(label / 2, a, b) for label, a, b in rows] for name, rows in sets.items()}
+
+
+def written() -> list[Pair]:
+    """The pairs of `groups.txt`: texts that say the same, and each against each near miss."""
+    rows: list[Pair] = []
+    for line in (pairs.STATEMENTS / "groups.txt").read_text().splitlines():
+        if " || " in line and not line.startswith("#"):
+            same, others = (part.split(" | ") for part in line.split(" || "))
+            rows += [(1.0, a, b) for a, b in combinations(same, 2)]
+            rows += [(0.0, a, b) for a, b in product(same, others)]
+    return rows
 
 
 @cache

@@ -36,6 +36,7 @@ CONTRASTS += ["during after without", "with against despite", "he we they you", 
 CONTRASTS += ["over beside inside", "his our their", "because if until", "and or"]
 OPENINGS = ["Hi, ", "Hello. ", "So ", "Actually, ", "Good morning, ", "Sorry, ", "I think ", "OK, "]
 CLOSINGS = [" Thanks", " Thank you!", " Any ideas?", " Please help.", " Cheers"]
+GIVING = ["gave", "handed", "offered", "showed", "lent", "sold", "mailed", "promised"]
 #: The seeds of the edits that take a clause from another sentence.
 DONORS: list[str] = []
 
@@ -147,9 +148,19 @@ def clip(rng: Random, text: str) -> str | None:
 
 
 def passive(rng: Random, text: str) -> str | None:
-    parts = re.fullmatch(r"(The \w+) (\w+ed) ((?:the|a|his|her|their) \w+(?: \w+)?)\.", text)
-    verb = rng.choice(["was", "has been"])
-    return parts and f"{parts[3].capitalize()} {verb} {parts[2]} by {parts[1].lower()}."
+    thing = r"(?:the|a|his|her|their|\d+) \w+|[A-Z]\w+"
+    parts = re.fullmatch(rf"(The \w+|[A-Z]\w+) (\w+ed) ({thing})( (?:in|at|on) [\w ]+)?\.", text)
+    if not parts or parts[1].lower() in STOPWORDS:
+        return None
+    ends = rng.sample([f" by {parts[1].replace('The ', 'the ')}", parts[4] or ""], 2)
+    verb = f"{rng.choice(['was', 'was', 'has been'])} {parts[2]}"
+    return f"{parts[3][0].upper()}{parts[3][1:]} {verb}{''.join(ends)}."
+
+
+def dative(rng: Random, text: str) -> str | None:
+    verbs = "|".join(GIVING)
+    turned = re.sub(rf"\b({verbs}) (the \w+) to (the \w+|[A-Z]\w+)", r"\1 \3 \2", text, count=1)
+    return turned if turned != text else None
 
 
 def possessive(rng: Random, text: str) -> str | None:
@@ -171,6 +182,11 @@ def reorder_list(rng: Random, text: str) -> str | None:
 def move_adverbial(rng: Random, text: str) -> str | None:
     parts = re.fullmatch(r"(.{12,}) ((?:in|at|after|during|before) (?:the )?\w+)([.?]?)", text)
     return parts and f"{parts[2].capitalize()}, {text[0].lower()}{parts[1][1:]}{parts[3]}"
+
+
+def invert(rng: Random, text: str) -> str | None:
+    parts = re.fullmatch(r"((?:The )?\w+) (is|was) (the \w+(?: \w+)? of [\w ]+)\.", text)
+    return parts and f"T{parts[3][1:]} {parts[2]} {parts[1].replace('The ', 'the ')}."
 
 
 def sibling(rng: Random, text: str) -> str | None:
@@ -199,6 +215,22 @@ def add_clause(rng: Random, text: str) -> str | None:
         f" {rng.choice(['and', 'and', 'but', 'because', 'unless'])} {donor[0].lower()}{donor[1:]}"
     )
     return body + (phrase[0] if phrase else joined) + text[len(body) :]
+
+
+def add_action(rng: Random, text: str) -> str:
+    body, joiner = text.rstrip(".?! "), rng.choice([" and", " and", ", then", " and then"])
+    action = f"{rng.choice(familiar('v'))} {rng.choice(['it', 'them', 'the result'])}"
+    return f"{body}{joiner} {action}{text[len(body) :]}"
+
+
+def echo(rng: Random, text: str) -> str | None:
+    """Puts one of the text's own nouns in the place of another."""
+    nouns = sorted(
+        {w for w in re.findall(r"\b[a-z]{4,}\b", text) if w not in STOPWORDS and is_noun(w)}
+    )
+    return replace(
+        rng, text, lambda word: [w for w in nouns if w[:4] != word[:4]] * (word in nouns)
+    )
 
 
 def add_sentence(rng: Random, text: str) -> str:
@@ -246,10 +278,27 @@ def swap_roles(rng: Random, text: str) -> str | None:
 
 
 KEEPING: list[Edit] = [typo, typo, synonym, synonym, synonym, respell, respell, recase, pad]
-KEEPING += [clip, *[reorder_list, move_adverbial, passive, possessive, front_clause] * 6]
+KEEPING += [
+    clip,
+    *[reorder_list, move_adverbial, passive, possessive, front_clause, invert, dative] * 6,
+]
 CHANGING: list[Edit] = [sibling, sibling, sibling, other_word, other_word, antonym, unknown_word]
 CHANGING += [add_clause, add_clause, add_sentence, negate, renumber, swap_roles, swap_roles]
-CHANGING += [small_word, small_word, qualify, *[ask_why] * 3]
+CHANGING += [small_word, small_word, qualify, add_action, echo, *[ask_why] * 3]
+
+
+def clause(rng: Random) -> str:
+    """A made-up report of who did what, since few real sentences are plain enough to turn round."""
+
+    def thing() -> str:
+        name = "".join(rng.choice("bdklmnrst") + rng.choice("aeiou") for _ in range(2)).title()
+        return rng.choice([name, f"the {rng.choice(familiar('n'))}"])
+
+    verb = f"{rng.choice(familiar('v')).removesuffix('e')}ed"
+    gift = f"{rng.choice(GIVING)} the {rng.choice(familiar('n'))} to"
+    place = rng.choice(["", f" {rng.choice(['in', 'at', 'on'])} {thing()}"])
+    text = f"{thing()} {rng.choice([verb, verb, gift])} {thing()}{place}."
+    return text[0].upper() + text[1:]
 
 
 def apply(rng: Random, edits: list[Edit], text: str) -> str:
@@ -279,3 +328,10 @@ def generate(rng: Random, sentences: list[str], count: int) -> list[tuple[float,
             a = apply(rng, KEEPING, a)
         pairs.append((float(is_same), a, b))
     return pairs
+
+
+def spoil(rng: Random, paraphrases: list[tuple[str, str]]) -> list[tuple[float, str, str]]:
+    """Changes one of each two paraphrases, so that a real difference hides among harmless ones."""
+    DONORS[:] = [text for pair in paraphrases for text in pair]
+    pairs = (rng.sample(pair, 2) for pair in paraphrases)
+    return [(0.0, a, apply(rng, CHANGING, b)) for a, b in pairs]

@@ -51,16 +51,15 @@ def fit(
     x: Floats,
     y: Floats,
     weights: Floats,
-    offsets: Floats,
     *,
     members: int = 4,
     units: int = 16,
-    steps: int = 3000,
+    steps: int = 4000,
     decay: float = 0.3,
-    noise: float = 0.3,
+    noise: float = 0.25,
     seed: int = 1,
 ) -> Head:
-    """Each member minimises the weighted cross-entropy of `sigmoid(member(x) + offsets)` and `y`."""
+    """Each member minimises the weighted cross-entropy of its output and `y`."""
     rng = np.random.default_rng(seed)
     chances = weights.astype(float) / weights.astype(float).sum()
     batches = rng.choice(len(x), (steps, BATCH), p=chances)
@@ -81,7 +80,7 @@ def fit(
         inputs = x[rows] + jitter[rng.integers(15 * BATCH) :][:BATCH]
         hidden = np.maximum(inputs @ layers[0], 0).reshape(BATCH, members, units)
         logits = np.einsum("bmu,mu->bm", hidden, layers[1]) + layers[2]
-        error = (sigmoid(logits + offsets[rows, None]) - y[rows, None]) / BATCH
+        error = (sigmoid(logits) - y[rows, None]) / BATCH
         back = (error[:, :, None] * layers[1] * (hidden > 0)).reshape(BATCH, width)
         gradients = [inputs.T @ back, np.einsum("bm,bmu->mu", error, hidden), error.sum(0)]
         rate = 0.006 * min(step / 100, 1.1 - step / steps)

@@ -36,14 +36,21 @@ def gather(folder: Path, work: Path) -> Iterator[Source]:
 
     for table, rows in data.labelled(folder, "labelled/*.tsv").items():
         yield Source("labelled", table, rows)
+        paraphrases = [(a, b) for label, a, b in rows if label == 1]
+        yield Source("spoilt", table, edits.spoil(rng, (2 * paraphrases)[:GENERATED]))
         rows_of_table = corpus.table_rows(folder, next(folder.glob(f"tables/{table}.*")).name)
         texts = sorted({text for text in rows_of_table if 8 < len(text) < 200})
         yield from made(table, rng.sample(texts, len(texts)), 1)
     for rows in data.labelled(pairs.STATEMENTS, "*.tsv").values():
         yield Source("statements", "", data.trainable(folder, rows))
+    yield Source("written", "", data.trainable(folder, data.written()))
     for rows in pairs.read(folder, "pairs/paws-train.tsv").values():
         yield Source("paws", "", data.trainable(folder, rows))
 
+    clauses = [edits.clause(rng) for _ in range(GENERATED)]
+    yield Source(
+        "generated", "", data.trainable(folder, edits.generate(rng, clauses, 2 * GENERATED))
+    )
     synsets = wordnet_files.synsets().values()
     examples = sorted({e for synset in synsets for e in synset.examples if len(e.split()) >= 4})
     sentences = [f"{example[0].upper()}{example[1:]}." for example in examples]

@@ -71,13 +71,18 @@ def is_phrasal_verb(word: str) -> bool:
 
 
 def relations() -> tuple[Relation, Relation]:
-    """Synonyms and antonyms. An adjective is also opposed to what resembles its antonym."""
+    """Synonyms and antonyms. An adjective is also opposed to what resembles its antonym.
+
+    An adverb takes after its adjective.
+    """
     synonyms: Relation = defaultdict(set)
     antonyms: Relation = defaultdict(set)
     for sense, synset in synsets().items():
         for word in members(sense, 1):
             synonyms[word] |= members(sense) - {word}
-        for phrase in filter(is_phrasal_verb, members(sense, PHRASAL_SENSES)):
+        # A phrase leaves little doubt about which sense of a word is meant.
+        phrases = {word for word in members(sense, 1) if "_" in word}
+        for phrase in phrases | set(filter(is_phrasal_verb, members(sense, PHRASAL_SENSES))):
             synonyms[phrase] |= members(sense, PHRASAL_SENSES) - {phrase}
         for symbol, target, start, end in synset.pointers:
             if symbol == "\\" and sense[0] == "a" and synset.words[0][0].isupper():
@@ -91,6 +96,9 @@ def relations() -> tuple[Relation, Relation]:
                 familiar = {w for each in similar for w in each if uses()[w, "a"] > 1}
                 for member in members(sense, 1):
                     antonyms[member] |= members(target, 1) | familiar
+    for adjective, opposites in list(antonyms.items()):
+        if f"{adjective}ly" in senses():
+            antonyms[f"{adjective}ly"] |= {f"{w}ly" for w in opposites if f"{w}ly" in senses()}
     return synonyms, antonyms
 
 
