@@ -6,7 +6,9 @@ from .accuracy import merging, model, papers, records
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
     "same": model.same,
-    "conflicts": model.conflicts,
+    "tables": merging.tables,
+    "fresh": merging.fresh,
+    "conflicts": merging.conflicts,
     "merging": merging.merging,
     "records": records.records,
     "fitting": records.fitting,
