@@ -21,7 +21,7 @@
 //! ```
 //!
 //! A text is plain English, or a parser's JSON as [`annotation`] reads it. One that exceeds
-//! [`text::MAX_TOKENS`] or [`text::MAX_BYTES`], or is broken JSON of a known shape, is an [`Error`].
+//! [`Measure::MAX_TOKENS`] or [`text::MAX_BYTES`], or is broken JSON of a known shape, is an [`Error`].
 //! Keep a comparer for many pairs: it caches the words and texts that recur, in bounded memory.
 //!
 //! # Beside rusqlite
@@ -73,7 +73,7 @@
 //!
 //! ```
 //! use sts::search::{self, Caller, Corpus, Plan, Side};
-//! use sts::{annotation::Input, measure::NoStore, same};
+//! use sts::{NoStore, annotation::Input, same};
 //!
 //! let mut corpus = Corpus::new(same::Judge::default(), Input::Text);
 //! for text in ["I cannot log in.", "Where is my parcel?", "I can't log in!"] {
@@ -109,14 +109,18 @@
 
 pub mod align;
 pub mod annotation;
+#[doc(hidden)]
 pub mod comparer;
 #[cfg(feature = "extension")]
 mod correlation;
+#[doc(hidden)]
 pub mod error;
 pub mod explain;
 pub mod iac;
+#[doc(hidden)]
 pub mod import;
 pub mod lexicon;
+#[doc(hidden)]
 pub mod measure;
 mod prefetch;
 mod reading;
@@ -131,8 +135,11 @@ pub mod text;
 #[cfg(feature = "extension")]
 mod topics;
 
+#[doc(inline)]
 pub use comparer::Comparer;
+#[doc(inline)]
 pub use error::{Error, Result};
-pub use measure::{Measure, Prepared};
+#[doc(inline)]
+pub use measure::{Measure, NoStore, Prepared};
 #[cfg(feature = "extension")]
 pub use sqlite::sqlite3_sts_init;

@@ -1,5 +1,6 @@
 //! Reads a text argument, plain or annotated, into a [`Sentence`].
 
+#[doc(hidden)]
 pub mod arcs;
 mod conllu;
 mod corenlp;

@@ -1,6 +1,8 @@
 //! What is known about words beyond their spelling.
 
+#[doc(hidden)]
 pub mod kernel;
+#[doc(hidden)]
 pub mod model;
 mod paraphrases;
 
