@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from . import corpus, head, regress, scorer, teacher, vocabulary
-from .regress import Floats, unit
+from . import corpus, files, head, reading, regress, teacher, vocabulary
+from .phrases import phrase_rows
+from .regress import Floats, Ragged, unit
 from .retrofit import retrofit
-from .terms import Ragged, split
+from .vocabulary import split
 
 SEED = 1
-#: How many of the corpus's sentences each teacher reads. More than this gained nothing.
-LESSONS = {"minilm": 180_000, "paraphrase": 120_000}
+#: How many of the corpus's sentences each teacher reads, and what its table weighs.
+LESSONS = {"minilm": (180_000, 0.7), "paraphrase": (120_000, 1.0), "mpnet": (65_000, 0.7)}
 
 
 def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
@@ -41,34 +42,39 @@ def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
 
 
 def build_table(nltk_data: Path, data: Path, work: Path, out: Path) -> None:
-    """Distil a table from each teacher, merge them, retrofit the result and write it."""
+    """Distil a table from each teacher, merge them, retrofit the result and add phrases."""
     texts = [text for _, text in corpus.build(nltk_data / "corpora", data, SEED)]
+    sentences = reading.words(texts)
     pieces = vocabulary.word_pieces()
-    added = vocabulary.added_words(vocabulary.count_words(texts), pieces)
+    added = vocabulary.added_words(sentences, pieces)
     rows = {piece: row for row, piece in enumerate(pieces + added)}
-    bags = regress.bags(texts, rows)
+    bags = regress.bags(sentences, rows)
 
-    spellings = [piece.removeprefix("##") for piece in pieces], added
-    alone = {
-        name: np.vstack([teacher.embed(name, part, work) for part in spellings]) for name in LESSONS
-    }
+    spellings = [piece.removeprefix("##") for piece in rows]
+    alone = {name: teacher.embed(name, spellings, work) for name in teacher.TEACHERS}
     known = np.hstack([*alone.values(), traits(pieces, added, bags)])
-    tables = [
-        regress.distil(alone[name], known, bags, teacher.embed(name, texts[:count], work), SEED)
-        for name, count in LESSONS.items()
-    ]
-    table = regress.project(np.hstack(tables), bags, scorer.DIMENSION, SEED)
-    scorer.write_table(out, list(rows), retrofit(table, rows, nltk_data))
+
+    def distil(name: str, hints: Floats) -> Floats:
+        targets = teacher.embed(name, texts[: LESSONS[name][0]], work)
+        return regress.distil(alone[name], hints, bags, targets, SEED)
+
+    tables = {name: distil(name, known) for name in ("minilm", "paraphrase")}
+    # The slowest teacher reads least, so its rare rows are predicted from the others' too.
+    tables["mpnet"] = distil("mpnet", np.hstack([known, *map(regress.polar, tables.values())]))
+    joined = np.hstack([LESSONS[name][1] * table for name, table in tables.items()])
+    table = regress.project(joined, bags, files.DIMENSION, SEED)
+    table = retrofit(table, rows, nltk_data)
+    phrases = phrase_rows(table, rows, sentences, work)
+    files.write_table(out, [*rows, *phrases], np.vstack([table, *phrases.values()]))
 
 
 def build_head(data: Path, out: Path) -> None:
     """Fit the head to the written table, and score the pairs of parity.tsv afresh."""
-    model = scorer.Scorer(out)
-    weights = head.fit(model, data)
+    weights = head.fit(data)
     (out / "head.json").write_text(json.dumps(weights.tolist()) + "\n")
     parity = out / "parity.tsv"
     probes = [line.split("\t")[1:] for line in parity.read_text("utf-8").splitlines()]
-    scores = head.score(weights, np.array([model.features(a, b) for a, b in probes]))
+    scores = np.nan_to_num(head.score(weights, reading.features(probes)))
     lines = (f"{score:.5f}\t{a}\t{b}\n" for score, (a, b) in zip(scores, probes, strict=True))
     parity.write_text("".join(lines), "utf-8")
 
@@ -77,7 +83,7 @@ def main() -> None:
     """Read the options and run the stages."""
     parser = argparse.ArgumentParser(prog="python -m model", description=__doc__)
     parser.add_argument("--nltk-data", type=Path, required=True, help="unpacked NLTK data")
-    parser.add_argument("--data", type=Path, required=True, help="the labelled pairs (STS_DATA)")
+    parser.add_argument("--data", type=Path, required=True, help="the tables and pairs (STS_DATA)")
     parser.add_argument("--work", type=Path, required=True, help="where teacher vectors are kept")
     parser.add_argument("--head-only", action="store_true", help="keep the table as it is")
     options = parser.parse_args()

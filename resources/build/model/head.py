@@ -1,4 +1,4 @@
-"""Fit the six constants of src/score/head.rs to labelled pairs."""
+"""Fit the constants of src/score/head.rs, on data whose terms allow commercial use."""
 
 from pathlib import Path
 
@@ -6,23 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from . import pairs
-from .scorer import Scorer
+from . import pairs, reading
 
 Array = NDArray[np.float64]
 
-#: The training files, and what a pair of each weighs. Yes-or-no labels say less about grades.
-TRAINING = {
-    "sts/201[234]-*": 1.0,
-    "pairs/msrvid-train*": 1.0,
-    "pairs/semrel-train*": 0.6,
-    "pairs/quora-train*": 0.075,
-    "pairs/msrp-train*": 0.1,
-}
+#: What graded.tsv weighs, and the labelled neighbours together. Teachers' scores fit a worse head.
+GRADED, LABELLED = 1.0, 0.05
 KNEE = 0.02
-START = (0.4, 0.7, 0.0, 0.0, 0.0, 0.0)
+START = (0.5, 0.0, 0.0, 0.0, 0.0)
 #: Within these the score falls as any difference grows, and never divides by zero.
-BOUNDS = ((0, 1), (0, 1), (-0.9, 9), (0, 9), (0, 9), (0, 9))
+BOUNDS = ((0.3, 1), (-0.9, 9), (0, 9), (0, 9), (0, 9))
 
 
 def score(weights: Array, features: Array) -> Array:
@@ -34,20 +27,30 @@ def score(weights: Array, features: Array) -> Array:
     return (1 - distance) / (1 + weights[2:] @ doubts)
 
 
-def fit(scorer: Scorer, data: Path) -> Array:
-    """Maximise the weighted mean of each training set's Pearson correlation."""
-    banned = pairs.fingerprints(data, *pairs.REPORT_ONLY, *pairs.DEVELOPMENT)
-    sets = []
-    for pattern, weight in TRAINING.items():
-        for rows in pairs.read(data, pattern).values():
-            kept = [row for row in rows if banned.isdisjoint(map(pairs.fingerprint, row[1:]))]
-            features = np.array([scorer.features(a, b) for _, a, b in kept])
-            sets.append((weight * len(kept), features, [row[0] for row in kept]))
+def tied(free: Array) -> Array:
+    """Give the cosine and the coverage one weight. The pairs are too few to part them."""
+    return np.concatenate([free[:1], free])
 
-    def loss(weights: Array) -> float:
-        found = [np.corrcoef(score(weights, features), gold)[0, 1] for _, features, gold in sets]
-        return -100 * float(np.average(found, weights=[size for size, _, _ in sets]))
+
+def fit(data: Path) -> Array:
+    """Maximise the weighted mean of each training set's Pearson correlation."""
+    tables = pairs.read(data, "labelled/*.tsv") | pairs.read(pairs.STATEMENTS, "*.tsv")
+    sources = [
+        (GRADED, pairs.read(Path(__file__).parent, "graded.tsv")["graded"]),
+        *((LABELLED / len(tables), rows) for rows in tables.values()),
+    ]
+    banned = pairs.fingerprints(data, "sts/*.tsv", "pairs/*.tsv")
+    sets = []
+    for weight, rows in sources:
+        kept = [row for row in rows if banned.isdisjoint(map(pairs.fingerprint, row[1:]))]
+        features = reading.features(row[1:] for row in kept)
+        read = ~np.isnan(features[:, 0])
+        sets.append((weight, features[read], np.array([row[0] for row in kept])[read]))
+
+    def loss(free: Array) -> float:
+        found = [np.corrcoef(score(tied(free), features), gold)[0, 1] for _, features, gold in sets]
+        return -100 * float(np.average(found, weights=[weight for weight, _, _ in sets]))
 
     best = minimize(loss, START, bounds=BOUNDS)
     print(f"fitted the head: mean training correlation {-best.fun / 100:.4f}")
-    return best.x.round(3)
+    return tied(best.x).round(3)

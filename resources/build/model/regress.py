@@ -1,7 +1,8 @@
 """Fit rows whose sum over a sentence points where the teacher's vector does."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
@@ -10,11 +11,29 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.stats import ortho_group
 
-from .terms import Ragged, letters, split, terms
+from .vocabulary import letters, split
 
 Floats = NDArray[np.float32]
 #: How many sentences choose the axes that are kept.
 SAMPLE = 40_000
+
+
+@dataclass
+class Ragged:
+    """Lists of integers, laid end to end for the compiled loops."""
+
+    values: NDArray[np.int32]
+    starts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, lists: Iterable[list[int]]) -> "Ragged":
+        """Pack the lists."""
+        values: list[int] = []
+        starts = [0]
+        for items in lists:
+            values += items
+            starts.append(len(values))
+        return cls(np.array(values, np.int32), np.array(starts))
 
 
 def unit(rows: Floats) -> Floats:
@@ -22,15 +41,20 @@ def unit(rows: Floats) -> Floats:
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-12))
 
 
-def bags(texts: Sequence[str], rows: Mapping[str, int]) -> Ragged:
-    """Return each text's rows. Digits have rows here, so that words need not stand in for them."""
+def polar(rows: Floats) -> Floats:
+    """Return each row's direction, followed by the logarithm of its length."""
+    return np.hstack([unit(rows), np.log(np.linalg.norm(rows, axis=1, keepdims=True))])
+
+
+def bags(sentences: Iterable[list[str]], rows: Mapping[str, int]) -> Ragged:
+    """Return each sentence's rows. Digits have rows here, so that no word stands in for them."""
 
     @cache
     def pieces(word: str) -> list[int]:
         runs = re.findall("[a-z0-9]+", letters(word) or word)
         return [row for run in runs for row in split(run, rows)]
 
-    return Ragged.of([row for word in terms(text) for row in pieces(word)] for text in texts)
+    return Ragged.of([row for word in words for row in pieces(word)] for words in sentences)
 
 
 @njit(fastmath=True)
@@ -85,10 +109,9 @@ def predict(table: Floats, traits: Floats, counts: NDArray[np.int64]) -> Floats:
     what context does to a word.
     """
     trust = (counts / (counts + 30) * (counts >= 8)).astype(np.float32)[:, None]
-    known = np.hstack([unit(table), np.log(np.linalg.norm(table, axis=1, keepdims=True))])
     weighted = (traits * trust).T
     ridge = weighted @ traits + np.eye(traits.shape[1], dtype=np.float32)
-    predicted = traits @ np.linalg.solve(ridge, weighted @ known)
+    predicted = traits @ np.linalg.solve(ridge, weighted @ polar(table))
     return unit(predicted[:, :-1]) * np.exp(predicted[:, -1:])
 
 

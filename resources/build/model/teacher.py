@@ -150,11 +150,13 @@ def run(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
 
 def embed(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float32]:
     """Like `run`, but keep each text's vector on disk, so that none is computed twice."""
+    keys = {text: xxh3_64_intdigest(text.encode()) for text in texts}
+    wanted = set(keys.values())
     known: dict[int, NDArray[np.float16]] = {}
     for path in sorted(work.glob(f"{name}-*.npz")):
         with np.load(path) as kept:
-            known.update(zip(kept["keys"].tolist(), kept["vectors"], strict=True))
-    keys = {text: xxh3_64_intdigest(text.encode()) for text in texts}
+            if not wanted.isdisjoint(stored := kept["keys"].tolist()):
+                known.update(zip(stored, kept["vectors"], strict=True))
     missing = [text for text, key in keys.items() if key not in known]
     for start in range(0, len(missing), CHUNK):
         some = missing[start : start + CHUNK]
