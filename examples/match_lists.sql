@@ -7,12 +7,10 @@ CREATE TABLE stock(code TEXT PRIMARY KEY, name TEXT);
 INSERT INTO stock VALUES
   ('D-1', 'Electric drill, cordless'), ('D-2', 'Drill bits'), ('B-7', 'Garden bench made of wood');
 
-WITH best AS (
-  SELECT a_id, b_id, max(score)
-  FROM sts_join('wanted', 'name', 'stock', 'name', 0.6, '{"method":"score", "a_id":"id", "b_id":"code"}')
-  GROUP BY a_id
-)
-SELECT name, b_id FROM wanted LEFT JOIN best ON a_id = wanted.id;
---> cordless electric drill|D-1
+-- The method `score` goes by meaning. The default, `record`, goes by rare words and codes.
+SELECT a_text, b_id
+FROM sts_match('wanted', 'name', 'stock', 'name', 0.6, '{"method":"score", "a_id":"id", "b_id":"code"}')
+ORDER BY a_id;
 --> wooden garden bench|B-7
 --> coffee grinder|
+--> cordless electric drill|D-1

@@ -9,4 +9,5 @@ console.log(score.get("A doctor bought a car.", "A physician purchased an automo
 
 db.exec(`CREATE TABLE notes(body);
   INSERT INTO notes VALUES ('I cannot log in.'), ('Where is my parcel?'), ('I can''t log in!')`);
-console.log(db.prepare("SELECT id, kept_id FROM sts_duplicates('notes', 'body')").all());
+const repeats = "SELECT id, kept_id FROM sts_groups('notes', 'body') WHERE id <> kept_id";
+console.log(db.prepare(repeats).all());

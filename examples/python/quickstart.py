@@ -11,4 +11,5 @@ print(db.execute("SELECT sts_score(?, ?)", pair).fetchone()[0])
 notes = [("I cannot log in.",), ("Where is my parcel?",), ("I can't log in!",)]
 db.execute("CREATE TABLE notes(body)")
 db.executemany("INSERT INTO notes VALUES (?)", notes)
-print(db.execute("SELECT id, kept_id FROM sts_duplicates('notes', 'body')").fetchall())
+repeats = "SELECT id, kept_id FROM sts_groups('notes', 'body') WHERE id <> kept_id"
+print(db.execute(repeats).fetchall())

@@ -17,6 +17,13 @@ SCORE = "SELECT sts_score('A doctor bought a car.', 'A physician purchased an au
 NOTES = """CREATE TABLE notes(body);
     INSERT INTO notes VALUES ('I cannot log in.'), ('Where is my parcel?'), ('I can''t log in!');"""
 DUPLICATES = "SELECT id, kept_id FROM sts_duplicates('notes', 'body')"
+TOUR = """topic: 1,2
+topic: 3,4
+match: Harbour Tools Limited, 902 Willow Creek Drive
+sentence: Dr. Lee rang.
+sentence: Why?
+nearest: Please reset my password.
+"""
 
 
 def attempt(*command, cwd=None, **variables):
@@ -31,6 +38,13 @@ def run(*command, **options):
     result = attempt(*command, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def quickly(target, profile="DEV"):
+    """The variables for a build in `target` whose speed does not matter."""
+    settings = {"OPT_LEVEL": 0, "DEBUG": 0, "LTO": "off", "CODEGEN_UNITS": 16}
+    variables = {f"CARGO_PROFILE_{profile}_{name}": value for name, value in settings.items()}
+    return variables | {"CARGO_TARGET_DIR": target}
 
 
 def built(pattern):

@@ -6,6 +6,7 @@ import pytest
 from support import (
     EXAMPLES,
     ROOT,
+    TOUR,
     VERSION,
     assert_full_notice,
     attempt,
@@ -34,6 +35,11 @@ def test_better_sqlite3_scores_and_deduplicates():
     score, duplicates = run("node", "quickstart.mjs").splitlines()
     assert is_the_shells_score(score)
     assert duplicates == "[ { id: 3, kept_id: 1 } ]"
+
+
+def test_the_tour_binds_its_values():
+    shutil.copy(EXAMPLES / "node/tour.mjs", ".")
+    assert run("node", "tour.mjs") == TOUR
 
 
 def test_require_gives_a_library_of_the_packages_version_with_its_notices():

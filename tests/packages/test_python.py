@@ -1,5 +1,4 @@
 import json
-import shutil
 import sys
 import zipfile
 from pathlib import Path
@@ -13,10 +12,12 @@ from support import (
     ROOT,
     SCORE,
     TARGET,
+    TOUR,
     VERSION,
     assert_full_notice,
     attempt,
     is_the_shells_score,
+    quickly,
     run,
     shell,
 )
@@ -40,12 +41,15 @@ def test_the_wheel_works_in_a_clean_environment(wheel, install):
     assert_quickstart_works(install("--no-index", wheel))
 
 
-def test_pip_builds_it_from_a_git_url(install, tmp_path, monkeypatch):
+def test_the_tour_binds_its_values(tools):
+    assert run(tools / "python", EXAMPLES / "python/tour.py") == TOUR
+
+
+def test_pip_builds_it_from_a_git_url(install, monkeypatch):
     if not (ROOT / ".git").exists():
         pytest.skip("the source is not a git checkout")
-    # A copy, which spares compiling the dependencies and keeps this build out of the checkout's.
-    shutil.copytree(TARGET / "release", tmp_path / "target/release")
-    monkeypatch.setenv("CARGO_TARGET_DIR", str(tmp_path / "target"))
+    for name, value in quickly(TARGET / "from-git", "RELEASE").items():
+        monkeypatch.setenv(name, str(value))
     commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
     assert_quickstart_works(install(f"git+{ROOT.as_uri()}@{commit}"))
 
@@ -170,9 +174,9 @@ def test_sqlite_utils_loads_the_plugin(tools):
     assert rows == [{"id": 3, "kept_id": 1}]
 
 
-def ask_datasette(tools, database, sql):
+def ask_datasette(tools, database, sql, **values):
     shell(NOTES, database="notes.db")
-    page = f"/{database}.json?{urlencode({'sql': sql})}"
+    page = f"/{database}.json?{urlencode({'sql': sql, **values})}"
     patient = ["--setting", "sql_time_limit_ms", "60000"]
     return json.loads(
         attempt(tools / "datasette", "notes.db", "--memory", *patient, "--get", page).stdout
@@ -181,6 +185,20 @@ def ask_datasette(tools, database, sql):
 
 def test_datasette_loads_the_plugin(tools):
     assert ask_datasette(tools, "notes", DUPLICATES)["rows"] == [[3, 1]]
+
+
+def test_datasette_binds_k_as_text(tools):
+    index = "CREATE VIRTUAL TABLE faq USING sts_index(q); INSERT INTO faq VALUES ('tea'), ('rain')"
+    shell(index, database="notes.db")
+    sql = "SELECT q FROM faq WHERE q MATCH :text AND k = :k"
+    assert ask_datasette(tools, "notes", sql, text="green tea", k=1)["rows"] == [["tea"]]
+
+
+def test_the_datasette_plugin_refuses_every_table_function_that_is_not_known_to_only_read(tools):
+    readers = "alignment conflicts duplicates groups index join match pairs sentences topics"
+    modules = shell("SELECT name FROM pragma_module_list WHERE name GLOB 'sts_*'")
+    refused = use(tools, "from sqlite_sts.datasette_plugin import _WRITERS; print(*_WRITERS)")
+    assert set(refused.stdout.split()) == set(modules) - {f"sts_{name}" for name in readers.split()}
 
 
 def test_datasette_visitors_cannot_read_the_servers_files(tools):

@@ -1,6 +1,6 @@
 import shutil
 
-from support import EXAMPLES, ROOT, TARGET, VERSION, run
+from support import EXAMPLES, ROOT, TARGET, VERSION, quickly, run
 
 
 def test_the_packaged_crate_builds_and_serves_an_ordinary_rusqlite_application(tmp_path):
@@ -20,11 +20,3 @@ def test_the_packaged_crate_builds_and_serves_an_ordinary_rusqlite_application(t
     directly, through_sql, duplicate = printed.splitlines()
     assert directly == through_sql and 0.5 < float(directly) < 1
     assert duplicate == "(3, 1)"
-
-
-def quickly(target):
-    return {
-        "CARGO_TARGET_DIR": target,
-        "CARGO_PROFILE_DEV_OPT_LEVEL": 0,
-        "CARGO_PROFILE_DEV_DEBUG": 0,
-    }

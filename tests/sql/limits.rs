@@ -86,6 +86,7 @@ fn all_calls() -> Vec<String> {
         format!("SELECT count(*) FROM sts_alignment({PAIR})"),
         search("align"),
         search("iac"),
+        of_table("sts_match('t', 'text', 't', 'text', 0, '{\"bad_rows\":\"skip\"}')"),
     ];
     [document_calls(), published].concat()
 }

@@ -65,6 +65,7 @@ fn stocked(count: usize, copies: usize) -> Site {
     }
     db.run(&format!(
         "CREATE TABLE few AS SELECT * FROM t LIMIT 1500;
+         CREATE TABLE labels AS SELECT rowid AS a_id, rowid + 1 AS b_id, rowid % 3 > 0 AS same FROM few;
          CREATE TABLE equal AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {copies})
            SELECT 'The printer is offline.' AS body FROM n;
          COMMIT"
@@ -85,6 +86,8 @@ fn every_cap_gives_a_result_or_an_error() {
         (20, format!(r#"sts_groups('t', 'body', NULL, '{{{two},"id":"code","keep":"longest"}}')"#)),
         (20, format!(r#"sts_groups('t', 'body', NULL, '{{{two},"group_by":"code"}}')"#)),
         (20, format!("sts_topics('t', 'body', '{{{two}}}')")),
+        (20, format!("sts_match('few', 'body', 't', 'body', NULL, '{{{two}}}')")),
+        (20, format!(r#"sts_fit('m', 'labels', 't', 'body', 't', 'body', '{{{two},"method":"record"}}')"#)),
         (30, "sts_topics('equal', 'body')".into()),
         (30, "sts_duplicates('equal', 'body')".into()),
         (30, "equal LEFT JOIN sts_groups('equal', 'body') g ON g.id = equal.rowid".into()),

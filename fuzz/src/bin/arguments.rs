@@ -12,6 +12,7 @@ const CALLS: &[&str] = &[
     "SELECT * FROM sts_topics('notes', 'body', ?1)",
     "SELECT * FROM sts_match('notes', 'body', 'faq', 'question', NULL, ?1)",
     "SELECT * FROM sts_join('notes', 'body', 'faq', 'question', NULL, ?1)",
+    "SELECT * FROM sts_fit('m', 'labels', 'notes', 'body', 'faq', 'question', ?1)",
     "SELECT * FROM sts_count_ngrams('n', 'notes', 'body', ?1)",
     concat!(
         "SELECT * FROM sts_import('paraphrases', 'p', '",
@@ -24,6 +25,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     with_database(false, |db| {
         let text = String::from_utf8_lossy(data);
         if text.starts_with('{') {
+            db.run(
+                "CREATE VIEW labels AS SELECT a.id AS a_id, b.id AS b_id, a.id = b.id AS same FROM notes a, notes b",
+            );
             return CALLS.iter().for_each(|sql| attempt(db, sql, [&text]));
         }
         // What follows a semicolon would be a statement of its own.

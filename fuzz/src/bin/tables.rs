@@ -5,11 +5,13 @@
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use sqlite_sts_fuzz::{attempt, with_database};
 
-const CALLS: [&str; 4] = [
+const CALLS: [&str; 6] = [
     r#"sts_topics('t', 'a', '{"bad_rows":"skip","threads":1}')"#,
     r#"sts_match('t', '["a","b"]', 't', '["b","a"]', 0, '{"bad_rows":"skip","threads":1}')"#,
     r#"sts_fit('m', 'labels', 't', 'a', 't', 'a', '{"threads":1}')"#,
-    r#"sts_fit('m', 'labels', 't', '["a","b"]', 't', '["a","b"]', '{"threads":1}')"#,
+    r#"sts_fit('n', 'labels', 't', '["a","b"]', 't', '["a","b"]', '{"threads":1}')"#,
+    r#"sts_groups('t', 'a', NULL, '{"model":"m","threads":1}')"#,
+    r#"sts_match('t', '["a","b"]', 't', '["a","b"]', 0, '{"model":"n","k":2,"one_to_one":true,"threads":1}')"#,
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
