@@ -45,6 +45,9 @@ def build_library() -> Path:
     """Compile the release library, unless it is up to date, and return its path."""
     flags = ["--release", "--locked", "--lib", "--message-format=json-render-diagnostics"]
     command = ["zigbuild", f"--target={PORTABLE}"] if PORTABLE else ["build"]
+    # Where SQLite's development files are installed, rusqlite would ask the linker for that
+    # library. An extension does not use it, and Zig refuses to look for it.
+    os.environ["SQLITE3_NO_PKG_CONFIG"] = "1"
     messages = map(json.loads, output("cargo", *command, *flags).splitlines())
     built = [m for m in messages if m.get("target", {}).get("name") == "sts"]
     paths = map(Path, built[-1]["filenames"])
