@@ -31,6 +31,18 @@ const TABLE_CALLS: &[(&str, &[&str])] = &[
         ],
     ),
     ("sts_count_ngrams", &["'n'", "'notes'", "'body'", "'{}'"]),
+    (
+        "sts_fit",
+        &[
+            "'m'",
+            "'labels'",
+            "'notes'",
+            "'body'",
+            "'faq'",
+            "'question'",
+            "'{}'",
+        ],
+    ),
     ("sts_drop", &["'default'"]),
 ];
 
@@ -169,6 +181,9 @@ fn scalar_functions_take_any_value() {
 #[test]
 fn table_functions_take_any_value() {
     for db in databases() {
+        db.run(
+            "CREATE TABLE labels AS SELECT a.id AS a_id, b.id AS b_id, a.id = b.id AS same FROM notes a, notes b",
+        );
         let modules = db.rows(
             "SELECT name FROM pragma_module_list WHERE name GLOB 'sts_*' AND name <> 'sts_index'",
             [],
