@@ -58,10 +58,11 @@ def graded(_: Run) -> str:
     """Graded similarity beside embeddings: Pearson."""
     return comparison(
         [
-            ("sts_score", "STS 2015, weighted", on_year("2015")),
-            ("sts_score", "STS 2016, weighted", on_year("2016")),
+            ("sts_score", "STS 2012-14 †", on_year("201[234]")),
+            ("sts_score", "STS 2015", on_year("2015")),
+            ("sts_score", "STS 2016", on_year("2016")),
             ("sts_score", "SemRel dev †", on_file("semrel-dev", PEARSON)),
-            ("sts_score", "PIT dev", on_file("pit-dev", PEARSON)),
+            ("sts_score", "PIT dev †", on_file("pit-dev", PEARSON)),
             ("sts_score", "SICK test", on_file("sick-test", PEARSON)),
         ]
     )
@@ -76,26 +77,3 @@ def same(_: Run) -> str:
             ("sts_same", "MSRP test", on_file("msrp-test", AVERAGE_PRECISION)),
         ]
     )
-
-
-def conflicts(_: Run) -> str:
-    """How often sts_conflicts names a conflict on Quora dev."""
-    db = Database()
-    db.add_pairs("quora", data.pairs("pairs/quora-dev"))
-    db.rows(
-        "CREATE TABLE found AS SELECT pairs.rowid AS pair, gold, kind"
-        " FROM pairs, sts_conflicts(a, b)"
-    )
-
-    def shares(kind: str) -> list[float]:
-        sql = """SELECT 1.0 * count(DISTINCT pair) / (SELECT count(*) FROM pairs WHERE gold = ?1)
-                 FROM found WHERE gold = ?1 AND kind GLOB ?2"""
-        return [db.value(sql, gold, kind) for gold in (1, 0)]
-
-    rows = [
-        [f"`{kind}`", *(f"{share:.1%}" for share in shares(kind))]
-        for (kind,) in db.rows("SELECT DISTINCT kind FROM found ORDER BY kind")
-    ]
-    true, other = shares("*")
-    rows.append(["**Any**", f"{true:.1%}", f"{other:.1%}"])
-    return table(["Kind", "True paraphrases", "Other pairs"], rows)

@@ -103,15 +103,14 @@ def align(_: Run) -> str:
             ]
             sizes.append(len(data.pairs(f"sts/{key}")))
             results.append(result)
-            rows.append([f"{year} {name}", sizes[-1], *map(both_runs, result)])
         means = [
             both_runs(fmean([runs[run] for runs in column], sizes) for run in (0, -1))
             if all(column)
             else ""
             for column in zip(*results, strict=True)
         ]
-        rows.append([f"**{year} weighted**", sum(sizes), *means])
-    return table(["Set", "Pairs", "Paper", "PPDB, plain", "PPDB, spaCy", "Nothing imported"], rows)
+        rows.append([year, sum(sizes), *means])
+    return table(["Year", "Pairs", "Paper", "PPDB, plain", "PPDB, spaCy", "Nothing imported"], rows)
 
 
 def iac(_: Run) -> str:
