@@ -80,7 +80,7 @@ impl MethodUser for Search<'_> {
                 .filter(|_| !definition.exact && !has_few_ids)
             {
                 let (mut shortlist, mut passing) = (Vec::new(), 0);
-                for_each_part(index, memory, state, filter, |part| {
+                for_each_part(index.origin(), memory, state, filter, |part| {
                     let allowed = part.allowed(filter)?;
                     passing += allowed.as_deref().map_or(part.sketches.len(), count_bits);
                     part.sketches.shortlist_among(
@@ -105,7 +105,7 @@ impl MethodUser for Search<'_> {
             // Without `k`, SQLite's own check of the stored columns gives the same rows.
             let is_checked_after = wanted.k.is_none() && has_few_ids;
             if !filter.conditions.is_empty() && !is_checked_after {
-                for_each_part(index, memory, state, filter, |part| {
+                for_each_part(index.origin(), memory, state, filter, |part| {
                     for_each_allowed(part, filter, &mut offer)
                 })?;
             } else if let Some(mut ids) = filter.listed() {

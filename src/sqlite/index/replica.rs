@@ -2,11 +2,12 @@
 
 use super::filter::{Cells, Filter, restrict};
 use super::journal::{Change, Trail};
-use super::shadow::State;
-use super::state::{Index, Memory};
+use super::shadow::{Shadow, State};
 use crate::Result;
+use crate::annotation::Input;
 use crate::search::memory;
 use crate::search::{Sketch, Sketcher, Sketches};
+use crate::sqlite::host::Host;
 use crate::sqlite::value::text_bytes;
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
@@ -15,16 +16,29 @@ use rusqlite::types::ValueRef;
 const MAX_ROWS: usize = 2_000_000;
 const MAX_STORED_BYTES: usize = 256 << 20;
 
+/// Where an index keeps its rows, and how their texts are read.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub host: &'a Host,
+    pub shadow: &'a Shadow,
+    pub input: Input,
+}
+
+/// What a connection keeps of one index between calls.
+#[derive(Default)]
+pub struct Memory {
+    pub sketcher: Sketcher,
+    pub replica: Option<Replica>,
+}
+
 /// The sketch of a stored text; none if it is NULL or blank.
 pub fn sketch(
-    index: &Index,
+    origin: Origin<'_>,
     sketcher: &mut Sketcher,
     text: ValueRef<'_>,
 ) -> Result<Option<Sketch>> {
-    let text = text_bytes(&index.host, text)?;
-    text.map_or(Ok(None), |text| {
-        sketcher.sketch(&text, index.definition.input)
-    })
+    let text = text_bytes(origin.host, text)?;
+    text.map_or(Ok(None), |text| sketcher.sketch(&text, origin.input))
 }
 
 /// Some of the rows that have a text.
@@ -51,7 +65,7 @@ impl Part {
     }
 
     /// The query for the rows that [`Self::add`] takes. Sketches of another release are made anew.
-    fn select(&self, index: &Index, state: State) -> String {
+    fn select(&self, origin: Origin<'_>, state: State) -> String {
         let source = if state.has_sketches { "sketch" } else { "text" };
         let stored: String = self
             .columns
@@ -60,13 +74,13 @@ impl Part {
             .collect();
         format!(
             "SELECT id, {source}{stored} FROM {} WHERE {source} NOT NULL",
-            index.shadow.content
+            origin.shadow.content
         )
     }
 
     fn add(
         &mut self,
-        index: &Index,
+        origin: Origin<'_>,
         sketcher: &mut Sketcher,
         state: State,
         row: &Row<'_>,
@@ -74,7 +88,7 @@ impl Part {
         let (id, source) = (row.get(0)?, row.get_ref(1)?);
         let sketch = if state.has_sketches {
             let damaged = || {
-                index
+                origin
                     .shadow
                     .damaged(format_args!("the sketch of row {id} is damaged"))
             };
@@ -86,7 +100,7 @@ impl Part {
                     .ok_or_else(damaged)?,
             )
         } else {
-            sketch(index, sketcher, source).map_err(|error| error.at(format_args!("row {id}")))?
+            sketch(origin, sketcher, source).map_err(|error| error.at(format_args!("row {id}")))?
         };
         if let Some(sketch) = sketch {
             let place = self.sketches.try_insert(id, &sketch)?;
@@ -139,19 +153,24 @@ pub struct Replica {
 impl Replica {
     /// Takes note of a write of this connection's, before it enters the journal. False if the
     /// replica is no longer worth keeping.
-    pub fn follow(&mut self, index: &Index, change: Change) -> Result<bool> {
+    pub fn follow(&mut self, origin: Origin<'_>, change: Change) -> Result<bool> {
         let is_on_track = self
             .trail
-            .move_to(&index.host, &index.shadow, change.old_stamp)?;
+            .move_to(origin.host, origin.shadow, change.old_stamp)?;
         self.trail.push(change);
         Ok(is_on_track && self.trail.stale.len() < self.rows.sketches.len() + 1000)
     }
 
     /// Reads the rows that have changed. False if it cannot tell which, or has outgrown its limits.
-    fn catch_up(&mut self, index: &Index, sketcher: &mut Sketcher, state: State) -> Result<bool> {
+    fn catch_up(
+        &mut self,
+        origin: Origin<'_>,
+        sketcher: &mut Sketcher,
+        state: State,
+    ) -> Result<bool> {
         if !self
             .trail
-            .move_to(&index.host, &index.shadow, state.stamp)?
+            .move_to(origin.host, origin.shadow, state.stamp)?
         {
             return Ok(false);
         }
@@ -161,15 +180,15 @@ impl Replica {
         }
         stale.sort_unstable();
         stale.dedup();
-        let sql = self.rows.select(index, state) + " AND id = ?1";
-        let mut query = index.shadow.prepare(&index.host, &sql)?;
+        let sql = self.rows.select(origin, state) + " AND id = ?1";
+        let mut query = origin.shadow.prepare(origin.host, &sql)?;
         for id in stale {
             self.rows.sketches.remove(id);
             if self.rows.is_full() {
                 return Ok(false);
             }
             if let Some(row) = query.query([id])?.next()? {
-                self.rows.add(index, sketcher, state, row)?;
+                self.rows.add(origin, sketcher, state, row)?;
             }
         }
         Ok(!self.rows.sketches.is_wasteful())
@@ -179,7 +198,7 @@ impl Replica {
 /// Shows `visit` the rows as they are now, with the columns that `filter` tests: all at once and
 /// from memory, unless they are too many.
 pub fn for_each_part(
-    index: &Index,
+    origin: Origin<'_>,
     Memory { sketcher, replica }: &mut Memory,
     state: State,
     filter: &Filter,
@@ -199,7 +218,7 @@ pub fn for_each_part(
             .map(|(column, _)| *column)
             .collect();
         if columns.iter().all(|column| has.contains(column))
-            && kept.catch_up(index, sketcher, state)?
+            && kept.catch_up(origin, sketcher, state)?
         {
             return visit(&replica.insert(kept).rows);
         }
@@ -208,16 +227,16 @@ pub fn for_each_part(
     columns.sort_unstable();
     columns.dedup();
     let (mut part, mut is_whole) = (Part::new(&columns), true);
-    let mut query = index
+    let mut query = origin
         .shadow
-        .prepare(&index.host, &part.select(index, state))?;
+        .prepare(origin.host, &part.select(origin, state))?;
     let mut rows = query.raw_query();
     while let Some(row) = rows.next()? {
         if part.is_full() {
             visit(&part)?;
             (part, is_whole) = (Part::new(&columns), false);
         }
-        part.add(index, sketcher, state, row)?;
+        part.add(origin, sketcher, state, row)?;
     }
     if !is_whole {
         return visit(&part);

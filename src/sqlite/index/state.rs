@@ -1,10 +1,9 @@
 //! One index on one connection, shared by its table and cursors.
 
 use super::definition::Definition;
-use super::replica::Replica;
+use super::replica::{Memory, Origin};
 use super::shadow::Shadow;
 use crate::error::{Result, invalid};
-use crate::search::Sketcher;
 use crate::sqlite::host::Host;
 use crate::sqlite::session::Session;
 use std::cell::{RefCell, RefMut};
@@ -16,12 +15,6 @@ pub struct Index {
     pub definition: Definition,
     pub shadow: Shadow,
     memory: RefCell<Memory>,
-}
-
-#[derive(Default)]
-pub struct Memory {
-    pub sketcher: Sketcher,
-    pub replica: Option<Replica>,
 }
 
 impl Index {
@@ -46,6 +39,14 @@ impl Index {
         self.memory
             .try_borrow_mut()
             .map_err(|_| invalid!("called from within itself"))
+    }
+
+    pub fn origin(&self) -> Origin<'_> {
+        Origin {
+            host: &self.host,
+            shadow: &self.shadow,
+            input: self.definition.input,
+        }
     }
 
     /// What errors start with.

@@ -4,8 +4,8 @@
 //! the tables agree.
 
 use super::journal::{self, Change};
-use super::replica::sketch;
-use super::state::{Index, Memory};
+use super::replica::{Memory, sketch};
+use super::state::Index;
 use crate::error::{Error, Result};
 use crate::search::Sketch;
 use crate::sqlite::value::numeric;
@@ -32,7 +32,7 @@ impl Index {
         let mut new_id = None;
         if let Some(new) = &new {
             new_id = self.free_id(old, new)?;
-            let sketch = sketch(self, &mut memory.sketcher, new.text)?;
+            let sketch = sketch(self.origin(), &mut memory.sketcher, new.text)?;
             statement.raw_bind_parameter(2, new_id)?;
             statement.raw_bind_parameter(3, sketch.as_ref().map(Sketch::to_bytes))?;
             for (i, &value) in (4..).zip([&new.text].into_iter().chain(&new.stored)) {
@@ -51,7 +51,7 @@ impl Index {
             ids: [old, new_id],
         };
         if let Some(mut replica) = memory.replica.take()
-            && replica.follow(self, change)?
+            && replica.follow(self.origin(), change)?
         {
             memory.replica = Some(replica);
         }
@@ -148,7 +148,7 @@ impl Index {
         let mut next = Some(i64::MIN);
         while let Some(from) = next {
             let read = query.query_row([from], |row| {
-                let right = sketch(self, &mut memory.sketcher, row.get_ref(2)?)
+                let right = sketch(self.origin(), &mut memory.sketcher, row.get_ref(2)?)
                     .map(|sketch| sketch.as_ref().map(Sketch::to_bytes));
                 let stored = row.get_ref(1)?;
                 let is_right = right.as_ref().is_ok_and(|right| {
