@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// How many of the nearest sketches are ranked for a small `k`.
-const SHORTLIST: usize = 6000;
+const SHORTLIST: usize = 3000;
 /// This many candidates in a row that are not good enough end the search of an index.
 const PATIENCE: usize = 100;
 

@@ -225,8 +225,14 @@ impl<'a> Shelved<'a> {
     /// The estimated cosine, less a penalty for the words that the two do not share.
     #[inline(always)]
     pub fn closeness(self, other: Self, gauge: Gauge) -> f32 {
+        self.closeness_given(other, shared_weight(self.terms(), other.terms()), gauge)
+    }
+
+    /// The same, for a caller that has a quicker way to the [`shared_weight`].
+    #[inline(always)]
+    pub fn closeness_given(self, other: Self, shared: u32, gauge: Gauge) -> f32 {
         let cosine = signs::cosine([self.signs, &self.large()], [other.signs, &other.large()]);
-        let shared = shared_weight(self.terms(), other.terms()) as f32;
+        let shared = shared as f32;
         let overlap = 0.5 * (shared / self.weight() + shared / other.weight());
         let (unshared, brevity) = gauge.at(self.label.terms.min(other.label.terms));
         cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity

@@ -17,6 +17,11 @@ const ABSENT: u8 = u8::MAX;
 /// A paraphrase with this share of a query's weight brings in its texts, however far their signs.
 const WEIGHTY: f32 = 0.2;
 
+/// As in [`Gauge`].
+const UNSHARED: f32 = 0.22;
+/// The slots in which a query's terms are looked up. Of two that fall in one, the last counts.
+const SLOTS: usize = 4096;
+
 /// The sketches of many texts, by id. Each keeps its place, even when it is removed.
 #[derive(Default)]
 pub struct Sketches {
@@ -175,11 +180,16 @@ impl Sketches {
 fn promise(sketches: &Sketches, query: &Query, places: &[u32], ranked: &mut Vec<(f32, i64)>) {
     const AHEAD: usize = 8;
     let gauge = Gauge {
-        unshared: 0.3,
+        unshared: UNSHARED,
         long_unshared: 0.5,
         brevity: 0.0,
     };
     let (shelf, own) = (&sketches.shelf, query.shelf.at(0));
+    let (mut own_terms, slot) = ([Term(0); SLOTS], |term: Term| term.word() as usize % SLOTS);
+    own.terms()
+        .iter()
+        .for_each(|&term| own_terms[slot(term)] = term);
+    ranked.reserve(places.len());
     for (at, &place) in places.iter().enumerate() {
         if let Some(&far) = places.get(at + 2 * AHEAD) {
             shelf.at(far).prefetch_label();
@@ -187,9 +197,15 @@ fn promise(sketches: &Sketches, query: &Query, places: &[u32], ranked: &mut Vec<
             shelf.at(places[at + AHEAD]).prefetch_body();
         }
         let other = shelf.at(place);
+        let mut shared = 0;
+        for &term in other.terms() {
+            let own = own_terms[slot(term)];
+            shared += u32::from(own.word() == term.word()) * own.weight().min(term.weight());
+        }
         // The vector knows nothing of a user's paraphrase, so it has missed that much too.
         let reworded = shared_weight(&query.paraphrases, other.terms()) as f32 / own.weight();
-        let closeness = own.closeness(other, gauge) + (1.0 + gauge.unshared) * reworded;
+        let closeness =
+            own.closeness_given(other, shared, gauge) + (1.0 + gauge.unshared) * reworded;
         ranked.push((closeness, sketches.ids[place as usize]));
     }
 }
