@@ -5,7 +5,7 @@ use super::finder::{Finder, Found, Index, Need, Worker};
 use super::matches::{self, Duplicate, Job, Matches};
 use super::memory;
 use super::methods::{Findable, Route};
-use super::nearby::Nearby;
+use super::nearby::{Effort, Nearby};
 use super::overlap::Overlap;
 use super::postings::Postings;
 use super::reader::Reader;
@@ -71,6 +71,8 @@ pub(crate) struct Search<M: Measure> {
     survey: Survey,
     route: Route<M>,
     plan: Plan,
+    /// None for what the threshold calls for.
+    effort: Option<Effort>,
 }
 
 impl<M: Findable> Search<M> {
@@ -143,6 +145,7 @@ impl<M: Measure> Search<M> {
             survey,
             route,
             plan,
+            effort: None,
         })
     }
 
@@ -198,6 +201,12 @@ impl<M: Measure> Search<M> {
         self.matches(Job::Neighbours(k), caller)
     }
 
+    /// `k` close rows for each row, in a fraction of the time that the best would take.
+    pub fn likely_neighbours(mut self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
+        self.effort = Some(Effort::ROUGH);
+        self.neighbours(k, caller)
+    }
+
     /// The best `k` targets for each query, at or above the threshold.
     pub fn best(self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
         self.matches(Job::Best(k), caller)
@@ -249,6 +258,7 @@ impl<M: Measure> Search<M> {
             survey,
             mut route,
             plan,
+            effort,
         } = self;
         let (mut entries, entry_of_row) = rows::fold(&rows, order, texts.len())?;
         drop(rows);
@@ -297,7 +307,7 @@ impl<M: Measure> Search<M> {
                         sketched,
                         order,
                         widest.unwrap_or(0),
-                        limits,
+                        (limits, effort.unwrap_or(Effort::new(limits.floor))),
                     )?)
                 }
             };

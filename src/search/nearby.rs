@@ -51,18 +51,39 @@ const CELLS_MARGIN: u32 = 12;
 
 /// How much work an entry usually takes.
 #[derive(Debug, Clone, Copy)]
-struct Effort {
+pub(super) struct Effort {
     breadth: Breadth,
     /// The postings that it goes through.
     postings: usize,
     /// The cells that it scans, and the entries that they bring.
     cells: usize,
     brought: usize,
+    /// Up to this many entries, all meet.
+    few: usize,
+    /// The most that get more than a glance, repeats included.
+    gauged: usize,
+    /// As in [`Patience`].
+    outdone: usize,
 }
 
 impl Effort {
+    /// For some close entries, where the very closest are not needed.
+    pub const ROUGH: Self = Self {
+        breadth: Breadth {
+            list: 100.0,
+            paths: 8,
+            skipped: 0.8,
+        },
+        postings: 200,
+        cells: 10,
+        brought: 80,
+        few: 600,
+        gauged: 90,
+        outdone: 0,
+    };
+
     /// For pairs that are much alike, or for the best of those that may not be.
-    fn new(floor: f32) -> Self {
+    pub fn new(floor: f32) -> Self {
         if floor >= 0.25 {
             Self {
                 breadth: Breadth {
@@ -73,6 +94,9 @@ impl Effort {
                 postings: 300,
                 cells: 16,
                 brought: 100,
+                few: FEW,
+                gauged: usize::MAX,
+                outdone: 8,
             }
         } else {
             Self {
@@ -84,6 +108,9 @@ impl Effort {
                 postings: 1000,
                 cells: 40,
                 brought: 400,
+                few: FEW,
+                gauged: usize::MAX,
+                outdone: 8,
             }
         }
     }
@@ -165,7 +192,7 @@ impl Nearby {
         mut sketched: Sketched,
         texts: impl Iterator<Item = usize> + Clone,
         widest: usize,
-        limits: Limits,
+        (limits, effort): (Limits, Effort),
     ) -> Result<Self> {
         sketched.wholes.arrange(texts)?;
         let entries = sketched.wholes.len();
@@ -177,9 +204,9 @@ impl Nearby {
             postings: None,
             cells: None,
             limits,
-            effort: Effort::new(limits.floor),
+            effort,
         };
-        if widest > FEW {
+        if widest > effort.few {
             let postings = Postings::new(crew, (entries, 2), |state, entry, keys, _| {
                 index.keys(entry, &mut state.as_mut().paths, keys);
                 Ok(())
@@ -206,7 +233,7 @@ impl Nearby {
             step: self.limits.step,
             failures,
             earned: 4,
-            outdone: 8,
+            outdone: self.effort.outdone,
         }
     }
 
@@ -271,10 +298,15 @@ impl Nearby {
         reach: u32,
         scratch: &mut Scratch,
     ) -> Result<()> {
-        let Effort { cells, brought, .. } = self.effort;
+        let Effort {
+            cells,
+            brought,
+            gauged,
+            ..
+        } = self.effort;
         let scan = Scan {
             cells: cells * (1 + sought.matches).isqrt().min(4),
-            entries: (brought * (1 + sought.matches)).max(sought.most.unwrap_or(0)),
+            entries: (brought * (1 + sought.matches)).max(sought.most.unwrap_or(0).min(gauged)),
             reach: reach.saturating_sub(CELLS_MARGIN).min(254) as u8,
         };
         let own = self.sketched.signs(sought.entry);
@@ -322,6 +354,10 @@ fn sift(
             b.prefetch_body();
             near.push((distance, entry));
         }
+    }
+    if near.len() > index.effort.gauged {
+        near.select_nth_unstable(index.effort.gauged);
+        near.truncate(index.effort.gauged);
     }
     near.sort_unstable();
     near.dedup();

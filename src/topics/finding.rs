@@ -1,20 +1,24 @@
 //! The steps from texts to named topics.
 
+use super::adapting::adapt;
 use super::communities::{Graph, communities};
-use super::links::{CANDIDATES, link, strong};
+use super::links::{Links, link, neighbours};
 use super::merging::merge;
 use super::naming::names;
 use super::settling::settle;
-use super::texts::{Texts, cosine, members};
+use super::texts::{Texts, cosine, members, sum};
 use super::{NONE, Tick};
 use crate::Result;
-use crate::search::{Caller, Plan, Rows, Search, Side, memory};
+use crate::search::{Caller, memory};
 use std::cmp::Reverse;
 
 /// Beyond the largest this many, topics are given up. It bounds the time of merging and naming.
 const MAX_TOPICS: usize = 3000;
+/// The resolution of the first topics for each square root of the texts, and at most.
+const FINENESS: f32 = 0.11;
+const FINEST: f32 = 8.0;
 /// The share of the time that the search for neighbours takes.
-const SEARCH_SHARE: f64 = 0.8;
+const SEARCH_SHARE: f64 = 0.7;
 
 /// What the user has asked for.
 pub(crate) struct Wishes {
@@ -50,24 +54,11 @@ impl Topics {
 }
 
 pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -> Result<Topics> {
-    let mut rows = Rows::new(1);
-    for text in 0..texts.len() as u32 {
-        rows.push(&[texts.sources.of(text)], 0, Side::Target)?;
-    }
-    let plan = Plan {
-        threshold: 0.0,
-        exact: false,
-        threads: wishes.threads,
-    };
     let searching = &mut Caller {
         store: caller.store,
         tick: &mut |done| (caller.tick)(done * SEARCH_SHARE),
     };
-    let (scorer, input) = texts.reader.fork();
-    let search = Search::new(scorer, input, rows, plan, searching, &mut |_, error| {
-        Err(error)
-    })?;
-    let neighbours = search.neighbours(CANDIDATES, searching)?;
+    let neighbours = neighbours(&mut texts, wishes.threads, searching)?;
 
     let mut steps = 0_usize;
     let tick = &mut || {
@@ -78,15 +69,18 @@ pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -
             Ok(())
         }
     };
-    let graph = link(&texts, &neighbours, tick)?;
+    let vectors = adapt(&mut texts, tick)?;
+    let Links { all, strong } = link(&texts, &vectors, &neighbours, tick)?;
     drop(neighbours);
     let min_size = wishes
         .min_size
         .unwrap_or_else(|| default_min_size(texts.of_row.len()));
-    let mut topic_of = divide(&texts, &strong(&graph)?, wishes.topics, min_size, tick)?;
-    settle(&texts, &graph, &mut topic_of, tick)?;
+    let mut topic_of = divide(&texts, &strong, wishes.topics, min_size, tick)?;
+    settle(&texts, &all, &mut topic_of, tick)?;
     rank(&texts, &mut topic_of, min_size)?;
-    merge(&texts, &mut topic_of, wishes.topics, tick)?;
+    merge(&vectors, &all, &mut topic_of, wishes.topics, tick)?;
+    settle(&texts, &all, &mut topic_of, tick)?;
+    drop((vectors, all, strong));
     let sizes = rank(&texts, &mut topic_of, min_size)?;
 
     let members = members(&topic_of)?;
@@ -94,7 +88,9 @@ pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -
     for topic in 0..members.len() as u32 {
         tick()?;
         let members = members.of(topic).iter().copied();
-        let (centre, _) = texts.sum(members.clone(), |text| texts.copies[text as usize] as f32)?;
+        let (centre, _) = sum(&texts.directions, members.clone(), |text| {
+            texts.copies[text as usize] as f32
+        })?;
         for text in members {
             let own = &texts.directions[text as usize];
             // Rounding leaves the length of a direction a little off 1.
@@ -132,8 +128,8 @@ fn divide(
     tick: Tick<'_>,
 ) -> Result<Vec<u32>> {
     const TRIES: usize = 6;
-    // Modularity splits a small graph too readily, and a large one too little.
-    let mut resolution = ((texts.len() as f32).sqrt() / 20.0).clamp(1.0, 3.0);
+    // On the fine side, since merging can undo a division and nothing later makes one.
+    let mut resolution = (FINENESS * (texts.len() as f32).sqrt()).clamp(1.0, FINEST);
     let mut best = (0, Vec::new());
     for attempt in 0..TRIES {
         let mut topic_of = communities(graph, resolution, tick)?;

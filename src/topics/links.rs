@@ -2,88 +2,138 @@
 
 use super::Tick;
 use super::communities::Graph;
-use super::texts::Texts;
+use super::texts::{Texts, cosine};
 use crate::Result;
-use crate::search::Matches;
+use crate::lexicon::kernel::Direction;
 use crate::search::memory::{self, Lists};
+use crate::search::{Caller, Matches, Plan, Rows, Search, Side};
 
 /// How many neighbours the search is asked for, and how many of them become links.
-pub(super) const CANDIDATES: usize = 25;
-const LINKS: usize = 15;
-/// The weight of shared words beside 1 for the score. The model does not know which words are
-/// rare in this table.
-const WORDS: f32 = 0.3;
-
+const CANDIDATES: usize = 25;
+const LINKS: usize = 20;
+/// Beside 1 for the score: the weight of shared words, since the model does not know which are rare
+/// in this table, and that of the adapted vectors.
+const WORDS: f32 = 0.5;
+const VECTORS: f32 = 0.8;
 /// A link under this share of chance is no link at all.
 const WEAK: f32 = 0.6;
 
+/// Every link is listed at both its ends. A text's best weighs 1 and the others less by their rank,
+/// so that a loosely worded theme holds together as well as a formula does.
+pub(super) struct Links {
+    pub all: Graph,
+    /// Those that are better than chance. Only these can found a topic.
+    pub strong: Graph,
+}
+
+/// The texts that score highest against each.
+pub(super) fn neighbours(
+    texts: &mut Texts,
+    threads: usize,
+    caller: &mut Caller<'_>,
+) -> Result<Matches> {
+    let mut rows = Rows::new(1);
+    for text in 0..texts.len() as u32 {
+        match texts.gist(text)? {
+            Some(gist) => {
+                (caller.tick)(0.0).and_then(|()| rows.push(&[gist.as_bytes()], 0, Side::Target))
+            }
+            None => rows.push(&[texts.sources.of(text)], 0, Side::Target),
+        }?;
+    }
+    let plan = Plan {
+        threshold: 0.0,
+        exact: false,
+        threads,
+    };
+    let (scorer, input) = texts.reader.fork();
+    Search::new(scorer, input, rows, plan, caller, &mut |_, error| {
+        Err(error)
+    })?
+    .likely_neighbours(CANDIDATES, caller)
+}
+
 /// The likeness that a text has by chance with the nearest of `count` others.
-pub(super) fn chance(count: usize) -> f32 {
+fn chance(count: usize) -> f32 {
     0.12 + 0.08 * (count.min(10_000) as f32).log10()
 }
 
-/// Every link is listed at both its ends.
-pub(super) fn link(texts: &Texts, neighbours: &Matches, tick: Tick<'_>) -> Result<Graph> {
-    let count = texts.len() as u32;
-    let rarity = |&frequency: &u32| ((count + 1) as f32 / frequency as f32).ln().powi(2);
-    let squares = memory::collect(texts.frequencies.iter().map(rarity))?;
-    let length = |text| {
-        texts
-            .words
-            .of(text)
-            .iter()
-            .map(|&word| squares[word as usize])
-            .sum::<f32>()
-            .sqrt()
-    };
-    let lengths = memory::collect((0..count).map(length))?;
-    let (mut own, mut links) = (memory::filled(0.0, squares.len())?, Vec::new());
-    for text in 0..count {
+pub(super) fn link(
+    texts: &Texts,
+    vectors: &[Direction],
+    neighbours: &Matches,
+    tick: Tick<'_>,
+) -> Result<Links> {
+    let (mut wording, chance) = (Wording::new(texts)?, chance(texts.len()));
+    let mut links = Vec::new();
+    for text in 0..texts.len() as u32 {
         tick()?;
-        let words = texts.words.of(text);
-        words
-            .iter()
-            .for_each(|&word| own[word as usize] = squares[word as usize]);
-        let likeness = |(other, score): (u32, f64)| {
-            let shared: f32 = texts
-                .words
-                .of(other)
-                .iter()
-                .map(|&word| own[word as usize])
-                .sum();
-            let cosine =
-                shared / (lengths[text as usize] * lengths[other as usize]).max(f32::MIN_POSITIVE);
-            (other, score as f32 + WORDS * cosine)
-        };
-        let mut near: Vec<_> = neighbours
-            .partners(text)?
-            .into_iter()
-            .map(likeness)
-            .collect();
-        words.iter().for_each(|&word| own[word as usize] = 0.0);
-        near.retain(|link| link.1 >= WEAK * chance(texts.len()));
-        near.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for &(other, likeness) in near.iter().take(LINKS) {
-            memory::push(&mut links, (text, other, likeness * likeness))?;
+        let near = neighbours.partners(text)?;
+        let mut ranked = Vec::with_capacity(near.len());
+        wording.compare(text, near.into_iter(), |other, score, words| {
+            let likeness = score as f32 + WORDS * words;
+            let agreement = cosine(&vectors[text as usize], &vectors[other as usize]);
+            ranked.push((likeness + VECTORS * agreement, other, likeness / chance));
+        });
+        ranked.retain(|link| link.2 >= WEAK);
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (rank, &(_, other, strength)) in ranked.iter().take(LINKS).enumerate() {
+            let weight = 3.0 / (3 + rank) as f32 * strength.min(1.0).powi(2);
+            memory::push(&mut links, (text, other, weight, strength >= 1.0))?;
         }
     }
-    let ends = links
-        .iter()
-        .flat_map(|&(a, b, weight)| [(a, (b, weight)), (b, (a, weight))]);
-    Lists::gather(texts.len(), ends)
+    let graph = |only_strong: bool| {
+        let chosen = links.iter().filter(move |link| link.3 || !only_strong);
+        let ends = chosen.flat_map(|&(a, b, weight, _)| [(a, (b, weight)), (b, (a, weight))]);
+        Lists::gather(texts.len(), ends)
+    };
+    Ok(Links {
+        all: graph(false)?,
+        strong: graph(true)?,
+    })
 }
 
-/// The links that are better than chance. Only these can found a topic.
-pub(super) fn strong(graph: &Graph) -> Result<Graph> {
-    let (least, mut strong) = (chance(graph.len()).powi(2), Graph::default());
-    for text in 0..graph.len() as u32 {
-        strong.push(&memory::collect(
-            graph
-                .of(text)
-                .iter()
-                .copied()
-                .filter(|link| link.1 >= least),
-        )?)?;
+/// The texts as sets of words, each weighed by its rarity.
+struct Wording<'a> {
+    texts: &'a Texts,
+    /// The square of each word's weight, and the same again while the text in hand has the word.
+    squares: Vec<f32>,
+    held: Vec<f32>,
+    lengths: Vec<f32>,
+}
+
+impl<'a> Wording<'a> {
+    fn new(texts: &'a Texts) -> Result<Self> {
+        let square = |word| (texts.rarity(word) * texts.weight(word)).powi(2);
+        let squares = memory::collect((0..texts.frequencies.len() as u32).map(square))?;
+        let length = |text| total(texts.words.of(text), &squares).sqrt();
+        Ok(Self {
+            texts,
+            lengths: memory::collect((0..texts.len() as u32).map(length))?,
+            held: memory::filled(0.0, squares.len())?,
+            squares,
+        })
     }
-    Ok(strong)
+
+    /// Calls `visit` with each of `others`, its score, and the cosine of its words with the text's.
+    fn compare(
+        &mut self,
+        text: u32,
+        others: impl Iterator<Item = (u32, f64)>,
+        mut visit: impl FnMut(u32, f64, f32),
+    ) {
+        let own = self.texts.words.of(text).iter().map(|&word| word as usize);
+        own.clone()
+            .for_each(|word| self.held[word] = self.squares[word]);
+        for (other, score) in others {
+            let shared = total(self.texts.words.of(other), &self.held);
+            let lengths = self.lengths[text as usize] * self.lengths[other as usize];
+            visit(other, score, shared / lengths.max(f32::MIN_POSITIVE));
+        }
+        own.for_each(|word| self.held[word] = 0.0);
+    }
+}
+
+fn total(words: &[u32], weights: &[f32]) -> f32 {
+    words.iter().map(|&word| weights[word as usize]).sum()
 }

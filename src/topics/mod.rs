@@ -4,6 +4,7 @@
 //! Rows then move to the topic whose words suit them best, topics that are alike merge, and each is
 //! named by the phrase that sets it apart. No step is random, or depends on the number of threads.
 
+mod adapting;
 mod communities;
 mod finding;
 mod links;

@@ -7,7 +7,6 @@ use super::texts::{Texts, cosine, members};
 use crate::Result;
 use crate::lexicon::kernel::Direction;
 use crate::search::memory;
-use crate::text::Key;
 use std::cmp::Reverse;
 
 /// The most texts of a topic that are read.
@@ -30,8 +29,8 @@ const IN_TWO_PARTS: f32 = 0.62;
 #[derive(Default)]
 struct Sample {
     phrases: Phrases,
-    /// For each word, the rows that have it and its importance.
-    words: foldhash::HashMap<u32, (f32, f32)>,
+    /// For each word, the rows that have it.
+    words: foldhash::HashMap<u32, f32>,
     rows: f32,
 }
 
@@ -50,16 +49,14 @@ impl Sample {
             tick()?;
             texts.reader.read(texts.sources.of(text))?;
             let copies = texts.copies[text as usize] as f32;
-            let number = |key: &Key| texts.word_numbers.get(key).copied().unwrap_or(0);
             for word in texts.reader.uses.iter().take(WORDS_READ) {
-                sample.words.entry(number(&word.key)).or_default().1 = word.importance;
+                sample.words.entry(texts.number(word)).or_default();
             }
             for &word in texts.words.of(text) {
-                sample.words.entry(word).and_modify(|word| word.0 += copies);
+                sample.words.entry(word).and_modify(|rows| *rows += copies);
             }
             sample.rows += copies;
-
-            phrases::collect(&texts.reader, text, number, &mut sample.phrases);
+            phrases::collect(texts, text, &mut sample.phrases);
         }
         Ok(sample)
     }
@@ -91,7 +88,8 @@ pub(super) fn names(
         let rival = others
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .map(|rival| rival.0);
-        let weigh = |(&word, &(rows, importance)): (&u32, &(f32, f32))| {
+        let weigh = |(&word, &rows): (&u32, &f32)| {
+            let importance = texts.importances[word as usize];
             let outside = texts.frequencies[word as usize] - counts.of(topic, word);
             let in_rest = outside as f32 / (texts.len() - own.len()).max(1) as f32;
             let in_rival = rival.map_or(0.0, |rival| {
@@ -131,7 +129,7 @@ fn parts<'a>(
             .iter()
             .max_by(|a, b| weight(a).total_cmp(&weight(b)))?;
         // Of the rows with its chief word, the share that have the whole phrase. One may be a slip.
-        let usage = ((rows - 0.5) / (sample.words.get(chief)?.0 - 0.5)).min(1.0);
+        let usage = ((rows - 0.5) / (sample.words.get(chief)? - 0.5)).min(1.0);
         // An identifier in camel case is read as many words, but takes the room of several.
         let crowding = (words.len() as f32 / length as f32).max(1.0).sqrt();
         let sum: f32 = distinct(words.iter().copied()).iter().map(weight).sum();

@@ -1,8 +1,7 @@
 //! The phrases of some texts that could name them.
 
-use super::texts::Reader;
+use super::texts::Texts;
 use crate::reading::Class;
-use crate::text::Key;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
@@ -43,12 +42,8 @@ impl Phrase {
 }
 
 /// Adds each run of written words that could stand alone, from the text `id` that was just read.
-pub(super) fn collect(
-    reader: &Reader,
-    id: u32,
-    number: impl Fn(&Key) -> u32,
-    phrases: &mut Phrases,
-) {
+pub(super) fn collect(texts: &Texts, id: u32, phrases: &mut Phrases) {
+    let reader = &texts.reader;
     let (text, uses) = (
         reader.sentence.text(),
         &reader.uses[..reader.uses.len().min(WORDS_READ)],
@@ -87,7 +82,7 @@ pub(super) fn collect(
                 .any(|word| word.class >= Class::Word);
             let words: Words = uses[first..=last]
                 .iter()
-                .map(|word| number(&word.key))
+                .map(|word| texts.number(word))
                 .collect();
             if (opens && closes && has_content || is_all_small) && seen.insert(words.clone()) {
                 let phrase = phrases.entry(words).or_default();

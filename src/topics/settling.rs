@@ -3,13 +3,12 @@
 //! The words count as in naive Bayes, so a topic's own key words decide a text between two topics.
 
 use super::communities::{Graph, Tally};
-use super::links::chance;
 use super::texts::Texts;
 use super::{NONE, Tick};
 use crate::Result;
 use crate::search::memory;
 
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 2;
 /// The weight of a word's evidence, beside 1 for the links. Words are far from independent.
 const WORDS: f32 = 0.3;
 /// A longer text's words count for no more than this many.
@@ -18,8 +17,8 @@ const LENGTH: f32 = 15.0;
 const PRIOR: f32 = 100.0;
 /// The share of a text's links that must lead to a topic before it leaves no topic for that one.
 const TO_JOIN: f32 = 0.25;
-/// Those links must also weigh this much, beside 1 for one that is as good as chance.
-const LEAST_TO_JOIN: f32 = 1.25;
+/// Those links must also weigh this much, beside 1 for a best one that is as good as chance.
+const LEAST_TO_JOIN: f32 = 1.0;
 
 /// How many texts of each topic have each word.
 pub(super) struct Counts {
@@ -67,7 +66,6 @@ pub(super) fn settle(
 ) -> Result<()> {
     let mut counts = Counts::new(texts, topic_of, tick)?;
     let prior = PRIOR / texts.words.values().len() as f32;
-    let least_to_join = LEAST_TO_JOIN * chance(texts.len()).powi(2);
     let (mut tally, mut choices) = (Tally::new(topic_of.len())?, Vec::new());
     for text in (0..ROUNDS).flat_map(|_| 0..texts.len() as u32) {
         tick()?;
@@ -79,7 +77,7 @@ pub(super) fn settle(
             .filter(|link| link.0 != NONE)
             .for_each(|(topic, weight)| tally.add(topic, weight));
         let to_join =
-            || (TO_JOIN * links.iter().map(|link| link.1).sum::<f32>()).max(least_to_join);
+            || (TO_JOIN * links.iter().map(|link| link.1).sum::<f32>()).max(LEAST_TO_JOIN);
         let least = if old == NONE { to_join() } else { 0.0 };
         choices.clear();
         choices.extend(tally.drain().filter(|choice| choice.1 >= least));

@@ -2,8 +2,8 @@
 
 use crate::annotation::{self, Input};
 use crate::lexicon::kernel::{self, Direction};
-use crate::measure::sentence_for;
-use crate::reading::Class;
+use crate::measure::{WordId, sentence_for};
+use crate::reading::{Class, Word};
 use crate::score::Scorer;
 use crate::search::memory::{self, Lists};
 use crate::text::{Key, Sentence};
@@ -12,13 +12,23 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 const CACHE_BYTES: usize = 32 << 20;
+/// The most words by which a text's neighbours are found.
+const GIST: usize = 32;
 
 /// A word at its place in a text.
 pub(super) struct Use {
-    pub key: Key,
+    id: WordId,
+    key: Key,
     pub bytes: Range<usize>,
-    pub importance: f32,
+    importance: f32,
     pub class: Class,
+}
+
+/// A word of a text, how often it stands there, and its first place.
+struct Counted {
+    word: u32,
+    times: f32,
+    first: usize,
 }
 
 /// Reads one text after another.
@@ -48,6 +58,7 @@ impl Reader {
             .extend(text.reading.items.iter().filter_map(|item| {
                 let (word, tokens) = (&self.scorer.words()[item.word], tokens.get(item.tokens())?);
                 Some(Use {
+                    id: item.word,
                     key: word.key,
                     bytes: tokens.first()?.source().start..tokens.last()?.source().end,
                     importance: word.importance,
@@ -55,6 +66,11 @@ impl Reader {
                 })
             }));
         Ok(text.reading.pooled.direction)
+    }
+
+    /// What the model knows of one of those words.
+    fn word(&self, at: usize) -> &Word {
+        &self.scorer.words()[self.uses[at].id]
     }
 }
 
@@ -70,7 +86,8 @@ pub(crate) struct Texts {
     pub(super) of_row: Vec<u32>,
     /// How many texts have each word.
     pub(super) frequencies: Vec<u32>,
-    pub(super) word_numbers: foldhash::HashMap<Key, u32>,
+    pub(super) importances: Vec<f32>,
+    word_numbers: foldhash::HashMap<Key, u32>,
     by_hash: foldhash::HashMap<u64, u32>,
 }
 
@@ -89,6 +106,7 @@ impl Texts {
             copies: Vec::new(),
             of_row: Vec::new(),
             frequencies: Vec::new(),
+            importances: Vec::new(),
             word_numbers: Default::default(),
             by_hash: Default::default(),
         }
@@ -109,18 +127,20 @@ impl Texts {
             .or_insert(next);
         if text == next {
             let mut words = Vec::with_capacity(keys.len());
-            for key in keys {
+            for word in &self.reader.uses {
                 let next = self.word_numbers.len() as u32;
                 memory::reserve_key(&mut self.word_numbers)?;
-                words.push(*self.word_numbers.entry(Key(key)).or_insert(next));
+                let number = *self.word_numbers.entry(word.key).or_insert(next);
+                if number == next {
+                    memory::push(&mut self.frequencies, 0)?;
+                    memory::push(&mut self.importances, word.importance)?;
+                }
+                words.push(number);
             }
             words.sort_unstable();
             words.dedup();
             for &word in &words {
-                match self.frequencies.get_mut(word as usize) {
-                    Some(count) => *count += 1,
-                    None => memory::push(&mut self.frequencies, 1)?,
-                }
+                self.frequencies[word as usize] += 1;
             }
             self.words.push(&words)?;
             self.sources.push(source)?;
@@ -135,15 +155,78 @@ impl Texts {
         self.copies.len()
     }
 
-    /// The direction and length of the weighted sum of some texts.
-    pub(super) fn sum(
-        &self,
-        texts: impl Iterator<Item = u32>,
-        weight: impl Fn(u32) -> f32,
-    ) -> Result<(Direction, f32)> {
-        let parts = texts.map(|text| (&self.directions[text as usize], weight(text)));
-        Ok(kernel::blend(&memory::collect(parts)?))
+    /// How much a word can say of a theme: little if it is a small word, or if few texts have it.
+    pub(super) fn weight(&self, word: u32) -> f32 {
+        let texts = self.frequencies[word as usize] as f32;
+        self.importances[word as usize].sqrt() * texts / (texts + 2.0)
     }
+
+    /// The inverse document frequency of a word.
+    pub(super) fn rarity(&self, word: u32) -> f32 {
+        ((self.len() + 1) as f32 / self.frequencies[word as usize] as f32).ln()
+    }
+
+    /// The most telling words of a long text, in order; none for a short one. Scoring two texts
+    /// costs the product of their lengths, and the rest of a long one only blurs its theme.
+    pub(super) fn gist(&mut self, text: u32) -> Result<Option<String>> {
+        if self.words.of(text).len() <= GIST && self.sources.of(text).len() <= 16 * GIST {
+            return Ok(None);
+        }
+        let counted = self.count_words(text)?.into_iter();
+        let merit = |Counted { word, times, first }| {
+            let weight = self.weight(word) * self.importances[word as usize].sqrt();
+            (weight * self.rarity(word).min(2.0) * times.sqrt(), first)
+        };
+        let mut words: Vec<_> = counted.map(merit).collect();
+        words.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let least = words.first().map_or(0.0, |best| best.0 / 20.0);
+        words.retain(|word| word.0 >= least);
+        words.truncate(GIST);
+        words.sort_unstable_by_key(|word| word.1);
+        let said = words
+            .iter()
+            .map(|word| self.reader.word(word.1).said.as_str());
+        // The full stop keeps it from being taken for JSON.
+        Ok(Some(said.fold(".".into(), |gist, word| gist + " " + word)))
+    }
+
+    /// The direction of a text with each word at its [`weight`](Self::weight).
+    pub(super) fn thematic_direction(&mut self, text: u32) -> Result<Direction> {
+        let counted = self.count_words(text)?;
+        let parts = counted.iter().map(|one| {
+            let direction = &*self.reader.word(one.first).direction;
+            (direction, self.weight(one.word) * one.times.sqrt())
+        });
+        Ok(kernel::blend(&memory::collect(parts)?).0)
+    }
+
+    /// Reads a text again, and lists its distinct words.
+    fn count_words(&mut self, text: u32) -> Result<Vec<Counted>> {
+        self.reader.read(self.sources.of(text))?;
+        let places = self.reader.uses.iter().enumerate();
+        let mut places = memory::collect(places.map(|(at, word)| (self.number(word), at)))?;
+        places.sort_unstable();
+        memory::collect(places.chunk_by(|a, b| a.0 == b.0).map(|uses| Counted {
+            word: uses[0].0,
+            times: uses.len() as f32,
+            first: uses[0].1,
+        }))
+    }
+
+    /// The number of a word of a text that was added.
+    pub(super) fn number(&self, word: &Use) -> u32 {
+        self.word_numbers.get(&word.key).copied().unwrap_or(0)
+    }
+}
+
+/// The direction and length of the weighted sum of some of `vectors`.
+pub(super) fn sum(
+    vectors: &[Direction],
+    chosen: impl Iterator<Item = u32>,
+    weight: impl Fn(u32) -> f32,
+) -> Result<(Direction, f32)> {
+    let parts = chosen.map(|at| (&vectors[at as usize], weight(at)));
+    Ok(kernel::blend(&memory::collect(parts)?))
 }
 
 /// The texts of each topic, given the topic of each text. Those of none are left out.
