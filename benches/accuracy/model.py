@@ -58,7 +58,6 @@ def graded(_: Run) -> str:
     """Graded similarity beside embeddings: Pearson."""
     return comparison(
         [
-            ("sts_score", "STS 2012-14 †", on_year("201[234]")),
             ("sts_score", "STS 2015", on_year("2015")),
             ("sts_score", "STS 2016", on_year("2016")),
             ("sts_score", "SemRel dev †", on_file("semrel-dev", PEARSON)),

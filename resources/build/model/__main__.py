@@ -43,7 +43,7 @@ def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
 
 def build_table(nltk_data: Path, data: Path, work: Path, out: Path) -> None:
     """Distil a table from each teacher, merge them, retrofit the result and add phrases."""
-    texts = [text for _, text in corpus.build(nltk_data / "corpora", data, SEED)]
+    texts = corpus.build(nltk_data / "corpora", data, SEED)
     sentences = reading.words(texts)
     pieces = vocabulary.word_pieces()
     added = vocabulary.added_words(sentences, pieces)

@@ -1,4 +1,4 @@
-"""The sentences that the table is distilled on. Each source's terms are in docs/model.md."""
+"""The sentences that the table is distilled on. resources/model/NOTICE has each one's terms."""
 
 import gzip
 import html
@@ -156,8 +156,8 @@ def lot(text: str) -> float:
     return xxh3_64_intdigest(text.encode()) / 2**64
 
 
-def build(corpora: Path, data: Path, seed: int) -> list[tuple[str, str]]:
-    """Return distinct (source, sentence) rows, none of which is in a set that is judged on.
+def build(corpora: Path, data: Path, seed: int) -> list[str]:
+    """Return distinct sentences, none of which is in a set that is judged on.
 
     The order is random, but short sentences tend to come first: they teach more for their cost.
     """
@@ -178,5 +178,5 @@ def build(corpora: Path, data: Path, seed: int) -> list[tuple[str, str]]:
                 kept.append((lot(key), words, tidy(line)))
         priority = TABLE_PRIORITY if source in TABLES else 1
         for _, words, text in sorted(kept)[:quota]:
-            rows.append((lot(text) * (words + 6) / priority, source, text))
-    return [(source, text) for _, source, text in sorted(rows)]
+            rows.append((lot(text) * (words + 6) / priority, text))
+    return [text for _, text in sorted(rows)]

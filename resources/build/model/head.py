@@ -28,7 +28,7 @@ def score(weights: Array, features: Array) -> Array:
 
 
 def tied(free: Array) -> Array:
-    """Give the cosine and the coverage one weight. The pairs are too few to part them."""
+    """Give the cosine and the coverage one weight."""
     return np.concatenate([free[:1], free])
 
 

@@ -7,8 +7,8 @@ Pair = tuple[float, str, str]
 
 STATEMENTS = Path(__file__).parents[2] / "labelled"
 #: Nothing is fitted to these or chosen by them.
-REPORT_ONLY = ("sts/2015-*", "sts/2016-*", "pairs/pit-dev*", "pairs/msrp-test*", "pairs/sick-test*")
-DEVELOPMENT = ("pairs/semrel-dev*", "pairs/quora-dev*", "pairs/paws-dev*")
+REPORT_ONLY = ("sts/2015-*", "sts/2016-*", "pairs/msrp-test*", "pairs/sick-test*")
+DEVELOPMENT = ("pairs/semrel-dev*", "pairs/pit-dev*", "pairs/quora-dev*", "pairs/paws-dev*")
 
 
 def read(data: Path, *patterns: str) -> dict[str, list[Pair]]:
