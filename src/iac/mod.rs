@@ -121,6 +121,7 @@ impl Iac {
     }
 
     /// Whether [`Measure::fetch`] must see every pair, and not just every text.
+    #[doc(hidden)]
     pub fn reads_pairs(&self) -> bool {
         matches!(self.similarities, Similarities::Trigrams(_))
     }
@@ -133,6 +134,7 @@ impl Iac {
 
     /// The score if the lemmas that do not cancel were about as similar as they ever are. It needs
     /// no backend, and is not a bound.
+    #[doc(hidden)]
     pub fn hopeful_score(a: &IacText, b: &IacText) -> f64 {
         let left = unshared(a, b).map(|only| only.len());
         let rows = left[0].min(left[1]) as f64;

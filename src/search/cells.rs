@@ -9,9 +9,12 @@ use super::signs::{self, Bits};
 use super::sought::Sought;
 use super::workers::Crew;
 use crate::Result;
+use crate::prefetch::prefetch_all;
 
-/// The entries in a cell, until finding the cells would cost more than scanning them.
+/// The entries in a cell, as long as that makes no more cells than so many times the root of the
+/// entries. Past that, finding the cells would cost more than scanning them.
 const SIZE: usize = 160;
+const PER_ROOT: usize = 4;
 /// The centres are moved so often, each time to the middle of about so many entries.
 const ROUNDS: usize = 3;
 const SAMPLE: usize = 16;
@@ -48,7 +51,7 @@ impl Cells {
         count: usize,
         signs: impl Fn(u32) -> &'a Bits + Sync,
     ) -> Result<Self> {
-        let cells = count.div_ceil(SIZE).min(4 * count.isqrt());
+        let cells = count.div_ceil(SIZE).min(PER_ROOT * count.isqrt());
         // Evenly spread over the table, and other ones in each round.
         let sample = |size: usize, round: usize| {
             let signs = &signs;
@@ -94,12 +97,19 @@ impl Cells {
         distances.clear();
         entries.clear();
         let most = CROWDED * SIZE.max(self.entries.values().len() / self.centres.len());
-        for &cell in places.iter().take(2 * scan.cells) {
+        places.truncate(2 * scan.cells);
+        // Cells are too short for the processor to see by itself what will be read next.
+        (places.iter()).for_each(|&cell| prefetch_all(self.entries.of(cell), SIZE));
+        let mut last: &[Bits] = &[];
+        for &cell in &*places {
             let all = self.entries.of(cell);
             let part = sought.part(all, |&entry| entry, most);
-            memory::extend(entries, &all[part.clone()])?;
-            measure(&self.signs.of(cell)[part], own, distances)?;
+            let next = &self.signs.of(cell)[part.clone()];
+            prefetch_all(next, SIZE);
+            memory::extend(entries, &all[part])?;
+            measure(std::mem::replace(&mut last, next), own, distances)?;
         }
+        measure(last, own, distances)?;
         select(distances, scan.entries, scan.reach, places)?;
         let near = places.iter().map(|&place| entries[place as usize]);
         memory::reserve(met, near.len())?;

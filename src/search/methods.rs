@@ -109,6 +109,7 @@ impl Findable for Iac {
             floor: (threshold as f32 - 0.35) / 0.65,
             step: 0.01,
             reward: 0.0,
+            grace: 0.0,
             vectors: false,
             numbers: false,
             trims: false,
@@ -156,6 +157,7 @@ impl Findable for Scorer {
             floor: 0.65 + 1.5 * (threshold as f32 - 0.85),
             step: 0.01,
             reward: 0.0,
+            grace: 0.0,
             vectors: true,
             numbers: false,
             trims: false,
@@ -190,15 +192,24 @@ impl Findable for Judge {
                 .figures(&judge.words)
                 .for_each(|key| draft.number(key));
         };
+        // Texts whose vectors are far apart stay just under the default threshold.
+        let above = (threshold - same::DEFAULT_THRESHOLD) as f32;
+        let floor = if above >= 0.0 {
+            0.5 + 0.3 * above
+        } else {
+            0.38 + 0.4 * above
+        };
         let limits = Limits {
             gauge: Gauge {
-                unshared: 0.3,
+                unshared: 0.2,
                 long_unshared: 0.9,
                 brevity: 0.0,
             },
-            floor: 0.41 + 0.45 * (threshold as f32 - 0.8),
-            step: 0.004,
-            reward: 0.1,
+            floor,
+            step: 0.002,
+            reward: 0.055,
+            // A slip, initials or a phrase may match a word whose vector is quite another.
+            grace: 0.12,
             vectors: true,
             // A conflict keeps a score under one half.
             numbers: threshold >= 0.5,

@@ -33,6 +33,8 @@ pub struct Limits {
     /// How far each failure raises it, and how far the first match lowers it.
     pub(super) step: f32,
     pub(super) reward: f32,
+    /// An entry with nothing over the floor tries its closest, if that is under by no more than this.
+    pub(super) grace: f32,
     /// Whether its sketches have vectors.
     pub(super) vectors: bool,
     /// Whether numbers that differ keep a pair under the threshold.
@@ -47,7 +49,7 @@ const VERY_FEW: usize = 200;
 /// Matches lower an entry's floor by at most this many times the reward for the first.
 const MOST_REWARDS: f32 = 2.0;
 /// What only its vector brings shares few words, and so needs signs that are this much closer.
-const CELLS_MARGIN: u32 = 12;
+const CELLS_MARGIN: u32 = 10;
 
 /// How much work an entry usually takes.
 #[derive(Debug, Clone, Copy)]
@@ -92,8 +94,8 @@ impl Effort {
                     skipped: 0.6,
                 },
                 postings: 300,
-                cells: 16,
-                brought: 100,
+                cells: 10,
+                brought: 60,
                 few: FEW,
                 gauged: usize::MAX,
                 outdone: 8,
@@ -220,19 +222,18 @@ impl Nearby {
         Ok(index)
     }
 
-    /// The least closeness that is worth a look, and the distance of signs that goes with it.
-    fn floor(&self, sought: &Sought<'_>) -> (f32, u32) {
+    /// The least closeness that is worth a look.
+    fn floor(&self, sought: &Sought<'_>) -> f32 {
         let rewards = (sought.matches as f32).sqrt().min(MOST_REWARDS);
-        let floor = self.limits.floor - self.limits.reward * rewards;
-        (floor, signs::reach(floor + SIGNS_MARGIN))
+        self.limits.floor - self.limits.reward * rewards
     }
 
     pub fn patience(&self, sought: &Sought<'_>, failures: usize) -> Patience {
         Patience {
-            floor: self.floor(sought).0,
+            floor: self.floor(sought),
             step: self.limits.step,
             failures,
-            earned: 4,
+            earned: 6,
             outdone: self.effort.outdone,
         }
     }
@@ -247,7 +248,7 @@ impl Nearby {
         }
     }
 
-    /// Adds the candidates to `found`, in no order.
+    /// Puts the candidates in `found`, which is empty, in no order.
     pub fn candidates(
         &self,
         sought: &Sought<'_>,
@@ -255,17 +256,27 @@ impl Nearby {
         found: &mut Vec<(f32, u32)>,
     ) -> Result<()> {
         scratch.met.clear();
-        let (floor, reach) = self.floor(sought);
+        let (floor, reach) = (self.floor(sought), |floor| {
+            signs::reach(floor + SIGNS_MARGIN)
+        });
         if self.postings.is_some() && sought.range.len() > VERY_FEW {
             self.meet_by_words(sought, scratch)?;
-            self.meet_by_vectors(sought, reach, scratch)?;
+            self.meet_by_vectors(sought, reach(floor), scratch)?;
         } else {
             (scratch.met).extend(sought.range.clone().filter(|&other| sought.wants(other)));
         }
         scratch.near.clear();
         memory::reserve(&mut scratch.near, scratch.met.len())?;
         memory::reserve(found, scratch.met.len())?;
-        sift(self, sought, (floor, reach as i32), scratch, found);
+        let least = floor.min(self.limits.floor - self.limits.grace);
+        sift(self, sought, (least, reach(least) as i32), scratch, found);
+        let closest = found
+            .iter_mut()
+            .reduce(|a, b| if b.0 > a.0 { b } else { a });
+        if let Some((closeness, _)) = closest {
+            *closeness = closeness.max(floor);
+        }
+        found.retain(|one| one.0 >= floor);
         Ok(())
     }
 
@@ -368,7 +379,7 @@ fn sift(
             Some((a, b, true)) => a.closeness(b, gauge),
             Some((a, b, false)) => {
                 let whole = own.closeness(other, gauge);
-                whole.min((0.5 * (whole + a.closeness(b, gauge))).max(floor))
+                whole.min((0.5 * (whole + a.closeness(b, gauge))).max(index.limits.floor))
             }
         };
         if closeness >= floor {

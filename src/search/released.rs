@@ -107,6 +107,7 @@ pub trait Searchable: Measure {
                     floor: 0.9 * floor,
                     step: 0.0,
                     reward: 0.0,
+                    grace: 0.0,
                     vectors: true,
                     numbers: false,
                     trims: false,

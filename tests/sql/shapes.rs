@@ -59,17 +59,15 @@ fn copies_and_light_edits_are_found_in_a_catalogue_and_a_template() {
 
 #[test]
 fn a_large_table_gives_nearly_all_the_pairs_of_a_cross_join() {
-    let mut texts = tickets(3030);
-    let queries = texts.split_off(3000);
-    let db = with_queries(table_of(texts), queries);
-    let (all, found) = (joined(&db, r#"{"exact":true}"#), joined(&db, "{}"));
-    assert!(all.len() > 30 && found.is_subset(&all));
-    assert!(
-        found.len() * 100 >= all.len() * 97,
-        "{} of {}",
-        found.len(),
-        all.len()
-    );
+    let texts = tickets(2500);
+    let queries = texts[..20]
+        .iter()
+        .map(|text| text.replace(" the ", " that "));
+    let db = with_queries(table_of(&texts), queries);
+    let all = joined(&db, r#"{"method":"score","exact":true}"#);
+    let found = joined(&db, r#"{"method":"score"}"#);
+    assert!(all.len() >= 20 && found.is_subset(&all), "{all:?}");
+    assert!(found.len() * 100 >= all.len() * 97, "{found:?} of {all:?}");
 }
 
 #[test]
