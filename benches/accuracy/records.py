@@ -3,17 +3,16 @@
 import json
 import random
 import re
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from functools import partial
 from statistics import mean
 from typing import Any
 
-from .. import data, peers
+from .. import data, heads, peers
 from ..host import Database
 from ..report import Run, fraction, table
+from .merging import auc
 
 SETS = {"Abt-Buy": "abt-buy", "Amazon-Google": "amazon-google", "DBLP-ACM": "dblp-acm"}
 PARTNERS = 3
@@ -146,42 +145,23 @@ def records(_: Run) -> str:
     return table(["System", *SETS], rows)
 
 
-def auc(scores: Any, same: Any) -> float:
-    """The chance that a duplicate outscores a different pair. A tie counts half."""
-    import numpy as np
-
-    return float(np.sign(scores[same, None] - scores[~same]).mean() + 1) / 2
-
-
 def refitted(name: str) -> list[str]:
     """The row of one labelled table. Its head is one that was fitted on the other tables."""
-    import numpy as np
-    from same import network
-    from same.data import HELD_OUT, examined
-
     pairs = [pair for pair in data.pairs(f"labelled/{name}") if pair.gold != 1]
-    head, features = network.load(HELD_OUT, name), examined(pairs)
-    logits = head.logits(np.nan_to_num(features[:, 2:])).tolist()
-    judged = [(a, b, logit, gold == 2) for (gold, a, b), logit in zip(pairs, logits, strict=True)]
     places = range(len(pairs))
     draws = [random.Random(n).sample(places, STATEMENT_LABELS) for n in range(STATEMENT_DRAWS)]
-    command = ["cargo", "run", "--quiet", "--example", "refit_same"]
-    feed = json.dumps([judged, draws]).encode()
-    fitted = json.loads(subprocess.check_output(command, input=feed, cwd=data.ROOT))
 
-    same, figures = np.array([pair[3] for pair in judged]), []
-    for draw, scores in zip(draws, fitted, strict=True):
-        rest = np.delete(places, draw)
-        figures.append(
-            [auc(it[rest], same[rest]) for it in (head.scores(features), np.array(scores))]
-        )
-    before, after = np.mean(figures, 0)
-    gains = [after - before, np.diff(figures).min()]
-    return [f"`{name}`", fraction(before, 3), fraction(after, 3), *(f"{it:+.3f}" for it in gains)]
+    def on_the_rest(scores: Sequence[float], draw: Sequence[int]) -> float:
+        return auc([(scores[at], pairs[at].gold > 0) for at in set(places) - set(draw)])
+
+    before = list(map(partial(on_the_rest, heads.held_out_scores(name, pairs)), draws))
+    after = list(map(on_the_rest, heads.refitted_scores(name, pairs, draws), draws))
+    gains = [new - old for old, new in zip(before, after, strict=True)]
+    means = (fraction(mean(figures), 3) for figures in (before, after))
+    return [f"`{name}`", *means, f"{mean(gains):+.3f}", f"{min(gains):+.3f}"]
 
 
 def fitting(_: Run) -> str:
     """What 150 labels add to sts_same on a table that it never saw: AUC."""
-    sys.path.append(str(data.ROOT / "resources" / "build"))
     names = sorted(file.stem for file in data.path("labelled").glob("*.tsv"))
     return table(["Table", "Before", "After", "Gain", "In the worst draw"], map(refitted, names))

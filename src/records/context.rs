@@ -79,6 +79,37 @@ impl Candidate {
     }
 }
 
+/// How far a pair is ahead of a rival, in units that suit the network.
+#[derive(Clone, Copy)]
+struct Lead {
+    evidence: f32,
+    letters: f32,
+}
+
+impl Lead {
+    fn over(pair: &Candidate, evidence: f32, letters: f32) -> Self {
+        Self {
+            evidence: (pair.evidence - evidence).clamp(-8.0, 8.0) / 4.0,
+            letters: (pair.letters - letters).clamp(-0.4, 0.4) * 2.5,
+        }
+    }
+
+    fn min(self, other: Self) -> Self {
+        Self {
+            evidence: self.evidence.min(other.evidence),
+            letters: self.letters.min(other.letters),
+        }
+    }
+
+    fn max(self, other: Self) -> Self {
+        Self {
+            evidence: self.evidence.max(other.evidence),
+            letters: self.letters.max(other.letters),
+        }
+    }
+}
+
+/// All the candidates of a search.
 pub(super) struct Field<'a> {
     pub table: &'a Table,
     network: &'a Network,
@@ -234,10 +265,9 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The leads of a pair for one of its rows: in evidence and in letters, over any rival and over
-    /// a distinct one.
-    fn leads(&self, pair: &Candidate, row: u32) -> [f32; 4] {
-        let (partner, mut best) = (pair.other(row), [NO_RIVAL, 0.0, NO_RIVAL, 0.0]);
+    /// The leads of a pair for one of its rows: over any rival, and over a distinct one.
+    fn leads(&self, pair: &Candidate, row: u32) -> [Lead; 2] {
+        let (partner, mut leads) = (pair.other(row), [Lead::over(pair, NO_RIVAL, 0.0); 2]);
         let ranked = self.ranked.of(row).iter();
         let rivals = ranked.map(|&at| &self.candidates[at as usize]);
         for rival in rivals.filter(|rival| rival.rows != pair.rows).take(RIVALS) {
@@ -246,20 +276,19 @@ impl<'a> Field<'a> {
                 let anew = || Candidate::new(self.table, self.network, rows);
                 self.find(rows).copied().unwrap_or_else(anew).evidence > 0.0
             };
-            for best in best.chunks_mut(2).take(if is_copy { 1 } else { 2 }) {
-                best[0] = best[0].max(rival.evidence);
-                best[1] = best[1].max(rival.letters);
+            let lead = Lead::over(pair, rival.evidence, rival.letters);
+            leads[0] = leads[0].min(lead);
+            if !is_copy {
+                leads[1] = leads[1].min(lead);
             }
         }
-        std::array::from_fn(|at| match at % 2 {
-            0 => (pair.evidence - best[at]).clamp(-8.0, 8.0) / 4.0,
-            _ => (pair.letters - best[at]).clamp(-0.4, 0.4) * 2.5,
-        })
+        leads
     }
 
     pub fn context(&self, pair: &Candidate) -> Context {
         let [x, y] = pair.rows.map(|row| self.leads(pair, row));
-        let (both, either) = (|at: usize| x[at].min(y[at]), |at: usize| x[at].max(y[at]));
+        let (both, either) = (x[0].min(y[0]), x[0].max(y[0]));
+        let (distinct_both, distinct_either) = (x[1].min(y[1]), x[1].max(y[1]));
         let is_ahead = |lead: f32| (8.0 * lead).clamp(-1.0, 1.0) / 2.0;
         let own = self.example(pair);
         let standing = self.habits.standing(pair.levels, own);
@@ -267,16 +296,16 @@ impl<'a> Field<'a> {
         Context {
             evidence: pair.evidence / 4.0,
             row_letters: pair.letters,
-            lead_both: both(0),
-            lead_either: either(0),
-            best_for_both: is_ahead(both(0)),
-            best_for_either: is_ahead(either(0)),
-            distinct_lead_both: both(2),
-            distinct_lead_either: either(2),
-            letters_lead_both: both(1),
-            letters_lead_either: either(1),
-            distinct_letters_lead_both: both(3),
-            distinct_letters_lead_either: either(3),
+            lead_both: both.evidence,
+            lead_either: either.evidence,
+            best_for_both: is_ahead(both.evidence),
+            best_for_either: is_ahead(either.evidence),
+            distinct_lead_both: distinct_both.evidence,
+            distinct_lead_either: distinct_either.evidence,
+            letters_lead_both: both.letters,
+            letters_lead_either: either.letters,
+            distinct_letters_lead_both: distinct_both.letters,
+            distinct_letters_lead_either: distinct_either.letters,
             habit_odds: standing.odds.clamp(-8.0, 6.0) / 4.0,
             habit_worst_column: standing.worst_column / 4.0,
             habit_row: standing.row / 4.0,

@@ -31,7 +31,9 @@ features! {
     /// `both` is the lesser of the two rows' values, and `either` the greater. What is `left` is
     /// in one row and not in the other.
     Pair {
+        /// The cosine of the letter groups.
         letters: 1,
+        /// The share of a row's words, by rarity, that the other has.
         covered_both: 1,
         covered_either: 1,
         shared: 1,
@@ -46,21 +48,28 @@ features! {
         name_left_either: -1,
         name_rarest_left_both: -1,
         name_rarest_left_either: -1,
+        /// The rarity of a word that stands where the other name has another.
         name_replaced: -1,
         name_start_found: 1,
+        /// The share that was found only as shortened, misspelt or in part.
         name_guessed: -1,
         name_blank: 0,
         name_length: 0,
+        /// A code counts by its rarity and its length.
         code_shared: 1,
         code_in_part: 1,
         code_altered: -1,
         codes_left_both: -1,
         codes_left_either: -1,
+        /// Codes that name one thing, unlike a postcode or a telephone number.
+        part_number_shared: 1,
+        part_numbers_left_both: -1,
         name_numbers_left_both: -1,
         name_numbers_left_either: -1,
         numbers_left_both: -1,
         name_initials_left_both: -1,
         name_initials_left_either: -1,
+        /// Words of these classes of `words.txt`.
         variants_left_both: -1,
         variants_left_either: -1,
         streets_left_both: -1,
@@ -142,6 +151,8 @@ struct Side {
     code_in_part: f32,
     code_altered: f32,
     codes_left: f32,
+    part_number_shared: f32,
+    part_numbers_left: f32,
     name_numbers_left: f32,
     numbers_left: f32,
     name_initials_left: f32,
@@ -166,6 +177,14 @@ impl Side {
             let is_code = word.shape == Shape::Code;
             if !table.is_telling(row, column) {
                 continue;
+            }
+            let has_letter = || row.spelling(word).iter().any(u8::is_ascii_alphabetic);
+            if is_code && (length >= 5 && has_letter() || length >= 6 && is_name) {
+                raise(&mut side.part_number_shared, rarity * found.credit());
+                raise(
+                    &mut side.part_numbers_left,
+                    rarity * f32::from(found.is_missing()),
+                );
             }
             match found {
                 Found::Whole if is_code => raise(&mut side.code_shared, strength),
@@ -234,6 +253,8 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
         code_altered: both(&|side| side.code_altered),
         codes_left_both: both(&|side| side.codes_left),
         codes_left_either: either(&|side| side.codes_left),
+        part_number_shared: either(&|side| side.part_number_shared),
+        part_numbers_left_both: both(&|side| side.part_numbers_left),
         name_numbers_left_both: both(&|side| side.name_numbers_left).min(1.0),
         name_numbers_left_either: either(&|side| side.name_numbers_left).min(2.0) / 2.0,
         numbers_left_both: both(&|side| side.numbers_left).min(2.0) / 2.0,

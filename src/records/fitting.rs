@@ -1,6 +1,6 @@
 //! Learns from the user's verdicts how to adjust the built-in one, and measures the gain.
 
-use super::logistic::{self, Case};
+use super::logistic::{self, Case, Prior, probability};
 use crate::Measure;
 use crate::error::{Result, invalid};
 use crate::same::{self, Evidence, Judge, Term};
@@ -14,14 +14,24 @@ pub(crate) const MAX_LABELS: usize = 200_000;
 const FOLDS: usize = 5;
 /// The most terms of a model. Those that the most pairs have are kept.
 const MAX_TERMS: usize = 2000;
+/// A smaller weight is not stored.
+const NEGLIGIBLE: f64 = 1e-6;
 
 /// How large a weight is expected to be. It takes evidence to exceed that, so few labels do no harm.
 fn spread(term: &Term) -> f64 {
     match term {
-        Term::Bias => 1.0,
-        Term::Verdict => 0.15,
-        Term::Feature(_) | Term::Column(..) => 0.4,
-        Term::Word(_) => 0.8,
+        Term::Bias => 0.5,
+        Term::Verdict => 0.2,
+        Term::Feature(_) | Term::Column(..) => 0.5,
+        Term::Word(_) => 0.7,
+    }
+}
+
+/// Most words matter little, and a few decide.
+fn prior(term: &Term) -> Prior {
+    match term {
+        Term::Word(_) => Prior::HeavyTailed,
+        _ => Prior::Normal,
     }
 }
 
@@ -96,7 +106,6 @@ impl Example {
 
 struct Known {
     term: Term,
-    spread: f64,
     /// The number of cases that have it.
     count: usize,
 }
@@ -161,20 +170,19 @@ impl Lesson {
                 &mut self.terms,
                 Known {
                     term: term.clone(),
-                    spread: spread(term),
                     count: 0,
                 },
             )?;
         }
         let place = self.places[term];
-        let known = &mut self.terms[place as usize];
-        known.count += 1;
-        Ok((place, (value * known.spread) as f32))
+        self.terms[place as usize].count += 1;
+        Ok((place, (value * spread(term)) as f32))
     }
 
     /// Fits a model, and measures it at `threshold` by cross-validation.
     pub fn fit(mut self, threshold: f64, tick: &mut dyn FnMut() -> Result<()>) -> Result<Fit> {
         self.drop_rare_terms()?;
+        let means = self.centre()?;
         self.examples.sort_by_key(|example| example.row);
         let rows = self.examples.chunk_by(|a, b| a.row == b.row);
         let folds = rows
@@ -183,10 +191,11 @@ impl Lesson {
         let examples = memory::collect(self.examples.iter().zip(folds))?;
 
         let built_in = vec![0.0; self.terms.len()];
+        let priors: Vec<_> = self.terms.iter().map(|known| prior(&known.term)).collect();
         let mut fit_without = |fold: Option<usize>| {
             let seen = examples.iter().filter(|example| Some(example.1) != fold);
             let cases = memory::collect(seen.filter_map(|seen| seen.0.judge(&built_in).1))?;
-            logistic::fit(&cases, built_in.len(), tick)
+            logistic::fit(&cases, &priors, tick)
         };
         let models = (0..FOLDS)
             .map(Some)
@@ -208,14 +217,66 @@ impl Lesson {
                 recall: of(wanted),
             }
         };
-        let named = self.terms.iter().zip(weights).filter(|term| term.1 != 0.0);
+        let shift: f64 = weights
+            .iter()
+            .zip(means)
+            .map(|(weight, mean)| weight * mean)
+            .sum();
+        let named = self
+            .terms
+            .iter()
+            .zip(weights)
+            .map(|(Known { term, .. }, weight)| {
+                let shift = if *term == Term::Bias { shift } else { 0.0 };
+                (term.to_string(), weight * spread(term) - shift)
+            });
         Ok(Fit {
             pairs: examples.len(),
-            weights: (named.map(|(it, weight)| (it.term.to_string(), weight * it.spread)))
-                .collect(),
+            weights: named.filter(|term| term.1.abs() > NEGLIGIBLE).collect(),
             after: accuracy(std::array::from_fn(|fold| &models[fold][..])),
             before: accuracy([&built_in; FOLDS]),
         })
+    }
+
+    /// Takes from each feature its mean among the doubtful pairs, and returns the means. Otherwise the
+    /// features together would be a second bias, which a few odd labels could move far.
+    fn centre(&mut self) -> Result<Vec<f64>> {
+        let is_feature = |at: u32| {
+            matches!(
+                self.terms[at as usize].term,
+                Term::Feature(_) | Term::Column(..)
+            )
+        };
+        let (mut means, mut total) = (vec![0.0; self.terms.len()], f64::MIN_POSITIVE);
+        for (case, _) in self.examples.iter().flat_map(|example| &example.cases) {
+            let doubt = probability(case.offset) * probability(-case.offset);
+            total += doubt;
+            for &(at, value) in case.features.iter().filter(|it| is_feature(it.0)) {
+                means[at as usize] += doubt * f64::from(value);
+            }
+        }
+        means.iter_mut().for_each(|mean| *mean /= total);
+        let features: Vec<_> = (0..means.len() as u32)
+            .filter(|&at| is_feature(at))
+            .collect();
+        let mut values = vec![0.0; means.len()];
+        for (case, _) in self
+            .examples
+            .iter_mut()
+            .flat_map(|example| &mut example.cases)
+        {
+            for (at, value) in case.features.extract_if(.., |it| is_feature(it.0)) {
+                values[at as usize] = value;
+            }
+            memory::reserve(&mut case.features, features.len())?;
+            case.features.extend(features.iter().map(|&at| {
+                (
+                    at,
+                    std::mem::take(&mut values[at as usize]) - means[at as usize] as f32,
+                )
+            }));
+        }
+        Ok(means)
     }
 
     /// A word of one pair alone says nothing of others.

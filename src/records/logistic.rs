@@ -51,20 +51,51 @@ fn plus(a: &[f64], times: f64, b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a + times * b).collect()
 }
 
-/// The likeliest `count` weights under a standard normal prior, by truncated Newton steps.
+/// How a weight is held near 0. Both pull alike up to a weight of about 1.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Prior {
+    Normal,
+    /// It pulls no harder beyond that, for weights of which a few are large.
+    HeavyTailed,
+}
+
+impl Prior {
+    fn cost(self, weight: f64) -> f64 {
+        match self {
+            Self::Normal => weight * weight / 2.0,
+            Self::HeavyTailed => weight.hypot(1.0),
+        }
+    }
+
+    /// The slope of the cost, over the weight.
+    fn stiffness(self, weight: f64) -> f64 {
+        match self {
+            Self::Normal => 1.0,
+            Self::HeavyTailed => weight.hypot(1.0).recip(),
+        }
+    }
+}
+
+/// The likeliest weights, one for each prior, by truncated Newton steps.
 pub(super) fn fit(
     cases: &[&Case],
-    count: usize,
+    priors: &[Prior],
     tick: &mut dyn FnMut() -> Result<()>,
 ) -> Result<Vec<f64>> {
     let cost = |weights: &[f64]| {
-        dot(weights, weights) / 2.0 + cases.iter().map(|case| case.loss(weights)).sum::<f64>()
+        let priors = priors
+            .iter()
+            .zip(weights)
+            .map(|(prior, &weight)| prior.cost(weight));
+        priors
+            .chain(cases.iter().map(|case| case.loss(weights)))
+            .sum::<f64>()
     };
-    let mut weights = vec![0.0; count];
+    let mut weights = vec![0.0; priors.len()];
     let mut least = cost(&weights);
     for _ in 0..NEWTON_STEPS {
         tick()?;
-        let step = newton_step(cases, &weights);
+        let step = newton_step(cases, priors, &weights);
         let tries = (0..20).map(|halvings| plus(&weights, -(0.5_f64.powi(halvings)), &step));
         let mut tries = tries.map(|weights| (cost(&weights), weights));
         let Some(better) = tries.find(|tried| tried.0 < least) else {
@@ -80,8 +111,14 @@ pub(super) fn fit(
 }
 
 /// Solves Hessian × step = gradient by conjugate gradients.
-fn newton_step(cases: &[&Case], weights: &[f64]) -> Vec<f64> {
-    let (mut residual, mut curvatures) = (weights.to_vec(), Vec::new());
+fn newton_step(cases: &[&Case], priors: &[Prior], weights: &[f64]) -> Vec<f64> {
+    let stiffness = priors
+        .iter()
+        .zip(weights)
+        .map(|(prior, &weight)| prior.stiffness(weight));
+    let stiffness: Vec<_> = stiffness.collect();
+    let pull = |on: &[f64]| Vec::from_iter(on.iter().zip(&stiffness).map(|(x, k)| x * k));
+    let (mut residual, mut curvatures) = (pull(weights), Vec::new());
     for case in cases {
         let likely = probability(case.logit(weights));
         case.add_to(&mut residual, likely - f64::from(case.is_true));
@@ -94,7 +131,7 @@ fn newton_step(cases: &[&Case], weights: &[f64]) -> Vec<f64> {
         if size <= enough {
             break;
         }
-        let mut bent = direction.clone();
+        let mut bent = pull(&direction);
         for (case, curvature) in cases.iter().zip(&curvatures) {
             case.add_to(&mut bent, curvature * case.dot(&direction));
         }
@@ -124,7 +161,12 @@ mod tests {
             }
         };
         let cases: Vec<_> = (0..5000).map(case).collect();
-        let weights = fit(&Vec::from_iter(&cases), 3, &mut || Ok(())).unwrap();
+        let weights = fit(
+            &Vec::from_iter(&cases),
+            &[Prior::Normal, Prior::HeavyTailed, Prior::Normal],
+            &mut || Ok(()),
+        )
+        .unwrap();
         assert!((weights[0] + 2.0).abs() < 0.05, "{weights:?}");
         assert!((weights[1] - 1.5).abs() < 0.1, "{weights:?}");
         assert_eq!(weights[2], 0.0);

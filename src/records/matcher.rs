@@ -5,8 +5,8 @@ use super::features::{Pair, compare};
 use super::fitting::{Lesson, Opinion};
 use super::intake::Records;
 use super::logistic::probability;
-use super::network::Networks;
 use super::table::Table;
+use super::weights::Networks;
 use crate::error::Result;
 use crate::same::{Adjustment, Evidence, Term};
 use crate::search::{Job, Matches, Plan, memory, workers};
@@ -14,6 +14,9 @@ use crate::search::{Job, Matches, Plan, memory, workers};
 pub(crate) const DEFAULT_THRESHOLD: f64 = 0.5;
 /// Only equal rows score 1.
 const CEILING: f64 = 0.999_999;
+/// Features that a model does not weigh. One comes from the built-in network. The others are the
+/// same for all pairs of a table, so they would teach nothing and mislead on the next.
+const UNFITTED: [&str; 5] = ["evidence", "table_size", "partnered", "copied", "one_table"];
 
 /// The pairs that `job` asks for, by the built-in networks and then by `adjustment`.
 pub(crate) fn search(
@@ -26,7 +29,7 @@ pub(crate) fn search(
     let (networks, (table, entry_of_row)) = (Networks::built_in()?, records.finish()?);
     // A pair that is not among the usual candidates is hardly ever likely.
     let wanted = match job {
-        Job::Best(k) | Job::Neighbours(k) if plan.threshold < DEFAULT_THRESHOLD => k,
+        Job::Best(k) if plan.threshold < DEFAULT_THRESHOLD => k,
         _ => 1,
     };
     let (field, more) = Field::new(&table, &networks.pair, wanted, plan.threads, tick)?;
@@ -96,9 +99,7 @@ fn evidence(table: &Table, pair: &Candidate, context: &Context, logit: f64) -> E
             .into_iter()
             .chain(context.values()),
     );
-    let features = features.filter(|it| {
-        !["table_size", "partnered", "copied", "one_table", "evidence"].contains(&it.0)
-    });
+    let features = features.filter(|feature| !UNFITTED.contains(&feature.0));
     let mut details: Vec<_> = features
         .map(|(name, value)| (Term::Feature(name), value.into()))
         .collect();

@@ -2,7 +2,14 @@
 //!
 //! The method `record` scores a pair in two steps. One network weighs what the two rows show
 //! (`features`). A second sets that evidence against the rows' other candidates and the habits of
-//! the tables (`context`). A [`Model`] then adjusts the verdict, as it can that of `same`.
+//! the tables (`context`). A `Model` then adjusts the verdict, as it can that of `same`.
+//!
+//! | Stage | Files |
+//! |---|---|
+//! | Reading | `intake`, `row`, `spelling`, `table` |
+//! | Comparing | `candidates`, `coverage`, `features` |
+//! | Scoring | `context`, `habits`, `network`, `weights`, `matcher`, `assignment` |
+//! | Learning from labels | `fitting`, `logistic`, `model` |
 
 mod assignment;
 mod candidates;
@@ -20,6 +27,7 @@ mod row;
 mod spelling;
 mod table;
 pub mod training;
+mod weights;
 
 pub(crate) use assignment::one_to_one;
 pub(crate) use fitting::{Lesson, MAX_LABELS, Opinion, check_labels};

@@ -1,9 +1,5 @@
-//! The two fitted networks. `resources/build/records/` makes them.
+//! A small network from named features to log-odds.
 
-use super::context::Context;
-use super::features::Pair;
-use crate::error::{Result, invalid};
-use once_cell::sync::Lazy;
 use serde::Deserialize;
 
 const UNITS: usize = 24;
@@ -21,6 +17,12 @@ pub(super) struct Network {
 }
 
 impl Network {
+    /// Whether it was fitted on these features.
+    pub fn fits(&self, signs: &[(&str, i8)]) -> bool {
+        self.features.iter().eq(signs.iter().map(|sign| sign.0))
+            && self.hidden.len() == signs.len() + 1
+    }
+
     pub fn logit(&self, features: &[f32]) -> f32 {
         let mut sums = self.hidden[0];
         for ((weights, [low, high]), x) in self.hidden[1..].iter().zip(&self.ranges).zip(features) {
@@ -32,33 +34,5 @@ impl Network {
         // A third of the units bend up, a third down, and a third pass their sum on.
         let bend = |unit: usize| [sums[unit].max(0.0), sums[unit].min(0.0), sums[unit]][unit % 3];
         (0..UNITS).fold(self.bias, |sum, unit| sum + self.output[unit] * bend(unit))
-    }
-}
-
-#[derive(Debug, Deserialize)]
-pub(super) struct Networks {
-    /// From a [`Pair`] to its evidence.
-    pub pair: Network,
-    /// From a [`Context`] to the score.
-    pub context: Network,
-}
-
-impl Networks {
-    pub fn parse(json: &str) -> Result<Self> {
-        let networks: Self = serde_json::from_str(json).map_err(|error| invalid!("{error}"))?;
-        let fits = |network: &Network, signs: &[(&str, i8)]| {
-            network.features.iter().eq(signs.iter().map(|sign| sign.0))
-                && network.hidden.len() == signs.len() + 1
-        };
-        match fits(&networks.pair, Pair::SIGNS) && fits(&networks.context, Context::SIGNS) {
-            true => Ok(networks),
-            false => Err(invalid!("the weights were fitted on other features")),
-        }
-    }
-
-    pub fn built_in() -> Result<&'static Self> {
-        static NETWORKS: Lazy<Result<Networks>> =
-            Lazy::new(|| Networks::parse(include_str!("../../resources/records/weights.json")));
-        NETWORKS.as_ref().map_err(Clone::clone)
     }
 }

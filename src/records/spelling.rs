@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::reading::{self, Cleaning, Item, Reading, Words, mark};
-use crate::text::{Hyphens, Key, Sentence};
+use crate::text::{Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use foldhash::HashMap;
 use once_cell::sync::Lazy;
 use unicode_normalization::UnicodeNormalization;
@@ -57,11 +57,20 @@ pub(super) struct Spelt {
     pub class: Class,
 }
 
-#[derive(Default)]
 pub(super) struct Speller {
     words: Words,
     sentence: Sentence,
     spelt: Spelt,
+}
+
+impl Default for Speller {
+    fn default() -> Self {
+        Self {
+            words: Words::default(),
+            sentence: Sentence::with_limit(MAX_DOCUMENT_TOKENS),
+            spelt: Spelt::default(),
+        }
+    }
 }
 
 impl Speller {
@@ -79,6 +88,7 @@ impl Speller {
         let mut at = 0;
         while at < items.len() {
             at += self.spell(&items, at);
+            self.spelt.read_version();
             if !self.spelt.letters.is_empty() {
                 let class = CLASSES.get(&Key::of(&self.spelt.letters));
                 self.spelt.class = class.copied().unwrap_or_default();
@@ -104,13 +114,7 @@ impl Speller {
         let figures = figures.map(|next| &self.words[next.word]);
         if let Some(figures) = figures.filter(|it| it.is_number && !word.is_number) {
             spelt.push(word.spelling.as_str());
-            match figures
-                .value
-                .filter(|&value| spelt.letters == "v" && value < MAX_VERSION)
-            {
-                Some(version) => spelt.set_value(version),
-                None => spelt.push(figures.spelling.as_str()),
-            }
+            spelt.push(figures.spelling.as_str());
             spelt.key = Key::of(&spelt.letters);
             return 2;
         }
@@ -140,6 +144,18 @@ impl Speller {
 }
 
 impl Spelt {
+    /// Makes `v4.0` the number 4.
+    fn read_version(&mut self) {
+        let figures = self
+            .letters
+            .strip_prefix('v')
+            .filter(|it| it.starts_with(char::is_numeric));
+        let version = figures.and_then(|figures| figures.parse().ok());
+        if let Some(version) = version.filter(|&version| version < MAX_VERSION) {
+            self.set_value(version);
+        }
+    }
+
     fn set_value(&mut self, value: f64) {
         (self.letters, self.edges) = (value.to_string(), Vec::new());
         self.key = Key::of(&self.letters);

@@ -5,7 +5,7 @@ use super::context::{Context, Field};
 use super::features::{Pair, compare};
 use super::fitting::{Lesson, Opinion};
 use super::intake::Records;
-use super::network::Networks;
+use super::weights::Networks;
 use crate::same::{self, Adjustment, Judge};
 use crate::search::Side;
 use crate::text::Sentence;

@@ -13,8 +13,8 @@ Floats = NDArray[np.float32]
 Network = dict[str, Any]
 Signs = list[tuple[str, int]]
 UNITS = 24
-BATCH = 512
-DECAY = 0.1
+BATCH = 1024
+DECAY = 0.05
 
 
 def slopes(sums: Floats) -> NDArray[np.bool_]:
@@ -41,7 +41,7 @@ def silent(signs: Signs) -> Network:
     return stored(signs, zeros[1:, :2], zeros, zeros[0], -10)
 
 
-def fit(signs: Signs, x: Floats, y: Floats, weights: Floats, steps: int = 8000) -> Network:
+def fit(signs: Signs, x: Floats, y: Floats, weights: Floats, steps: int = 12_000) -> Network:
     """Minimises the weighted cross-entropy by Adam, and restores the signs after each step."""
     rng = np.random.default_rng(1)
     mean, scale = x.mean(0), 1 / (x.std(0) + 0.1)

@@ -26,14 +26,17 @@ class Kind:
         return {name: make() for name, make in self.facts.items()}
 
     def relative(self, dice: Dice, thing: Facts) -> Facts:
-        changed = dict(thing)
-        for name in dice.choice(self.relatives).split():
+        """More often it has another value for a fact than one where the thing has none."""
+        changed, ways = dict(thing), [way.split() for way in self.relatives]
+        chances = [4 if thing[way[0].lstrip("~")] else 1 for way in ways]
+        for name in dice.choices(ways, chances)[0]:
             fact = name.lstrip("~")
             if name != fact and thing[fact]:
                 changed[fact] = dice.altered(thing[fact])
             else:
                 tries = (self.facts[fact]() for _ in range(20))
-                changed[fact] = next((new for new in tries if new != thing[fact]), thing[fact])
+                unwanted = {thing[fact], ""} if dice.chance(0.7) else {thing[fact]}
+                changed[fact] = next((new for new in tries if new not in unwanted), thing[fact])
         return changed
 
 
@@ -94,6 +97,10 @@ def products(dice: Dice) -> Kind:
         extra = dice.words(1, 4) if quirk("wordy" if code else "rare: wordy") else ""
         extra += f" {slogan()}" if quirk("slogan") else ""
         middle = [t["line"], t["version"], t["tier"], size, t["flavour"], *words, t["type"]]
+        if code and quirk("reworded"):
+            middle[0], middle[-1] = (
+                dice.choice([w, "", dice.words(1, 2)]) for w in (t["line"], t["type"])
+            )
         if quirk("reordered"):
             middle = [t["type"], *middle[:-1]]
         parts = [code, *middle, colour] if quirk("code first") else [*middle, colour, code]
@@ -106,7 +113,7 @@ def products(dice: Dice) -> Kind:
         maker = dice.draw("family") if quirk("rare: parent company") else t["brand"]
         code = dice.code(dice.choice(patterns)) if quirk("rare: other code") else code
         shelf = shelves() if quirk("other shelf") else t["shelf"]
-        name = " ".join([brand, *parts, extra])
+        name = " ".join([brand, *parts, t["fits"], extra])
         return [name, maker, code, " ".join(about), shelf, price(dice, t["price"], quirk)]
 
     patterns = ["AA-9999", "AAA-A999", "A999AA", "999-99999-99", "AA99A999", "AA999", "999999"]
@@ -114,6 +121,12 @@ def products(dice: Dice) -> Kind:
     units = ["GB", "oz", "Pack", "inch", "ml", "W", "ft", "TB"]
     sizes = [f"{n} {unit}" for n in (1, 1.5, 2, 4, 8, 12, 16, 32, 64, 500) for unit in units]
     slogan, shelves = (pool(dice, count, lambda: dice.words(1, 3)) for count in (6, 12))
+    codes = ["", ""]
+
+    def part_number() -> str:
+        codes.append(dice.code(dice.choice(patterns)) if dice.chance(coded) else "")
+        return codes[-1]
+
     facts = {
         "brand": pool(dice, 25, lambda: dice.draw("family")),
         "line": lambda: dice.words(1, 2),
@@ -121,22 +134,18 @@ def products(dice: Dice) -> Kind:
         "type": pool(dice, 30, lambda: dice.words(1, 2)),
         "puff": lambda: dice.words(0, 4),
         "flavour": maybe(dice, 0.3, dice.words(30, 30).split()),
-        "tier": maybe(dice, 0.3, v.TIERS),
+        "tier": maybe(dice, 0.4, v.TIERS),
         "size": maybe(dice, 0.5, sizes),
         "colour": maybe(dice, 0.5, v.COLOURS),
-        "code": lambda: dice.code(dice.choice(patterns)) if dice.chance(coded) else "",
+        "code": part_number,
+        "fits": lambda: f"for {codes[-2]}" if codes[-2] and dice.chance(0.03) else "",
         "about": lambda: dice.words(5, 30),
         "shelf": shelves,
         "price": lambda: f"{int(10 ** dice.uniform(0.7, 3.2))}.99",
     }
-    relatives = ["~code colour", "~code ~size price", "~code tier price", "~code price"]
-    relatives += [
-        "~code flavour",
-        "~code tier",
-        "~code version price",
-        "code type puff about price",
-    ]
-    relatives += ["code line puff price", "code line size price"]
+    relatives = ["colour ~code", "colour ~code", "~size ~code price", "size ~code", "~code price"]
+    relatives += ["tier ~code price", "tier ~code", "flavour ~code", "version ~code price"]
+    relatives += ["code type puff about price", "code line puff price", "code line size price"]
     shows = ["brand line version type flavour tier size colour code", "brand", "code", "", "", ""]
     return Kind(facts, relatives, write, shows)
 
@@ -176,12 +185,18 @@ def songs(dice: Dice) -> Kind:
         return [name, t["artist"], album, time, genre, date, f"(C) {year} {t['label']}", cost]
 
     tag = pool(dice, 3, lambda: dice.draw("word"))
+    titles: list[str] = []
+
+    def title() -> str:
+        titles.append(dice.title(1, 4))
+        return titles[-1]
+
     facts = {
-        "name": lambda: dice.title(1, 4),
+        "name": title,
         "take": maybe(dice, 0.1, v.TAKES),
         "guest": lambda: dice.person() if dice.chance(0.2) else "",
         "artist": pool(dice, 60, lambda: dice.person() if dice.chance(0.5) else dice.words(1, 2)),
-        "album": lambda: dice.title(1, 4),
+        "album": lambda: titles[-1] if dice.chance(0.25) else dice.title(1, 4),
         "seconds": lambda: str(dice.randint(130, 380)),
         "genre": lambda: dice.choice(v.GENRES),
         "date": lambda: f"{dice.randint(1, 28)} {dice.choice(v.MONTHS)} {dice.randint(1990, 2020)}",
@@ -235,7 +250,17 @@ def addresses(dice: Dice) -> Kind:
 
     flats = [f"{n}{letter}" for n in range(1, 15) for letter in ["", "", "A", "B"]]
     facts = place(dice) | {"flat": maybe(dice, 0.3, flats)}
-    relatives = ["number", "~number", "flat", "street", "street", "way", "compass", "city zip"]
+    relatives = [
+        "number",
+        "~number",
+        "flat",
+        "street",
+        "street",
+        "way",
+        "way",
+        "compass",
+        "city zip",
+    ]
     return Kind(facts, relatives, write, ["number compass street way flat", "city", "zip"])
 
 
@@ -309,6 +334,7 @@ def works(dice: Dice) -> Kind:
         "series price",
         "maker year price",
     ]
+    relatives += ["maker price"]
     return Kind(facts, relatives, write, ["series sequel name", "maker", "", "year", ""])
 
 
