@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import issparse
+from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import wordnet_files as wordnet
@@ -54,7 +54,7 @@ def closest(vectors: NDArray[np.float32]) -> list[tuple[int, int]]:
     found = {}
     for start in range(0, vectors.shape[0], BLOCK):
         cosines = vectors[start : start + BLOCK] @ vectors.T
-        for row, near in enumerate(cosines.toarray() if issparse(cosines) else cosines, start):
+        for row, near in enumerate(csr_array(cosines).toarray(), start):
             near[row] = 0
             other = int(near.argmax())
             found[min(row, other), max(row, other)] = -near[other]
