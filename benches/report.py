@@ -61,10 +61,6 @@ def number(value: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
 
 
-def verdict(met: bool) -> str:
-    return "yes" if met else "**no**"
-
-
 def replace_section(name: str, text: str) -> None:
     """Replaces what stands between `<!-- name -->` and `<!-- /name -->`, on the page that has it."""
     start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
