@@ -5,9 +5,9 @@
 
 use super::cues::Cue;
 use super::findings::{Findings, Overlap};
-use super::links::{Links, Node};
+use super::links::{Links, Node, rival};
 use super::slots::bound;
-use crate::reading::{Class, key, mark};
+use crate::reading::{Class, Part, key, mark};
 
 /// The score from which two texts are merged, unless the user chooses another.
 pub const DEFAULT_THRESHOLD: f64 = 0.8;
@@ -37,6 +37,9 @@ pub(super) fn of(links: &Links<'_>, findings: &Findings, cosine: f32) -> Option<
         is_only_possible,
         asks_whether_needed,
         asks_whether_done,
+        asks_what_is_told,
+        asks_how_against_what,
+        has_other_person,
     ];
     let differs = |node: &Node| node.class.is_content() && !node.is_matched();
     let is_far = cosine < FAR && links.sides.iter().flatten().any(differs);
@@ -121,6 +124,58 @@ fn asks_whether_done(links: &Links<'_>, side: usize) -> bool {
         && !other.asks_whether
         && !other.cues.has(Cue::Inquiry)
         && !b.iter().any(Node::is_past)
+}
+
+/// `Is it open?` against `It is open`. A complaint, though, is a question.
+fn asks_what_is_told(links: &Links<'_>, side: usize) -> bool {
+    let (own, other) = (&links.framings[side], &links.framings[1 - side]);
+    let told = &links.sides[1 - side];
+    let is_finite = |node: &Node| matches!(node.class, Class::Be | Class::Auxiliary | Class::Modal);
+    let opener = told
+        .iter()
+        .position(|node| node.class != Class::Filler && node.class != Class::And);
+    let has_subject = opener.is_some_and(|at| {
+        let (node, next) = (&told[at], told.get(at + 1));
+        let is_determined =
+            node.class == Class::Article || node.has(mark::NAME) || node.word.part != Part::Verb;
+        node.class == Class::Pronoun && node.word.form == node.word.key && next.is_some()
+            || is_determined && told[at + 1..].iter().take(3).any(is_finite)
+    });
+    let is_question = own.asks_whether || own.question.is_some_and(|word| word != key::WHY);
+    is_question && other.is_statement() && has_subject && !told.iter().any(Node::denies)
+}
+
+/// `How do I get a visa?` against `What is a visa?`
+fn asks_how_against_what(links: &Links<'_>, side: usize) -> bool {
+    let (own, other) = (&links.framings[side], &links.framings[1 - side]);
+    let is_spare = |node: &Node| node.class.is_content() && !node.is_matched();
+    own.cues.has(Cue::Method)
+        && !other.cues.has(Cue::Method)
+        && other.question == Some(key::WHAT)
+        && links.sides[side].iter().any(is_spare)
+        && !links.sides[1 - side].iter().any(is_spare)
+}
+
+/// `I paid` against `You paid`. In a question either may mean anyone.
+fn has_other_person(links: &Links<'_>, side: usize) -> bool {
+    let (a, b) = links.from(side);
+    let person = |node: &Node| {
+        let is_person = node.class == Class::Pronoun
+            && node.link.is_none()
+            && ![key::IT, key::SOMETHING, key::SOMEONE].contains(&node.word.key);
+        is_person.then_some(if node.word.key == key::WE {
+            key::I
+        } else {
+            node.word.key
+        })
+    };
+    let differs = |at: usize| {
+        person(&a[at])
+            .zip(rival(a, b, at).and_then(|other| person(&b[other])))
+            .is_some_and(|(x, y)| x != y)
+    };
+    links.framings.iter().all(|it| it.is_statement())
+        && (0..a.len()).any(|at| person(&a[at]).is_some() && differs(at))
 }
 
 /// `Must I` against `May I` or `How do I`.

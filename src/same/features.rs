@@ -83,7 +83,7 @@ features! {
         blocks, crossings, exchanged, alike, crossed_cosine, carried, remarked, least_moved, most_moved,
         /// See [`Swap`](super::findings::Swap).
         swaps_in_list, swaps_carried, swaps_mutual, swaps_in_compound, swaps_in_apposition,
-        swaps_reworded, swaps_loose, swaps_of_roles,
+        swaps_of_voice, swaps_reworded, swaps_loose, swaps_of_roles,
         /// Conflicts, by kind.
         negation, number, time, name, antonym, roles,
         /// Only one asks `why`; each has another question word; only one has any.

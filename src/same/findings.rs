@@ -82,6 +82,18 @@ pub(super) struct Order {
     /// The number of words in the smallest and largest block that is the lesser of a crossing.
     pub least_moved: f32,
     pub most_moved: f32,
+    /// Whether a passive, a converse or the like accounts for all that has moved.
+    pub is_explained: bool,
+}
+
+impl Order {
+    pub fn explained() -> Self {
+        Self {
+            blocks: 1.0,
+            is_explained: true,
+            ..Self::default()
+        }
+    }
 }
 
 /// What it means that two blocks have exchanged places.
@@ -94,6 +106,8 @@ pub(super) enum Swap {
     Compound,
     /// Side by side, across a comma.
     Apposition,
+    /// A verb and a thing, side by side: `the door opened` and `I opened the door`.
+    Voice,
     /// The marker between them changed, as in a passive.
     Reworded,
     /// Around words that give no roles, or with only some neighbours exchanged.

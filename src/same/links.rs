@@ -109,6 +109,12 @@ impl Node<'_> {
         self.link.is_none() && self.class.is_content()
     }
 
+    /// Whether it says that something is not so, as `not` and `refused` do.
+    #[inline]
+    pub fn denies(&self) -> bool {
+        matches!(self.class, Class::Negator | Class::Privative)
+    }
+
     /// Whether the other text has this very word, though perhaps linked to another occurrence.
     #[inline]
     pub fn is_echo(&self) -> bool {

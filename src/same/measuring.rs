@@ -168,6 +168,7 @@ fn measure_findings(findings: &Findings, pair: &mut Pair) {
         swaps_mutual: swaps(Swap::Mutual),
         swaps_in_compound: swaps(Swap::Compound),
         swaps_in_apposition: swaps(Swap::Apposition),
+        swaps_of_voice: swaps(Swap::Voice),
         swaps_reworded: swaps(Swap::Reworded),
         swaps_loose: swaps(Swap::Loose),
         swaps_of_roles: swaps(Swap::Roles),
@@ -179,6 +180,9 @@ fn measure_findings(findings: &Findings, pair: &mut Pair) {
         roles: has(Kind::Roles),
         ..*pair
     };
+    if order.is_explained {
+        (pair.broken, pair.strays, pair.moved_names) = (0.0, 0.0, 0.0);
+    }
 }
 
 fn measure_framings(links: &Links<'_>, pair: &mut Pair) {
@@ -203,10 +207,7 @@ fn measure_framings(links: &Links<'_>, pair: &mut Pair) {
     pair.one_asks_need = differ_in(Cue::Necessity);
     pair.more_wanted = (x.wanted ^ y.wanted).count_ones() as f32;
     let complains = |side: usize| {
-        links.framings[side].is_statement()
-            && links.sides[side]
-                .iter()
-                .any(|node| matches!(node.class, Class::Negator | Class::Privative))
+        links.framings[side].is_statement() && links.sides[side].iter().any(Node::denies)
     };
     pair.complaint = pair.one_states * f32::from(complains(0) || complains(1));
     pair.more_asks = x.asks.max(1).abs_diff(y.asks.max(1)).into();

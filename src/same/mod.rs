@@ -16,6 +16,7 @@ mod judge;
 mod linking;
 mod links;
 mod measuring;
+mod moves;
 mod negation;
 mod parses;
 mod reasons;

@@ -1,6 +1,6 @@
 //! Finds what one text denies and the other does not.
 
-use super::cues::Cue;
+use super::cues::{Cue, Cues};
 use super::findings::{Findings, Overlap};
 use super::links::{Kind, Links, Node, Relation, attach, reconcile};
 use crate::reading::{Class, Part, key, mark};
@@ -60,15 +60,27 @@ fn lone(links: &mut Links<'_>, side: usize, at: usize, overlap: Overlap, finding
     let denied = target(a, at);
     let clause = clause(a, at);
     let is_opposite = |&i: &usize| matches!(a[i].link, Some((_, Relation::Opposed(Kind::Antonym))));
-    if let Some(opposite) = denied.filter(is_opposite) {
+    // In `does not look right`, the verb passes its `not` on.
+    let is_light = |&i: &usize| {
+        a[i].is_matched() && Cues::of(a[i].word.key).is_some_and(|it| it.has(Cue::Light))
+    };
+    let passed_to = denied
+        .filter(is_light)
+        .and_then(|verb| (verb + 1..clause.end).find(|&i| a[i].class.is_content()));
+    if let Some(opposite) = denied.filter(is_opposite).or(passed_to.filter(is_opposite)) {
         let partner = a[opposite].partner().unwrap_or_default();
         reconcile(links, side, opposite);
         return attach(&mut links.sides[side][at], partner, Relation::Synonym, 0.8);
     }
-    if let Some(other) = b
-        .iter()
-        .position(|n| n.class == Class::Privative && n.link.is_none())
-    {
+    // Where both texts have the denied word, only a word beside it can deny it too.
+    let counterpart = denied
+        .filter(|&i| a[i].is_matched())
+        .and_then(|i| a[i].partner());
+    let stands_in = |&j: &usize| {
+        let is_near = |word: usize| word.abs_diff(j) == 1 || target(b, j) == Some(word);
+        b[j].class == Class::Privative && b[j].link.is_none() && counterpart.is_none_or(is_near)
+    };
+    if let Some(other) = (0..b.len()).find(stands_in) {
         attach(
             &mut links.sides[1 - side][other],
             at,

@@ -30,7 +30,7 @@ impl Reason {
             Self::Question => "they ask different questions",
             Self::Mood => "only one of them asks",
             Self::MoreAsked => "one asks for more",
-            Self::Added => "one has words that the other lacks",
+            Self::Added => "some words have no partner",
             Self::Replaced => "words are close, but may not mean the same",
             Self::SmallWords => "small words differ",
             Self::Order => "the words stand in another order",

@@ -7,6 +7,7 @@
 use super::blocks::{Block, blocks, marker};
 use super::findings::{Findings, Order, Overlap, Swap};
 use super::links::{Kind, Links, Node, Relation, reconcile};
+use super::moves;
 use super::parses::{Role, keeps_roles, swapped_in_parse};
 use crate::reading::Part;
 use crate::reading::mark;
@@ -153,6 +154,11 @@ impl Crossing<'_> {
                     Swap::Roles
                 }
                 _ if between.is_empty() && self.between(1).0.is_empty() => Swap::Compound,
+                _ if is_verb(&heads[0]) != is_verb(&heads[1])
+                    && !heads.iter().any(|node| node.has(mark::NAME)) =>
+                {
+                    Swap::Voice
+                }
                 _ => Swap::Reworded,
             };
         }
@@ -266,7 +272,7 @@ pub(super) fn find(
             };
             let swap = crossing.judge();
             order.swaps[swap as usize] += 1.0;
-            if swap != Swap::List && swap != Swap::Carried {
+            if !matches!(swap, Swap::List | Swap::Carried | Swap::Voice) {
                 let [p, q] = crossing.heads();
                 let is_alike = p.has(mark::NAME) && q.has(mark::NAME)
                     || p.class == q.class && p.class > Class::Name;
@@ -319,10 +325,11 @@ pub(super) fn find(
     }
     if let Some(at) = converse {
         reconcile(links, 0, at);
-        findings.order = Order {
-            blocks: 1.0,
-            ..Order::default()
-        };
+    }
+    let is_harmless =
+        overlap.is_complete() && findings.clashes.is_empty() && moves::is_harmless(links, &all);
+    if converse.is_some() || is_harmless {
+        findings.order = Order::explained();
     }
 }
 

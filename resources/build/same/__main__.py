@@ -16,18 +16,20 @@ from . import data, network, sources
 from .network import Floats, Head
 from .sources import Source
 
-#: The share of the training weight that each kind of source has.
+#: The relative weight of each kind of source.
 SHARES = {
-    "labelled": 0.4,
+    "labelled": 0.33,
     "written": 0.12,
-    "statements": 0.06,
+    "statements": 0.08,
     "paws": 0.28,
-    "generated": 0.12,
-    "spoilt": 0.04,
-    "mined": 0.12,
+    "generated": 0.09,
+    "spoilt": 0.02,
+    "mined": 0.07,
 }
 #: The weight of an arguable pair, where a clear one has 1.
-ARGUABLE = 0.4
+ARGUABLE = 0.15
+#: Added to the log-odds, since made-up negatives leave duplicates rarer here than in a table.
+SHIFT = 0.25
 OUTPUT = data.ROOT / "resources" / "same"
 PARITY_PAIRS = 40
 
@@ -47,7 +49,9 @@ def fit(found: list[tuple[Source, Floats]], without: str | None = None) -> Head:
     weight, kind = np.concatenate(weights), np.array(kinds)
     for name, share in SHARES.items():
         weight[kind == name] *= share / weight[kind == name].sum()
-    return network.fit(np.concatenate(xs), np.concatenate(ys), weight)
+    head = network.fit(np.concatenate(xs), np.concatenate(ys), weight)
+    head.output[0] += SHIFT
+    return head
 
 
 def write(name: str, values: Floats) -> None:

@@ -19,7 +19,7 @@ Edit = Callable[[Random, str], str | None]
 RESOURCES = thesaurus.OUTPUT.parent
 STOPWORDS = set((RESOURCES.parent / "stopwords" / "english.txt").read_text().split())
 STOPWORDS |= {"would", "could", "best", "good", "way", "ways", "get", "one", "really", "ever"}
-NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 RESPELLINGS = [
     *[
         (f"{word} not", f"{word}n't")

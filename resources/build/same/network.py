@@ -56,7 +56,7 @@ def fit(
     units: int = 16,
     steps: int = 4000,
     decay: float = 0.3,
-    noise: float = 0.25,
+    noise: float = 0.18,
     seed: int = 1,
 ) -> Head:
     """Each member minimises the weighted cross-entropy of its output and `y`."""
