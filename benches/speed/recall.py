@@ -13,6 +13,7 @@ from . import tables
 from .process import Cost, fresh, remembered, timed
 
 Pairs = set[tuple[str, str]]
+LOWER = 0.15
 
 
 def options(method: str, **others: object) -> str:
@@ -35,28 +36,31 @@ def behaviour(method: str) -> list[Any]:
 
 def sample(name: str) -> list[str]:
     """The real tables are shuffled, so their first rows are a random sample."""
-    return tables.REAL[name]()[: 3000 if name == "Quora questions" else 1500]
+    return tables.REAL[name]()[: 3000 if name in ("Quora questions", "Shell commands") else 1500]
 
 
-def search(texts: list[str], among: list[str], method: str, **others: object) -> Cost:
-    """Times sts_pairs on `texts` in a random order. The result is its pairs within `among`."""
+def search(
+    texts: list[str], among: list[str], method: str, lower: float = 0, exact: bool = False
+) -> Cost:
+    """Times sts_pairs on `texts` in a random order, at `lower` under the default threshold. The
+    result is its pairs within `among`."""
     texts = random.Random(0).sample(texts, len(texts))
     db, wanted = holding(texts), set(among)
     db.rows("CREATE TABLE wanted(id INTEGER PRIMARY KEY)")
     ids = ((id_,) for id_, text in enumerate(texts, 1) if text in wanted)
     db.insert("INSERT INTO wanted VALUES (?)", ids)
-    sql = """SELECT a_id, b_id FROM sts_pairs('texts', 'body', NULL, ?)
+    sql = """SELECT a_id, b_id FROM sts_pairs('texts', 'body', ?, ?)
              WHERE +a_id IN wanted AND +b_id IN wanted"""
-    cost = timed(db.rows, sql, options(method, **others))
+    cost = timed(db.rows, sql, DEFAULT_THRESHOLDS[method] - lower, options(method, exact=exact))
     pairs = ((texts[a - 1], texts[b - 1]) for a, b in cost.result)
     return cost._replace(result={(min(pair), max(pair)) for pair in pairs})
 
 
-def truth(run: Run, name: str, method: str) -> Pairs:
+def truth(run: Run, name: str, method: str, lower: float = 0) -> Pairs:
     """Every pair within a table's sample."""
     rows = sample(name)
-    key = ("truth", rows, method, behaviour(method))
-    return remembered(run.reuse, key, lambda: search(rows, rows, method, exact=True).result)
+    key = ("truth", rows, method, lower, behaviour(method))
+    return remembered(run.reuse, key, lambda: search(rows, rows, method, lower, exact=True).result)
 
 
 def share(found: Pairs, wanted: Pairs) -> str:
@@ -73,12 +77,19 @@ def recall(run: Run) -> str:
         found = {m: fresh(search, texts, sample(name), m).result for m in methods}
         rows.append([name, f"{len(texts):,}", *(share(found[m], truths[name, m]) for m in methods)])
 
+    name = "Quora questions"
+    texts = tables.REAL[name]()
+    found = {m: fresh(search, texts, sample(name), m, LOWER).result for m in methods}
+    cells = [share(found[m], truth(run, name, m, LOWER)) for m in methods]
+    rows.append([f"Questions, threshold {LOWER} lower", f"{len(texts):,}", *cells])
+
     samples = [text for name in tables.REAL for text in sample(name)]
     texts = tables.distinct([*samples, *tables.sentences(400_000)], 400_000)
     found = {m: fresh(search, texts, samples, m).result for m in methods}
-    for name in ("Quora questions", "Banking", "Shell commands"):
-        shares = (share(found[m], truths[name, m]) for m in methods)
-        rows.append([f"{name}, among other sentences", f"{len(texts):,}", *shares])
+    cells = [
+        share(found[m], {pair for name in tables.REAL for pair in truths[name, m]}) for m in methods
+    ]
+    rows.append(["All the samples, among other sentences", f"{len(texts):,}", *cells])
     return table(["Table", "Rows", *(f"`{method}`" for method in methods)], rows)
 
 

@@ -7,14 +7,12 @@ from itertools import islice
 
 from .. import data
 
-# fmt: off
 CATALOGUE = """acme nordic summit harbour orion red blue green black white steel oak cotton leather
     bamboo small large compact heavy slim wireless portable folding classic modern chair table lamp
     shelf kettle jacket backpack speaker blanket mirror kitchen office garden travel camping pack
-    set pro deluxe basic""".split()
+    set pro deluxe basic"""
 CITIES = """Leeds Porto Austin Osaka Lyon Perth Quito Turin Denver Bergen Dublin Naples Geneva Boston
-    Madrid Vienna Prague Lagos Hanoi Lima""".split()
-# fmt: on
+    Madrid Vienna Prague Lagos Hanoi Lima"""
 WRAPPERS = {
     "footer": "{} This message and any files sent with it are meant only for the person named above."
     " If it has reached you by mistake, please tell the sender at once and delete every copy.",
@@ -51,14 +49,14 @@ def sentences(size: int) -> list[str]:
 
 def titles(size: int) -> list[str]:
     """Product titles of five to nine words, all drawn from 45."""
-    draw = random.Random(1)
-    return [" ".join(draw.sample(CATALOGUE, draw.randint(5, 9))) for _ in range(size)]
+    draw, words = random.Random(1), CATALOGUE.split()
+    return [" ".join(draw.sample(words, draw.randint(5, 9))) for _ in range(size)]
 
 
 def orders(size: int) -> list[str]:
-    draw = random.Random(2)
+    draw, cities = random.Random(2), CITIES.split()
     numbers = draw.sample(range(10_000, 10_000_000), size)
-    return [f"Order {number} has shipped to {draw.choice(CITIES)}" for number in numbers]
+    return [f"Order {number} has shipped to {draw.choice(cities)}" for number in numbers]
 
 
 def paragraphs(words: int, size: int) -> list[str]:
