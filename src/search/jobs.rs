@@ -307,7 +307,7 @@ impl<M: Measure> Search<M> {
                         sketched,
                         order,
                         widest.unwrap_or(0),
-                        (limits, effort.unwrap_or(Effort::new(limits.floor))),
+                        (limits, effort.unwrap_or(Effort::new(&limits))),
                     )?)
                 }
             };

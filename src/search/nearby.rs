@@ -85,15 +85,17 @@ impl Effort {
     };
 
     /// For pairs that are much alike, or for the best of those that may not be.
-    pub fn new(floor: f32) -> Self {
-        if floor >= 0.25 {
+    pub fn new(limits: &Limits) -> Self {
+        // Without cells, words have to bring every candidate.
+        let words = if limits.vectors { 1 } else { 2 };
+        if limits.floor >= 0.25 {
             Self {
                 breadth: Breadth {
                     list: 30.0,
-                    paths: 12,
+                    paths: 12 * words,
                     skipped: 0.6,
                 },
-                postings: 300,
+                postings: 300 * words,
                 cells: 10,
                 brought: 60,
                 few: FEW,
