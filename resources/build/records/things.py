@@ -101,6 +101,8 @@ def products(dice: Dice) -> Kind:
             middle[0], middle[-1] = (
                 dice.choice([w, "", dice.words(1, 2)]) for w in (t["line"], t["type"])
             )
+        if code and quirk("rare: renamed"):
+            middle, colour, extra = [dice.words(0, 3)], "", ""
         if quirk("reordered"):
             middle = [t["type"], *middle[:-1]]
         parts = [code, *middle, colour] if quirk("code first") else [*middle, colour, code]
@@ -110,7 +112,7 @@ def products(dice: Dice) -> Kind:
             parts.insert(0, dice.code("99999"))
         brand = "" if quirk("rare: no brand" if t["code"] else "no brand") else t["brand"]
         about = [w for w in t["about"].split() if dice.chance(0.5)] + [dice.words(0, 15)]
-        maker = dice.draw("family") if quirk("rare: parent company") else t["brand"]
+        maker = dice.draw("family") if code and quirk("rare: parent company") else t["brand"]
         code = dice.code(dice.choice(patterns)) if quirk("rare: other code") else code
         shelf = shelves() if quirk("other shelf") else t["shelf"]
         name = " ".join([brand, *parts, t["fits"], extra])
@@ -146,6 +148,7 @@ def products(dice: Dice) -> Kind:
     relatives = ["colour ~code", "colour ~code", "~size ~code price", "size ~code", "~code price"]
     relatives += ["tier ~code price", "tier ~code", "flavour ~code", "version ~code price"]
     relatives += ["code type puff about price", "code line puff price", "code line size price"]
+    relatives += ["brand code", "brand code price"]
     shows = ["brand line version type flavour tier size colour code", "brand", "code", "", "", ""]
     return Kind(facts, relatives, write, shows)
 
