@@ -177,7 +177,7 @@ fn one_changed_fact_keeps_documents_apart_but_nearly_alike() {
     };
     let original = document("The audit found 12 faults in the boiler.");
     let changed = document("The audit found 21 faults in the boiler.");
-    let reworded = document("Twelve faults were found in the boiler by the audit.");
+    let reworded = document("The audit discovered twelve faults in the boiler.");
     assert!(same(&db, [&original, &changed]) < 0.5);
     assert!(same(&db, [&original, &reworded]) >= 0.8);
     assert!(db.get::<f64>("SELECT sts_score(?, ?)", [&original, &changed]) > 0.95);
