@@ -1,7 +1,7 @@
 """`make eval`: the tables of docs/accuracy.md."""
 
 from . import report
-from .accuracy import merging, model, papers, records
+from .accuracy import merging, model, papers, records, topics
 
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
@@ -12,6 +12,7 @@ SECTIONS: dict[str, report.Section] = {
     "merging": merging.merging,
     "records": records.records,
     "fitting": records.fitting,
+    "topics": topics.topics,
     "align": papers.align,
     "links": papers.links,
     "iac": papers.iac,

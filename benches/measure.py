@@ -1,7 +1,7 @@
 """`make bench`: the tables of docs/performance.md."""
 
 from . import report
-from .speed import endurance, index, recall, records, resources, scoring, search
+from .speed import endurance, index, recall, records, resources, scoring, search, topics
 
 SECTIONS: dict[str, report.Section] = {
     "machine": scoring.machine,
@@ -16,6 +16,7 @@ SECTIONS: dict[str, report.Section] = {
     "millions": search.millions,
     "shapes": search.shapes,
     "index": index.index,
+    "exploring": topics.topics,
     "matching": records.matching,
     "resources": resources.resources,
 }

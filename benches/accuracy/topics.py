@@ -55,7 +55,9 @@ def topics(_: Run) -> str:
         classes, ours = len(set(labels)), our_topics(rows)
         means = KMeans(classes, n_init=1, random_state=0)
         theirs = means.fit_predict(np.array([embedded[text] for text in texts]))
-        scores = (fraction(adjusted_mutual_info_score(labels, found), 3) for found in (ours, theirs))
+        scores = (
+            fraction(adjusted_mutual_info_score(labels, found), 3) for found in (ours, theirs)
+        )
         unplaced = f"{100 * sum(topic < 0 for topic in ours) / len(rows):.1f}%"
         lines.append([name, f"{len(rows):,}", classes, max(ours), unplaced, *scores])
     head = ["Table", "Rows", "Classes", "Topics", "No topic", "`sts_topics`", "MiniLM, k-means"]

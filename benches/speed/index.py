@@ -128,7 +128,9 @@ def sqlite_vec_scan(kind: str) -> list[Cost]:
         db.rows(f"CREATE VIRTUAL TABLE search USING vec0(embedding {kind}[256])")
         asked = [next(vectors)[0] for _ in range(15)]
         db.insert(f"INSERT INTO search(embedding) VALUES ({reader}(?))", vectors)
-        return each(db, f"SELECT rowid FROM search WHERE embedding MATCH {reader}(?) AND k = 5", asked)
+        return each(
+            db, f"SELECT rowid FROM search WHERE embedding MATCH {reader}(?) AND k = 5", asked
+        )
 
 
 def millis(costs: Sequence[Cost]) -> list[str]:

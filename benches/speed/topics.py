@@ -37,6 +37,13 @@ def topics(run: Run) -> str:
         share = f"{100 * placed / count:.0f}%"
         rows.append([name, f"{count:,}", f"{number(cost.cpu)} s", number(cost.grew), found, share])
     embedding = SAMPLED * remembered(run.reuse, "embedding questions", partial(fresh, embed)).cpu
-    peer = ["Questions, only embedded by MiniLM int8", rows[1][1], f"{number(embedding)} s", "", "", ""]
+    peer = [
+        "Questions, only embedded by MiniLM int8",
+        rows[1][1],
+        f"{number(embedding)} s",
+        "",
+        "",
+        "",
+    ]
     rows.insert(2, peer)
     return table(["Table", "Rows", "Time", "MB", "Topics", "Rows with a topic"], rows)

@@ -76,11 +76,11 @@ impl Effort {
             paths: 8,
             skipped: 0.8,
         },
-        postings: 200,
-        cells: 10,
-        brought: 80,
+        postings: 120,
+        cells: 8,
+        brought: 60,
         few: 600,
-        gauged: 90,
+        gauged: 60,
         outdone: 0,
     };
 

@@ -1,7 +1,7 @@
 //! Vectors that suit one table. The model knows what a word means anywhere, and the table shows
 //! what it goes with here.
 
-use super::Tick;
+use super::division::Tick;
 use super::texts::{Texts, sum};
 use crate::Result;
 use crate::lexicon::kernel::{Direction, blend};

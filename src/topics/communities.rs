@@ -1,8 +1,9 @@
 //! Communities of a graph, by modularity: the Louvain method (Blondel and others, 2008), with a
 //! queue of the nodes that may move, and a second round of moves at each level on the way back.
+//!
+//! The crates for this, such as leiden-rs and graphrs, can be neither interrupted nor refused memory.
 
-use super::Tick;
-use super::texts::members;
+use super::division::{Tick, members};
 use crate::Result;
 use crate::search::memory::{self, Lists};
 use std::collections::VecDeque;

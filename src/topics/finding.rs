@@ -2,12 +2,12 @@
 
 use super::adapting::adapt;
 use super::communities::{Graph, communities};
+use super::division::{NONE, Tick, members};
 use super::links::{Links, link, neighbours};
 use super::merging::merge;
 use super::naming::names;
 use super::settling::settle;
-use super::texts::{Texts, cosine, members, sum};
-use super::{NONE, Tick};
+use super::texts::{Texts, cosine, sum};
 use crate::Result;
 use crate::search::{Caller, memory};
 use std::cmp::Reverse;
@@ -17,6 +17,8 @@ const MAX_TOPICS: usize = 3000;
 /// The resolution of the first topics for each square root of the texts, and at most.
 const FINENESS: f32 = 0.11;
 const FINEST: f32 = 8.0;
+/// A topic's rows must be this many times as near to other rows as chance would put them.
+const LOOSEST: f32 = 1.3;
 /// The share of the time that the search for neighbours takes.
 const SEARCH_SHARE: f64 = 0.7;
 
@@ -70,13 +72,18 @@ pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -
         }
     };
     let vectors = adapt(&mut texts, tick)?;
-    let Links { all, strong } = link(&texts, &vectors, &neighbours, tick)?;
+    let Links {
+        all,
+        strong,
+        nearest,
+    } = link(&texts, &vectors, &neighbours, tick)?;
     drop(neighbours);
     let min_size = wishes
         .min_size
         .unwrap_or_else(|| default_min_size(texts.of_row.len()));
     let mut topic_of = divide(&texts, &strong, wishes.topics, min_size, tick)?;
     settle(&texts, &all, &mut topic_of, tick)?;
+    give_up_loose(&texts, &nearest, &mut topic_of)?;
     rank(&texts, &mut topic_of, min_size)?;
     merge(&vectors, &all, &mut topic_of, wishes.topics, tick)?;
     settle(&texts, &all, &mut topic_of, tick)?;
@@ -147,6 +154,19 @@ fn divide(
         resolution *= (1.1 * wanted as f32 / count as f32).powi(2).min(4.0);
     }
     Ok(best.1)
+}
+
+/// Unrelated texts have nearest neighbours too, and so fall into communities. This dissolves those.
+fn give_up_loose(texts: &Texts, nearest: &[f32], topic_of: &mut [u32]) -> Result<()> {
+    let members = members(topic_of)?;
+    for own in (0..members.len() as u32).map(|topic| members.of(topic)) {
+        let own = own.iter().map(|&text| text as usize);
+        let margin = |text: usize| texts.copies[text] as f32 * (nearest[text] - LOOSEST);
+        if own.clone().map(margin).sum::<f32>() < 0.0 {
+            own.for_each(|text| topic_of[text] = NONE);
+        }
+    }
+    Ok(())
 }
 
 /// Numbers the topics from the largest, gives up those that are too small, and returns the sizes.

@@ -1,20 +1,19 @@
 //! The graph of texts: each is linked to those most like it.
 
-use super::Tick;
 use super::communities::Graph;
+use super::division::Tick;
 use super::texts::{Texts, cosine};
 use crate::Result;
 use crate::lexicon::kernel::Direction;
 use crate::search::memory::{self, Lists};
 use crate::search::{Caller, Matches, Plan, Rows, Search, Side};
 
-/// How many neighbours the search is asked for, and how many of them become links.
-const CANDIDATES: usize = 25;
-const LINKS: usize = 20;
+/// How many neighbours of each text become links.
+const LINKS: usize = 18;
 /// Beside 1 for the score: the weight of shared words, since the model does not know which are rare
 /// in this table, and that of the adapted vectors.
-const WORDS: f32 = 0.5;
-const VECTORS: f32 = 0.8;
+const WORDS: f32 = 0.3;
+const VECTORS: f32 = 1.0;
 /// A link under this share of chance is no link at all.
 const WEAK: f32 = 0.6;
 
@@ -24,6 +23,8 @@ pub(super) struct Links {
     pub all: Graph,
     /// Those that are better than chance. Only these can found a topic.
     pub strong: Graph,
+    /// For each text, its likeness to the nearest other row, as a multiple of chance.
+    pub nearest: Vec<f32>,
 }
 
 /// The texts that score highest against each.
@@ -50,12 +51,12 @@ pub(super) fn neighbours(
     Search::new(scorer, input, rows, plan, caller, &mut |_, error| {
         Err(error)
     })?
-    .likely_neighbours(CANDIDATES, caller)
+    .likely_neighbours(LINKS, caller)
 }
 
 /// The likeness that a text has by chance with the nearest of `count` others.
 fn chance(count: usize) -> f32 {
-    0.12 + 0.08 * (count.min(10_000) as f32).log10()
+    0.12 + 0.08 * (count.clamp(200, 10_000) as f32).log10()
 }
 
 pub(super) fn link(
@@ -65,7 +66,7 @@ pub(super) fn link(
     tick: Tick<'_>,
 ) -> Result<Links> {
     let (mut wording, chance) = (Wording::new(texts)?, chance(texts.len()));
-    let mut links = Vec::new();
+    let (mut links, mut nearest) = (Vec::new(), Vec::new());
     for text in 0..texts.len() as u32 {
         tick()?;
         let near = neighbours.partners(text)?;
@@ -75,9 +76,14 @@ pub(super) fn link(
             let agreement = cosine(&vectors[text as usize], &vectors[other as usize]);
             ranked.push((likeness + VECTORS * agreement, other, likeness / chance));
         });
+        let copy = f32::from(texts.copies[text as usize] > 1) / chance;
+        memory::push(
+            &mut nearest,
+            ranked.iter().map(|link| link.2).fold(copy, f32::max),
+        )?;
         ranked.retain(|link| link.2 >= WEAK);
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (rank, &(_, other, strength)) in ranked.iter().take(LINKS).enumerate() {
+        for (rank, &(_, other, strength)) in ranked.iter().enumerate() {
             let weight = 3.0 / (3 + rank) as f32 * strength.min(1.0).powi(2);
             memory::push(&mut links, (text, other, weight, strength >= 1.0))?;
         }
@@ -90,6 +96,7 @@ pub(super) fn link(
     Ok(Links {
         all: graph(false)?,
         strong: graph(true)?,
+        nearest,
     })
 }
 

@@ -1,8 +1,8 @@
 //! Joins topics that are alike. The graph divides a large theme by its wordings, which this undoes.
 
 use super::communities::Graph;
-use super::texts::{cosine, members, sum};
-use super::{NONE, Tick};
+use super::division::{NONE, Tick, members};
+use super::texts::{cosine, sum};
 use crate::Result;
 use crate::lexicon::kernel::{Direction, blend};
 use crate::search::memory;
@@ -16,8 +16,8 @@ const USUAL_SHARE: f32 = 0.08;
 
 /// The likeness at which two of 30 topics are one, and how it grows with the logarithm of their
 /// number, up to many.
-const ALIKE: f32 = 0.73;
-const STRICTER: f32 = 0.08;
+const ALIKE: f32 = 0.76;
+const STRICTER: f32 = 0.1;
 const MANY: usize = 150;
 
 struct Topic {

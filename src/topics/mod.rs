@@ -6,6 +6,7 @@
 
 mod adapting;
 mod communities;
+mod division;
 mod finding;
 mod links;
 mod merging;
@@ -16,9 +17,3 @@ mod texts;
 
 pub(crate) use finding::{Topics, Wishes, find};
 pub(crate) use texts::Texts;
-
-/// Stands for no topic.
-const NONE: u32 = u32::MAX;
-
-/// Called many times a second. An error ends the work.
-type Tick<'a> = &'a mut dyn FnMut() -> crate::Result<()>;

@@ -1,9 +1,9 @@
 //! Names a topic by a phrase from its rows, or by two, that hold the words which set it apart.
 
-use super::Tick;
+use super::division::{Tick, members};
 use super::phrases::{self, MAX_WORDS, Phrase, Phrases, WORDS_READ, Words};
 use super::settling::Counts;
-use super::texts::{Texts, cosine, members};
+use super::texts::{Texts, cosine};
 use crate::Result;
 use crate::lexicon::kernel::Direction;
 use crate::search::memory;

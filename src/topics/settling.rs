@@ -3,8 +3,8 @@
 //! The words count as in naive Bayes, so a topic's own key words decide a text between two topics.
 
 use super::communities::{Graph, Tally};
+use super::division::{NONE, Tick};
 use super::texts::Texts;
-use super::{NONE, Tick};
 use crate::Result;
 use crate::search::memory;
 

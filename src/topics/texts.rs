@@ -229,20 +229,6 @@ pub(super) fn sum(
     Ok(kernel::blend(&memory::collect(parts)?))
 }
 
-/// The texts of each topic, given the topic of each text. Those of none are left out.
-pub(super) fn members(topic_of: &[u32]) -> Result<Lists<u32>> {
-    let pairs = (0..topic_of.len() as u32).map(|text| (topic_of[text as usize], text));
-    let pairs = pairs.filter(|pair| pair.0 != super::NONE);
-    Lists::gather(
-        pairs
-            .clone()
-            .map(|pair| pair.0 as usize + 1)
-            .max()
-            .unwrap_or(0),
-        pairs,
-    )
-}
-
 pub(super) fn cosine(a: &Direction, b: &Direction) -> f32 {
     f32::from(kernel::dot(a, b)) / f32::from(kernel::ONE)
 }

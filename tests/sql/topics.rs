@@ -94,6 +94,20 @@ fn tables_without_themes_give_sensible_results() {
 }
 
 #[test]
+fn a_footer_on_every_row_changes_no_topic() {
+    let db = Db::with(FEEDBACK);
+    let sql = "SELECT group_concat(id) FROM sts_topics('feedback', 'body')
+               WHERE id NOT IN (7, 19) GROUP BY topic ORDER BY min(id)";
+    let plain = db.rows(sql, []);
+    db.run(
+        "UPDATE feedback SET body = body || ' This message and its attachments are confidential, and meant
+           solely for the named recipient. Should it reach anyone else by mistake, kindly notify our office,
+           delete every copy, and refrain from printing or forwarding any part.'",
+    );
+    assert_eq!(db.rows(sql, []), plain);
+}
+
+#[test]
 fn the_options_set_how_many_topics_there_are_and_how_small() {
     let db = table_of(tickets(1000));
     let found = |options: &str| -> (u32, u32) {
