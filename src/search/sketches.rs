@@ -17,8 +17,6 @@ const ABSENT: u8 = u8::MAX;
 /// A paraphrase with this share of a query's weight brings in its texts, however far their signs.
 const WEIGHTY: f32 = 0.2;
 
-/// As in [`Gauge`].
-const UNSHARED: f32 = 0.22;
 /// The slots in which a query's terms are looked up. Of two that fall in one, the last counts.
 const SLOTS: usize = 4096;
 
@@ -180,7 +178,7 @@ impl Sketches {
 fn promise(sketches: &Sketches, query: &Query, places: &[u32], ranked: &mut Vec<(f32, i64)>) {
     const AHEAD: usize = 8;
     let gauge = Gauge {
-        unshared: UNSHARED,
+        unshared: 0.22,
         long_unshared: 0.5,
         brevity: 0.0,
     };

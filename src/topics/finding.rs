@@ -9,6 +9,7 @@ use super::naming::names;
 use super::settling::settle;
 use super::texts::{Texts, cosine, sum};
 use crate::Result;
+use crate::lexicon::kernel::Direction;
 use crate::search::{Caller, memory};
 use std::cmp::Reverse;
 
@@ -90,7 +91,23 @@ pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -
     drop((vectors, all, strong));
     let sizes = rank(&texts, &mut topic_of, min_size)?;
 
-    let members = members(&topic_of)?;
+    let (centres, typicality) = centres(&texts, &topic_of, tick)?;
+    let names = names(&mut texts, &topic_of, &centres, tick)?;
+    let topics = (1..)
+        .zip(names)
+        .zip(sizes)
+        .map(|((number, name), size)| Topic { number, name, size });
+    Ok(Topics {
+        topics: topics.collect(),
+        text_of_row: texts.of_row,
+        topic_of,
+        typicality,
+    })
+}
+
+/// The direction of each topic's average row, and the cosine of each text with that of its topic.
+fn centres(texts: &Texts, topic_of: &[u32], tick: Tick<'_>) -> Result<(Vec<Direction>, Vec<f32>)> {
+    let members = members(topic_of)?;
     let (mut centres, mut typicality) = (Vec::new(), memory::filled(0.0, texts.len())?);
     for topic in 0..members.len() as u32 {
         tick()?;
@@ -108,17 +125,7 @@ pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -
         }
         memory::push(&mut centres, centre)?;
     }
-    let names = names(&mut texts, &topic_of, &centres, tick)?;
-    let topics = (1..)
-        .zip(names)
-        .zip(sizes)
-        .map(|((number, name), size)| Topic { number, name, size });
-    Ok(Topics {
-        topics: topics.collect(),
-        text_of_row: texts.of_row,
-        topic_of,
-        typicality,
-    })
+    Ok((centres, typicality))
 }
 
 /// Two rows make a theme in a small table, and a coincidence in a large one.

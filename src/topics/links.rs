@@ -10,10 +10,9 @@ use crate::search::{Caller, Matches, Plan, Rows, Search, Side};
 
 /// How many neighbours of each text become links.
 const LINKS: usize = 18;
-/// Beside 1 for the score: the weight of shared words, since the model does not know which are rare
-/// in this table, and that of the adapted vectors.
+/// The weight of shared words beside 1 for the score. The model does not know which words are
+/// rare in this table.
 const WORDS: f32 = 0.3;
-const VECTORS: f32 = 1.0;
 /// A link under this share of chance is no link at all.
 const WEAK: f32 = 0.6;
 
@@ -27,7 +26,7 @@ pub(super) struct Links {
     pub nearest: Vec<f32>,
 }
 
-/// The texts that score highest against each.
+/// Some close texts for each, with their scores.
 pub(super) fn neighbours(
     texts: &mut Texts,
     threads: usize,
@@ -59,6 +58,7 @@ fn chance(count: usize) -> f32 {
     0.12 + 0.08 * (count.clamp(200, 10_000) as f32).log10()
 }
 
+/// Ranks the neighbours of each text by their score, their words and the adapted `vectors`.
 pub(super) fn link(
     texts: &Texts,
     vectors: &[Direction],
@@ -74,7 +74,7 @@ pub(super) fn link(
         wording.compare(text, near.into_iter(), |other, score, words| {
             let likeness = score as f32 + WORDS * words;
             let agreement = cosine(&vectors[text as usize], &vectors[other as usize]);
-            ranked.push((likeness + VECTORS * agreement, other, likeness / chance));
+            ranked.push((likeness + agreement, other, likeness / chance));
         });
         let copy = f32::from(texts.copies[text as usize] > 1) / chance;
         memory::push(
