@@ -190,17 +190,17 @@ impl Cursor<'_> {
         let (figures, suffix) = figures_and_suffix(form).unwrap_or((form, ""));
         let mut half = matches!(suffix, "am" | "pm").then(|| (suffix == "pm", first + 1));
         let mut is_clock = offset.is_some();
-        let written = || clock(&figures.replace(['.', 'h'], ":"));
+        let may_be_clock = figures.len() <= 5 && figures.contains([':', '.', 'h']);
+        let written = may_be_clock.then(|| clock(&figures.replace(['.', 'h'], ":")));
+        let written = written.flatten();
         let (hour, mut minute, mut end) = match form {
             "noon" | "midday" | "midnight" => {
                 half = Some((form != "midnight", first + 1));
                 (12, 0, first + 1)
             }
             _ if !suffix.is_empty() && half.is_none() => return None,
-            _ if figures.len() <= 5
-                && figures.contains([':', '.', 'h'])
-                && let Some((hour, minute)) = written() =>
-            {
+            _ if written.is_some() => {
+                let (hour, minute) = written?;
                 is_clock |= !figures.contains('.');
                 (hour, minute, first + 1)
             }

@@ -165,11 +165,11 @@ impl Cursor<'_> {
         {
             let is_joint = self.form(next) == "-" && self.is_glued(next)
                 || word.key == key::AND && sum.room >= 100.0;
+            let fraction = (next == end).then(|| self.fraction(next)).flatten();
             let width = match word.value {
                 _ if self.starts_line(next) => 0,
-                _ if next == end
-                    && let Some((fraction, width)) = self.fraction(next) =>
-                {
+                _ if fraction.is_some() => {
+                    let (fraction, width) = fraction?;
                     (sum.rest, sum.room) = (sum.rest + fraction, 0.0);
                     width
                 }
