@@ -189,6 +189,20 @@ mod tests {
         }
     }
 
+    /// `sts_iac` reads these rows, and its values are promised.
+    #[test]
+    fn the_rows_of_words_are_those_of_the_first_release() {
+        let table = include_bytes!("../../resources/model/table.bin");
+        let pieces = include_str!("../../resources/model/pieces.tsv").split_inclusive('\n');
+        let words: Vec<_> = pieces.filter(|line| !line.contains(' ')).collect();
+        let parts = [
+            &table[..words.len() * DIMENSION],
+            &words.concat().into_bytes(),
+        ];
+        let digests = parts.map(|bytes| xxh3_64_with_seed(bytes, 0));
+        assert_eq!(digests, [0xc1292f1d526700c6, 0x605b561d2315c44b]);
+    }
+
     #[test]
     fn related_words_are_closer_than_unrelated_ones() {
         assert!(cosine("car", "automobile") > cosine("car", "banana") + 0.4);

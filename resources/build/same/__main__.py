@@ -29,7 +29,7 @@ SHARES = {
 #: The weight of an arguable pair, where a clear one has 1.
 ARGUABLE = 0.15
 #: Added to the log-odds, since made-up negatives leave duplicates rarer here than in a table.
-SHIFT = 0.25
+SHIFT = 0.27
 OUTPUT = data.ROOT / "resources" / "same"
 PARITY_PAIRS = 40
 
