@@ -1,14 +1,6 @@
 //! What `sts_fit` learns, and its stored form: names, each with a number.
 //!
-//! | Name | Number |
-//! |---|---|
-//! | `method record`, `method same` | The format, which is 1 |
-//! | `columns ["name","price"]`, for each table | How many they are |
-//! | `bias` | Added to the logit |
-//! | `verdict` | The share of the built-in logit that is added to it |
-//! | `feature letters`, `column 2 alike`, `word upgrade` | The weight of that [term](crate::same::Term) |
-//!
-//! A later release passes over the terms that it no longer has.
+//! `docs/matching.md` lists the names. A later release passes over the terms that it no longer has.
 
 use crate::error::{Result, excerpt, invalid, listing};
 use crate::same::Adjustment;
