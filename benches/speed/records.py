@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from string import ascii_uppercase
@@ -78,7 +79,7 @@ def matching(run: Run) -> str:
             file, shape = Path(folder, "products.db"), f"{size:,} × {size:,}"
             fresh(write_catalogues, file, size)
             if size == SIZES[0]:
-                seconds = remembered(run.reuse, "cdist", lambda it=file: fresh(token_sets, it))
+                seconds = remembered(run.reuse, "cdist", partial(fresh, token_sets, file))
                 rows.append([shape, "rapidfuzz `cdist`", number(seconds), "", ""])
             match, fit = best(query, file, MATCH), best(query, file, FIT)
         found = fraction(match.result, 3)
