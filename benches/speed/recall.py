@@ -63,7 +63,7 @@ def truth(run: Run, name: str, method: str, lower: float = 0) -> Pairs:
     return remembered(run.reuse, key, lambda: search(rows, rows, method, lower, exact=True).result)
 
 
-def share(found: Pairs, wanted: Pairs) -> str:
+def share(found: set[Any], wanted: set[Any]) -> str:
     return f"{len(found & wanted) / max(len(wanted), 1):.1%} of {len(wanted):,}"
 
 

@@ -95,11 +95,8 @@ def scaling(run: Run) -> str:
 
 def millions(run: Run) -> str:
     """sts_duplicates on four million rows, which takes minutes."""
-    [[cost]] = growth(run.methods[0], (4_000_000,), (2,))
-    return (
-        f"4,000,000 rows take {number(cost.wall)} s on two threads ({number(cost.cpu)} s of CPU time)"
-        f" and add {number(cost.grew)} MB."
-    )
+    [[cost]] = growth(run.methods[0], (4_000_000,), (1,))
+    return f"4,000,000 rows take {number(cost.cpu)} s and add {number(cost.grew)} MB."
 
 
 def shapes(run: Run) -> str:
