@@ -83,6 +83,25 @@ fn k_is_the_best_of_the_rows_that_pass() {
 }
 
 #[test]
+fn a_range_tells_apart_values_that_start_alike() {
+    let db = stocked(400);
+    let days = "'2026-03-' || printf('%02d', rowid % 30)";
+    for (values, bound) in [
+        (days, "'2026-03-17'"),
+        (days, "'2026-03'"),
+        ("9007199254740990 + rowid % 9", "9007199254740995"),
+        ("rowid % 9 * 0.5 - 3", "-1.5"),
+    ] {
+        db.run(&format!(
+            "UPDATE faq SET owner = {values}; UPDATE plain SET owner = {values}"
+        ));
+        for test in ["<", "<=", ">", ">=", "<>"] {
+            assert_filters(&db, &format!("owner {test} {bound}"));
+        }
+    }
+}
+
+#[test]
 fn filters_follow_writes_and_rollbacks() {
     let (db, mut random) = (stocked(500), fastrand::Rng::with_seed(1));
     db.run("SAVEPOINT s");

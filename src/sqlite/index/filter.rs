@@ -8,7 +8,7 @@ use crate::sqlite::value::{Value, canonical, compare, numeric, text_bytes};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::Bound::{Excluded, Unbounded};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Test {
@@ -69,6 +69,32 @@ impl From<Value> for Cell {
     }
 }
 
+impl Cell {
+    /// A number that never falls as the value rises. It is 0 for NULL alone.
+    fn prefix(&self) -> u64 {
+        let of_number = |bits: u64| {
+            if bits >> 63 == 1 {
+                !bits
+            } else {
+                bits | 1 << 63
+            }
+        };
+        let of_bytes = |bytes: &[u8]| {
+            u64::from_be_bytes(std::array::from_fn(|at| {
+                bytes.get(at).copied().unwrap_or(0)
+            }))
+        };
+        let (class, bits) = match &self.0 {
+            Value::Null => (0, 0),
+            Value::Integer(number) => (1, of_number((*number as f64).to_bits())),
+            Value::Real(number) => (1, of_number(number.to_bits())),
+            Value::Text(bytes) => (2, of_bytes(bytes)),
+            Value::Blob(bytes) => (3, of_bytes(bytes)),
+        };
+        class << 62 | bits >> 2
+    }
+}
+
 impl Ord for Cell {
     fn cmp(&self, other: &Self) -> Ordering {
         compare(self.0.as_ref(), other.0.as_ref())
@@ -126,6 +152,8 @@ impl Condition {
 #[derive(Default)]
 pub struct Cells {
     distinct: BTreeMap<Cell, u32>,
+    /// By code. A range is far quicker to test on these than to walk in `distinct`.
+    prefixes: Vec<u64>,
     by_place: Vec<u32>,
     bytes: usize,
 }
@@ -134,12 +162,17 @@ impl Cells {
     /// Sets the value at a place that has one, or at the next.
     pub fn set(&mut self, place: usize, value: Value) -> Result<()> {
         let size = match &value {
-            Value::Text(bytes) | Value::Blob(bytes) => bytes.len() + 72,
-            _ => 56,
+            Value::Text(bytes) | Value::Blob(bytes) => bytes.len() + 80,
+            _ => 64,
         };
         let next = self.distinct.len() as u32;
-        let code = *self.distinct.entry(value.into()).or_insert(next);
-        self.bytes += if code == next { size } else { 0 };
+        let cell = Cell::from(value);
+        let prefix = cell.prefix();
+        let code = *self.distinct.entry(cell).or_insert(next);
+        if code == next {
+            self.bytes += size;
+            memory::push(&mut self.prefixes, prefix)?;
+        }
         match self.by_place.get_mut(place) {
             Some(old) => *old = code,
             None => memory::push(&mut self.by_place, code)?,
@@ -167,27 +200,32 @@ impl Cells {
     }
 
     fn mark(&self, test: Test, value: &Cell, passes: &mut [bool]) {
-        let mut pass = |range: (Bound<&Cell>, Bound<&Cell>)| {
-            (self.distinct.range(range)).for_each(|(_, &code)| passes[code as usize] = true);
-        };
-        if test.accepts(Ordering::Less) {
-            let least = if test.compares_nulls() {
-                Unbounded
-            } else {
-                Excluded(&NULL)
-            };
-            pass((least, Excluded(value)));
-        }
-        if test.accepts(Ordering::Greater) {
-            pass((Excluded(value), Unbounded));
+        let [below, above] = [Ordering::Less, Ordering::Greater].map(|order| test.accepts(order));
+        if below || above {
+            let (bound, least) = (value.prefix(), u64::from(!test.compares_nulls()));
+            for (passes, &prefix) in passes.iter_mut().zip(&self.prefixes) {
+                *passes |= below & (least <= prefix) & (prefix < bound) | above & (prefix > bound);
+            }
+            let ties = |(_, code): &(&Cell, &u32)| self.prefixes[**code as usize] == bound;
+            let lower = self.distinct.range(..value).rev().take_while(ties);
+            lower.for_each(|(_, &code)| passes[code as usize] |= below);
+            let higher = self
+                .distinct
+                .range((Excluded(value), Unbounded))
+                .take_while(ties);
+            higher.for_each(|(_, &code)| passes[code as usize] |= above);
         }
         if test.accepts(Ordering::Equal) {
-            pass((Included(value), Included(value)));
+            let mut pass = |cell: &Cell| {
+                if let Some(&code) = self.distinct.get(cell) {
+                    passes[code as usize] = true;
+                }
+            };
+            pass(value);
             // Against another table's INTEGER column SQLite takes '7' for 7. It does not say where
             // a value came from, but checks each row again.
             if let (Value::Integer(number), false) = (&value.0, self.distinct.contains_key(value)) {
-                let spelt = Cell(Value::from(&*number.to_string()));
-                pass((Included(&spelt), Included(&spelt)));
+                pass(&Cell(Value::from(&*number.to_string())));
             }
         }
     }
@@ -210,10 +248,11 @@ impl Cells {
 }
 
 /// Clears the bit of each row that does not pass.
-pub fn restrict<T>(allowed: &mut [u64], rows: &[T], passes: impl Fn(&T) -> bool) {
+fn restrict<T>(allowed: &mut [u64], rows: &[T], passes: impl Fn(&T) -> bool) {
     for (bits, rows) in allowed.iter_mut().zip(rows.chunks(64)) {
         if *bits != 0 {
-            *bits &= (rows.iter().rev()).fold(0, |bits, row| bits << 1 | u64::from(passes(row)));
+            let flags = rows.iter().enumerate();
+            *bits &= flags.fold(0, |bits, (at, row)| bits | u64::from(passes(row)) << at);
         }
     }
 }
@@ -301,6 +340,16 @@ impl Filter {
     pub fn listed(&self) -> Option<impl Iterator<Item = i64>> {
         let ids = self.only.as_ref()?.iter().copied();
         Some(ids.filter(|id| (self.span.0..=self.span.1).contains(id) && !self.except.contains(id)))
+    }
+
+    /// Clears the bit of each of `ids` that does not pass.
+    pub fn restrict(&self, allowed: &mut [u64], ids: &[i64]) {
+        let (lowest, highest) = self.span;
+        if self.only.is_some() || !self.except.is_empty() {
+            restrict(allowed, ids, |&id| self.allows(id));
+        } else if self.tests_rowid() {
+            restrict(allowed, ids, |&id| (lowest <= id) & (id <= highest));
+        }
     }
 
     pub fn tests_rowid(&self) -> bool {

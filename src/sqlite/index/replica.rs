@@ -1,6 +1,6 @@
 //! A connection's copy of an index's sketches, and of the stored columns that it has filtered by.
 
-use super::filter::{Cells, Filter, restrict};
+use super::filter::{Cells, Filter};
 use super::journal::{Change, Trail};
 use super::shadow::{Shadow, State};
 use crate::Result;
@@ -127,9 +127,7 @@ impl Part {
             }
         } else {
             allowed.fill(u64::MAX);
-            if filter.tests_rowid() {
-                restrict(&mut allowed, self.sketches.ids(), |&id| filter.allows(id));
-            }
+            filter.restrict(&mut allowed, self.sketches.ids());
         }
         for condition in &filter.conditions {
             for (_, cells) in self
