@@ -204,6 +204,11 @@ impl<M: Measure> Search<M> {
     /// `k` close rows for each row, in a fraction of the time that the best would take.
     pub fn likely_neighbours(mut self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
         self.effort = Some(Effort::ROUGH);
+        // Every text is scored many times, and forgetting the words forgets the texts too.
+        let share = KEPT_OFTEN / 2 / self.workers.len();
+        for Worker { reader, .. } in &mut self.workers {
+            reader.word_bytes = reader.word_bytes.max(share);
+        }
         self.neighbours(k, caller)
     }
 

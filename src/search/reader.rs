@@ -10,7 +10,6 @@ use crate::annotation::{self, Input};
 use crate::measure::{Measure, Prepared, Store, sentence_for};
 use crate::text::Sentence;
 
-/// Past this many bytes of words, the measure starts afresh.
 const WORD_BYTES: usize = 32 << 20;
 /// What a prepared text is taken to cost for each byte of its source, and reading it at worst.
 const KEPT_PER_BYTE: usize = 8;
@@ -35,6 +34,8 @@ pub(super) struct Reader<M: Measure> {
     slots: Vec<Slot<M::Text>>,
     bytes: usize,
     budget: usize,
+    /// Past this many bytes of words, the measure starts afresh.
+    pub word_bytes: usize,
     /// What may have been allocated since memory was last checked.
     unchecked: usize,
 }
@@ -49,6 +50,7 @@ impl<M: Measure> Reader<M> {
             slots: Vec::new(),
             bytes: 0,
             budget: 0,
+            word_bytes: WORD_BYTES,
             unchecked: CHECK_EVERY,
         };
         reader.keep(texts, budget).map(|()| reader)
@@ -127,7 +129,7 @@ impl<M: Measure> Reader<M> {
 
     #[inline]
     fn make_room(&mut self) {
-        let too_many_words = self.measure.bytes() > WORD_BYTES;
+        let too_many_words = self.measure.bytes() > self.word_bytes;
         if too_many_words {
             self.measure.forget();
         }
