@@ -81,7 +81,7 @@ def merging(run: Run) -> str:
         system: {level: recall_and_precision(scored(system), level) for level in THRESHOLDS}
         for system in (*run.methods, "MiniLM")
     }
-    plotted = {system: curves[system] for system in ("same", "score", "MiniLM") if system in curves}
+    plotted = {system: it for system, it in curves.items() if system not in ("align", "iac")}
     plots.precision_against_recall(run.plots / "thresholds.svg", plotted)
 
     def cell(system: str, level: float) -> str:
