@@ -107,6 +107,11 @@
 //! # Ok::<(), sts::Error>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "extension"),
+    allow(dead_code, unused_imports, reason = "parts of the core serve only SQL")
+)]
+
 pub mod align;
 pub mod annotation;
 #[doc(hidden)]

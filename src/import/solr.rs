@@ -24,7 +24,10 @@ pub fn is_like(sample: &[String]) -> bool {
     let numbered = rows
         .iter()
         .filter(|row| is_number(row.first()) || is_number(row.last()));
-    let is_header = |row: &Vec<String>| row.iter().any(|cell| names_columns(&[cell.clone()]));
+    let is_header = |row: &Vec<String>| {
+        row.iter()
+            .any(|cell| names_columns(std::slice::from_ref(cell)))
+    };
     let is_table = 2 * numbered.count() > rows.len()
         || rows.iter().find(|row| row.len() > 1).is_some_and(is_header)
         || rules.iter().any(|rule| rule.contains(['\t', ';', '"']));

@@ -37,6 +37,7 @@ pub(super) fn find(
     ids: &[WordId],
     items: &[Item],
 ) -> Box<[Mention]> {
+    #[expect(clippy::reversed_empty_ranges, reason = "any item widens it to itself")]
     let mut covering = vec![u32::MAX..0; ids.len()];
     for (place, item) in (0..).zip(items) {
         for cover in &mut covering[item.tokens()] {

@@ -47,12 +47,15 @@ pub struct Report {
 /// Stretches of each of two texts, in bytes and in order.
 pub(crate) type Spans = [Vec<Range<usize>>; 2];
 
+/// Which text, and the bytes in it.
+type Place = (usize, Range<usize>);
+
 /// A report, with what an explanation adds to it.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Account {
     pub report: Report,
     /// What keeps the score under the default threshold, with the word that shows it, if one does.
-    pub reasons: Vec<(Reason, Option<(usize, Range<usize>)>)>,
+    pub reasons: Vec<(Reason, Option<Place>)>,
     /// What was set aside since both texts have it.
     pub shared: Spans,
     /// What was set aside as markup, a prefix, a stop word or a courtesy.

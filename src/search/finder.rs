@@ -67,6 +67,7 @@ pub(super) enum Need<'a> {
 }
 
 /// Where candidates come from.
+#[expect(clippy::large_enum_variant, reason = "a search has only one")]
 pub(super) enum Index<M: Measure> {
     Everything,
     Overlap(Overlap<M>),

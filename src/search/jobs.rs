@@ -75,6 +75,9 @@ pub(crate) struct Search<M: Measure> {
     effort: Option<Effort>,
 }
 
+/// A finder, its workers, and the entry of each row.
+type Indexed<M> = (Finder<M>, Vec<Worker<M>>, Vec<u32>);
+
 impl<M: Findable> Search<M> {
     /// Reads the rows. Each that cannot be read goes to `fault`, in order, which ends the search by
     /// failing. Otherwise the row matches nothing, like a blank one.
@@ -248,13 +251,8 @@ impl<M: Measure> Search<M> {
         Matches::new(entry_of_row, edges, job)
     }
 
-    /// Folds the rows into entries in this order, and indexes those. Gives each row's entry last.
-    fn index(
-        self,
-        mut order: Vec<u32>,
-        job: Job,
-        caller: &mut Caller<'_>,
-    ) -> Result<(Finder<M>, Vec<Worker<M>>, Vec<u32>)> {
+    /// Folds the rows into entries in this order, and indexes those.
+    fn index(self, mut order: Vec<u32>, job: Job, caller: &mut Caller<'_>) -> Result<Indexed<M>> {
         order.retain(|&row| self.is_searched(row));
         let Self {
             mut workers,

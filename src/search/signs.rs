@@ -54,12 +54,7 @@ pub(super) fn quantise(direction: &Direction) -> [Bits; 2] {
     for (i, value) in values.iter().enumerate() {
         (negative[i], large[i]) = (u8::from(*value < 0), u8::from(value.abs() > cut));
     }
-    let mut bits = [[0; BITS / 64]; 2];
-    for word in 0..BITS / 64 {
-        bits[0][word] = pack(&negative.as_chunks().0[word]);
-        bits[1][word] = pack(&large.as_chunks().0[word]);
-    }
-    bits
+    [negative, large].map(|flags| std::array::from_fn(|word| pack(&flags.as_chunks().0[word])))
 }
 
 /// A bit for each of 64 bytes that are 0 or 1.
