@@ -1,4 +1,4 @@
-"""Rebuild resources/model/: the table, then the head, then the scores that Rust must match."""
+"""Rebuild resources/model/: the phrases, then the head, then the scores that Rust must match."""
 
 import argparse
 import json
@@ -14,8 +14,8 @@ from .retrofit import retrofit
 from .vocabulary import split
 
 SEED = 1
-#: How many of the corpus's sentences each teacher reads, and what its table weighs.
-LESSONS = {"minilm": (180_000, 0.7), "paraphrase": (120_000, 1.0), "mpnet": (65_000, 0.7)}
+#: How many of the corpus's sentences each teacher reads.
+LESSONS = {"minilm": 180_000, "paraphrase": 120_000}
 
 
 def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
@@ -27,7 +27,7 @@ def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
         inputs = teacher.input_embeddings(repository, pieces)
         return np.array([inputs[part].sum(0) for part in parts])
 
-    small, large = summed(teacher.TEACHERS["minilm"]), summed(teacher.TEACHERS["mpnet"])
+    small, large = summed(teacher.TEACHERS["minilm"]), summed(teacher.MPNET)
     sizes = np.array([len(part) for part in parts])
     columns = [
         unit(small),
@@ -41,9 +41,8 @@ def traits(pieces: Sequence[str], added: Sequence[str], bags: Ragged) -> Floats:
     return np.column_stack(columns).astype(np.float32)
 
 
-def build_table(nltk_data: Path, data: Path, work: Path, out: Path) -> None:
-    """Distil a table from each teacher, merge them, retrofit the result and add phrases."""
-    texts = corpus.build(nltk_data / "corpora", data, SEED)
+def build_words(texts: Sequence[str], nltk_data: Path, work: Path, out: Path) -> None:
+    """Distil a table from each teacher, merge them and retrofit the result."""
     sentences = reading.words(texts)
     pieces = vocabulary.word_pieces()
     added = vocabulary.added_words(sentences, pieces)
@@ -51,21 +50,20 @@ def build_table(nltk_data: Path, data: Path, work: Path, out: Path) -> None:
     bags = regress.bags(sentences, rows)
 
     spellings = [piece.removeprefix("##") for piece in rows]
-    alone = {name: teacher.embed(name, spellings, work) for name in teacher.TEACHERS}
+    alone = {name: teacher.embed(name, spellings, work) for name in LESSONS}
     known = np.hstack([*alone.values(), traits(pieces, added, bags)])
+    tables = [
+        regress.distil(alone[name], known, bags, teacher.embed(name, texts[:count], work), SEED)
+        for name, count in LESSONS.items()
+    ]
+    table = regress.project(np.hstack(tables), bags, files.DIMENSION, SEED)
+    files.write_words(out, list(rows), retrofit(table, rows, nltk_data))
 
-    def distil(name: str, hints: Floats) -> Floats:
-        targets = teacher.embed(name, texts[: LESSONS[name][0]], work)
-        return regress.distil(alone[name], hints, bags, targets, SEED)
 
-    tables = {name: distil(name, known) for name in ("minilm", "paraphrase")}
-    # The slowest teacher reads least, so its rare rows are predicted from the others' too.
-    tables["mpnet"] = distil("mpnet", np.hstack([known, *map(regress.polar, tables.values())]))
-    joined = np.hstack([LESSONS[name][1] * table for name, table in tables.items()])
-    table = regress.project(joined, bags, files.DIMENSION, SEED)
-    table = retrofit(table, rows, nltk_data)
-    phrases = phrase_rows(table, rows, sentences, work)
-    files.write_table(out, [*rows, *phrases], np.vstack([table, *phrases.values()]))
+def build_phrases(texts: Sequence[str], work: Path, out: Path) -> None:
+    """Give rows to phrases, beside the written words."""
+    rows, table = files.read_words(out)
+    files.write_phrases(out, phrase_rows(table, rows, reading.words(texts), work))
 
 
 def build_head(data: Path, out: Path) -> None:
@@ -85,12 +83,17 @@ def main() -> None:
     parser.add_argument("--nltk-data", type=Path, required=True, help="unpacked NLTK data")
     parser.add_argument("--data", type=Path, required=True, help="the tables and pairs (STS_DATA)")
     parser.add_argument("--work", type=Path, required=True, help="where teacher vectors are kept")
-    parser.add_argument("--head-only", action="store_true", help="keep the table as it is")
+    extent = parser.add_mutually_exclusive_group()
+    extent.add_argument("--head-only", action="store_true", help="keep the table as it is")
+    extent.add_argument("--words", action="store_true", help="also the words; changes sts_iac")
     options = parser.parse_args()
     out = Path(__file__).parents[2] / "model"
     options.work.mkdir(parents=True, exist_ok=True)
     if not options.head_only:
-        build_table(options.nltk_data, options.data, options.work, out)
+        general, tabular = corpus.build(options.nltk_data / "corpora", options.data, SEED)
+        if options.words:
+            build_words(general, options.nltk_data, options.work, out)
+        build_phrases(general + tabular, options.work, out)
     build_head(options.data, out)
 
 

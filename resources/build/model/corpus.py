@@ -1,4 +1,4 @@
-"""The sentences that the table is distilled on. resources/model/NOTICE has each one's terms."""
+"""The sentences that the table is made from. resources/model/NOTICE has each one's terms."""
 
 import gzip
 import html
@@ -27,8 +27,6 @@ TABLES = {
     "services.tsv.gz": (10_000, 0),
     "shell.tsv": (3_000, 0),
 }
-#: How much earlier in the corpus the tables' rows come, since a teacher reads only its start.
-TABLE_PRIORITY = 3
 VERB_QUESTIONS = (
     "How do I {}?",
     "How can I {}?",
@@ -156,10 +154,10 @@ def lot(text: str) -> float:
     return xxh3_64_intdigest(text.encode()) / 2**64
 
 
-def build(corpora: Path, data: Path, seed: int) -> list[str]:
-    """Return distinct sentences, none of which is in a set that is judged on.
+def build(corpora: Path, data: Path, seed: int) -> tuple[list[str], list[str]]:
+    """Return general sentences, on which words are distilled, and rows of the real tables.
 
-    The order is random, but short sentences tend to come first: they teach more for their cost.
+    Each list is shuffled. No text stands twice, and none is in a set that is judged on.
     """
     seen = pairs.fingerprints(data, "sts/*.tsv", "pairs/*.tsv", "labelled/*.tsv")
     seen |= pairs.fingerprints(pairs.STATEMENTS, "*.tsv")
@@ -167,7 +165,8 @@ def build(corpora: Path, data: Path, seed: int) -> list[str]:
     for name, (quota, reserved) in TABLES.items():
         offered[name] = quota, table_rows(data, name)
         seen.update(map(pairs.fingerprint, table_rows(data, name)[:reserved]))
-    rows = []
+    general: list[str] = []
+    tabular: list[str] = []
     for source, (quota, lines) in offered.items():
         kept = []
         for line in lines:
@@ -175,8 +174,6 @@ def build(corpora: Path, data: Path, seed: int) -> list[str]:
             key = pairs.fingerprint(line)
             if MIN_WORDS <= words <= MAX_WORDS and len(line) < 200 and key not in seen:
                 seen.add(key)
-                kept.append((lot(key), words, tidy(line)))
-        priority = TABLE_PRIORITY if source in TABLES else 1
-        for _, words, text in sorted(kept)[:quota]:
-            rows.append((lot(text) * (words + 6) / priority, text))
-    return [text for _, text in sorted(rows)]
+                kept.append((lot(key), tidy(line)))
+        (tabular if source in TABLES else general).extend(text for _, text in sorted(kept)[:quota])
+    return sorted(general, key=lot), sorted(tabular, key=lot)

@@ -1,7 +1,7 @@
-"""The table's two files, which src/lexicon/model.rs reads."""
+"""The table's two files, which src/lexicon/model.rs reads. The words come first, then the phrases."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +10,50 @@ from .regress import Floats, unit
 
 #: As in src/lexicon/kernel.rs.
 DIMENSION, UNIT, LIMIT = 256, 176, 63
-#: Components are multiples of this. Accuracy is the same, and the packed crate a megabyte smaller.
-STEP = 2
+#: A phrase's components are multiples of this, so that the packed crate stays under 10 MiB.
+PHRASE_STEP = 4
 
 
-def write_table(folder: Path, pieces: Sequence[str], table: Floats) -> None:
-    """Write the rows of letters: directions as bytes, and lengths relative to the median."""
-    kept = [row for row, piece in enumerate(pieces) if re.fullmatch("(##)?[a-z ]+", piece)]
+def lines(pieces: Iterable[str], lengths: Floats) -> str:
+    """Return the pieces as lines of pieces.tsv."""
+    return "".join(f"{piece}\t{x:.3f}\n" for piece, x in zip(pieces, lengths, strict=True))
+
+
+def directions(table: Floats, step: int) -> bytes:
+    """Return the rows' directions as table.bin holds them."""
+    steps = np.clip(np.rint(unit(table) * UNIT / step), -(LIMIT // step), LIMIT // step)
+    return (steps * step).astype(np.int8).tobytes()
+
+
+def write_words(folder: Path, pieces: Sequence[str], table: Floats) -> None:
+    """Start the table anew with the rows of letters, their lengths relative to the median."""
+    kept = [row for row, piece in enumerate(pieces) if re.fullmatch("(##)?[a-z]+", piece)]
     lengths = np.linalg.norm(table[kept], axis=1)
-    lines = zip(kept, lengths / np.median(lengths), strict=True)
-    (folder / "pieces.tsv").write_text("".join(f"{pieces[row]}\t{x:.3f}\n" for row, x in lines))
-    directions = np.clip(np.rint(unit(table[kept]) * UNIT / STEP) * STEP, -LIMIT, LIMIT)
-    directions.astype(np.int8).tofile(folder / "table.bin")
+    text = lines((pieces[row] for row in kept), lengths / np.median(lengths))
+    (folder / "pieces.tsv").write_text(text)
+    (folder / "table.bin").write_bytes(directions(table[kept], 1))
+
+
+def stored_words(folder: Path) -> tuple[list[str], bytes]:
+    """Return the lines and the bytes of the rows that are no phrases."""
+    stored = (folder / "pieces.tsv").read_text().splitlines(keepends=True)
+    words = [line for line in stored if " " not in line]
+    return words, (folder / "table.bin").read_bytes()[: len(words) * DIMENSION]
+
+
+def read_words(folder: Path) -> tuple[dict[str, int], Floats]:
+    """Return each word's row, and the rows at their full lengths."""
+    words, stored = stored_words(folder)
+    pieces, lengths = zip(*map(str.split, words), strict=True)
+    table = unit(np.frombuffer(stored, np.int8).reshape(-1, DIMENSION).astype(np.float32))
+    rows = {piece: row for row, piece in enumerate(pieces)}
+    return rows, table * np.array(lengths, np.float32)[:, None]
+
+
+def write_phrases(folder: Path, phrases: Mapping[str, Floats]) -> None:
+    """Replace the phrases, and leave the words as they are."""
+    words, stored = stored_words(folder)
+    table = np.array(list(phrases.values()))
+    text = "".join(words) + lines(phrases, np.linalg.norm(table, axis=1))
+    (folder / "pieces.tsv").write_text(text)
+    (folder / "table.bin").write_bytes(stored + directions(table, PHRASE_STEP))

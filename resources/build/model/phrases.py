@@ -26,7 +26,6 @@ RECURRENCE, COHESION = 6, 100
 EMPHASIS = 1.2
 #: How many of the commonest words show how a teacher's vectors map to the table's.
 EXAMPLES = 20_000
-TEACHERS = ("minilm", "paraphrase")
 #: A phrase would hide a negation or a count, and one with a pronoun is mostly met by chance.
 BARRED = {"no", "not", "never", "nothing", "without", "one", "it", "you", "be"}
 ARTICLES = {"a", "an", "the"}
@@ -134,7 +133,7 @@ def phrase_rows(
     """
 
     def taught(texts: Sequence[str]) -> Floats:
-        parts = [teacher.embed(name, texts, work) for name in TEACHERS]
+        parts = [teacher.embed(name, texts, work) for name in teacher.TEACHERS]
         return np.hstack([*parts, np.ones((len(texts), 1), np.float32)])
 
     words = [word for word in rows if word.isalpha()][:EXAMPLES]

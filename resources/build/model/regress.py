@@ -41,11 +41,6 @@ def unit(rows: Floats) -> Floats:
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-12))
 
 
-def polar(rows: Floats) -> Floats:
-    """Return each row's direction, followed by the logarithm of its length."""
-    return np.hstack([unit(rows), np.log(np.linalg.norm(rows, axis=1, keepdims=True))])
-
-
 def bags(sentences: Iterable[list[str]], rows: Mapping[str, int]) -> Ragged:
     """Return each sentence's rows. Digits have rows here, so that no word stands in for them."""
 
@@ -109,9 +104,10 @@ def predict(table: Floats, traits: Floats, counts: NDArray[np.int64]) -> Floats:
     what context does to a word.
     """
     trust = (counts / (counts + 30) * (counts >= 8)).astype(np.float32)[:, None]
+    known = np.hstack([unit(table), np.log(np.linalg.norm(table, axis=1, keepdims=True))])
     weighted = (traits * trust).T
     ridge = weighted @ traits + np.eye(traits.shape[1], dtype=np.float32)
-    predicted = traits @ np.linalg.solve(ridge, weighted @ polar(table))
+    predicted = traits @ np.linalg.solve(ridge, weighted @ known)
     return unit(predicted[:, :-1]) * np.exp(predicted[:, -1:])
 
 

@@ -23,23 +23,17 @@ from xxhash import xxh3_64_intdigest
 TEACHERS = {
     "minilm": "sentence-transformers/all-MiniLM-L6-v2",
     "paraphrase": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "mpnet": "sentence-transformers/all-mpnet-base-v2",
 }
+#: Only its input embeddings are used.
+MPNET = "sentence-transformers/all-mpnet-base-v2"
 FUSED = ("Gelu", "MultiHeadAttention", "SkipLayerNormalization")
 MAX_TOKENS = 64
 TOKENS_PER_BATCH = 384
 CHUNK = 5_000
 
 
-def distance_buckets(length: int) -> NDArray[np.int64]:
-    """Return the row of MPNet's attention bias for each two places in a text."""
-    offsets = np.arange(length) - np.arange(length)[:, None]
-    far = 8 + (2 * np.log2(np.maximum(abs(offsets), 8) / 8)).astype(np.int64)
-    return 16 * (offsets > 0) + np.minimum(abs(offsets), np.minimum(far, 15))
-
-
 def export(name: str, path: Path) -> None:
-    """Write a BERT or MPNet teacher and its mean pooling as fused ONNX operators with 8-bit weights.
+    """Write a BERT teacher and its mean pooling as fused ONNX operators with 8-bit weights.
 
     Stating the graph here spares the pipeline PyTorch, and runs faster than a traced export.
     """
@@ -67,24 +61,15 @@ def export(name: str, path: Path) -> None:
         return node("SkipLayerNormalization", x, y, scale, bias, epsilon=config["layer_norm_eps"])
 
     words, places = (weights[f"embeddings.{x}_embeddings.weight"] for x in ("word", "position"))
-    if config["model_type"] == "mpnet":
-        places = places[2:]
-        parts, last, norm = ("attn.q", "attn.k", "attn.v"), "attn.o", "attention"
-        bias = node(
-            "Gather", weights["encoder.relative_attention_bias.weight"].T, "buckets", axis=1
-        )
-        extras = ["", "", node("Transpose", bias, perm=[1, 0, 2, 3])]
-    else:
-        places = places + weights["embeddings.token_type_embeddings.weight"][0]
-        parts, last = ("self.query", "self.key", "self.value"), "output.dense"
-        norm, extras = "attention.output", []
+    places = places + weights["embeddings.token_type_embeddings.weight"][0]
     x = add_and_norm(node("Gather", words, "ids"), node("Gather", places, "places"), "embeddings")
     for index in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{index}"
-        views = [dense(x, f"{layer}.attention.{part}") for part in parts]
+        views = [dense(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
+        output_of = f"{layer}.attention.output"
         heads = config["num_attention_heads"]
-        attended = node("MultiHeadAttention", *views, *extras, num_heads=heads)
-        x = add_and_norm(dense(attended, f"{layer}.attention.{last}"), x, f"{layer}.{norm}")
+        attended = node("MultiHeadAttention", *views, num_heads=heads)
+        x = add_and_norm(dense(attended, f"{output_of}.dense"), x, output_of)
         hidden = node("Gelu", dense(x, f"{layer}.intermediate.dense"))
         x = add_and_norm(dense(hidden, f"{layer}.output.dense"), x, f"{layer}.output")
     pooled = node("ReduceMean", x, axes=[1], keepdims=0)
@@ -93,7 +78,6 @@ def export(name: str, path: Path) -> None:
         helper.make_tensor_value_info(key, TensorProto.INT64, ["batch", "length"])
         for key in ("ids", "places")
     ]
-    inputs.append(helper.make_tensor_value_info("buckets", TensorProto.INT64, [1, None, None]))
     output = helper.make_tensor_value_info(pooled, TensorProto.FLOAT, ["batch", words.shape[1]])
     full = helper.make_model(
         helper.make_graph(nodes, name, inputs, [output], constants),
@@ -139,7 +123,7 @@ def run(name: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
             batch = members[start : start + size]
             places = np.tile(np.arange(length), (len(batch), 1))
             inputs = {"ids": np.array([ids[i] for i in batch]), "places": places}
-            [pooled] = session.run(None, {**inputs, "buckets": distance_buckets(length)[None]})
+            [pooled] = session.run(None, inputs)
             if vectors is None:
                 vectors = np.empty((len(texts), pooled.shape[1]), np.float16)
             vectors[batch] = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
