@@ -1,7 +1,7 @@
 //! The built-in table of word-piece vectors, read in place. `docs/model.md` tells how it is made.
 //!
 //! `PIECES` maps a piece to `row << 32 | length`, with `##` before those that continue a word.
-//! A phrase is a piece with spaces. Its first word is also listed with a space after it.
+//! A phrase is a piece with spaces. Its first word, with a space after it, maps to its [`sequels`].
 
 use super::kernel::{DIMENSION, Direction, blend};
 use crate::text::{Key, Table};
@@ -96,11 +96,17 @@ pub fn word_vector(form: &str) -> WordVector {
     }
 }
 
-/// Whether a phrase of the table starts with this lower-case word.
-pub(crate) fn starts_phrase(word: &str) -> bool {
+/// The [`sequel_bit`] of each word that follows this lower-case one at the start of a phrase.
+pub(crate) fn sequels(word: &str) -> u64 {
     let mut opening = SmallVec::<[u8; LONGEST_WORD]>::from_slice(word.as_bytes());
     opening.push(b' ');
-    PIECES.get(Key::of_bytes(&opening)).is_some()
+    PIECES.get(Key::of_bytes(&opening)).unwrap_or(0)
+}
+
+/// One of 48 bits, which spares most pairs of words a look-up.
+#[inline]
+pub(crate) fn sequel_bit(word: &[u8]) -> u64 {
+    1 << (Key::of_bytes(word).0 % 48)
 }
 
 /// The vector of two or three lower-case words with single spaces between, if the table has them

@@ -2,7 +2,7 @@
 
 use super::item::{Item, mark};
 use super::words::Words;
-use crate::lexicon::model::phrase_vector;
+use crate::lexicon::model::{phrase_vector, sequel_bit};
 use crate::text::Key;
 use smallvec::SmallVec;
 
@@ -13,7 +13,9 @@ const LONGEST: usize = 3;
 pub(super) fn apply(words: &mut Words, items: &mut [Item]) {
     let mut at = 0;
     while at + 1 < items.len() {
-        at += match words[items[at].word].opens_idiom {
+        let sequels = words[items[at].word].sequels;
+        let next = || sequel_bit(words[items[at + 1].word].said.bytes());
+        at += match sequels != 0 && sequels & next() != 0 {
             true => apply_at(words, &mut items[at..]),
             false => 1,
         };

@@ -6,7 +6,7 @@ use super::thesaurus::{Entry, Part, Phrase, short};
 use super::{numerals, slips};
 use crate::lexicon::Glossary;
 use crate::lexicon::kernel::Direction;
-use crate::lexicon::model::{Meaning, starts_phrase, word_vector};
+use crate::lexicon::model::{Meaning, sequels, word_vector};
 use crate::measure::WordId;
 use crate::text::{Key, lemma, wordnet};
 use std::borrow::{Borrow, Cow};
@@ -51,8 +51,8 @@ pub struct Word {
     /// Whether its neighbours can change how it is read.
     pub(crate) opens_phrase: bool,
     pub(crate) has_readings: bool,
-    /// Whether the model has a vector for some phrase that it starts.
-    pub(super) opens_idiom: bool,
+    /// The [`sequels`] with which it may start a phrase that has a vector.
+    pub(super) sequels: u64,
     /// Whether it is a common word that stands for itself wherever spaces surround it.
     pub(crate) is_plain: bool,
     pub(crate) spelling: Spelling,
@@ -234,7 +234,7 @@ impl Word {
             is_past: is_past || [key::WAS, key::WERE, key::DID, key::HAD].contains(&form_key),
             opens_phrase,
             has_readings,
-            opens_idiom: is_latin && starts_phrase(said),
+            sequels: if is_latin { sequels(said) } else { 0 },
             is_plain: is_latin
                 && is_known
                 && !has_rules

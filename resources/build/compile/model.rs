@@ -1,8 +1,8 @@
 //! Compiles `resources/model/`. `src/lexicon/model.rs` describes and reads the result.
 
 use crate::{Result, table};
-use std::{collections::BTreeSet, fs, path::Path};
-use xxhash_rust::xxh3::Xxh3;
+use std::{collections::BTreeMap, fs, path::Path};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 pub fn compile(out: &Path) -> Result<()> {
     let mut id = Xxh3::new();
@@ -20,11 +20,13 @@ pub fn compile(out: &Path) -> Result<()> {
         entries.push((piece.into(), row << 32 | length));
     }
 
-    let openings = pieces
-        .lines()
-        .filter_map(|line| line.get(..=line.find(' ')?));
-    let openings = BTreeSet::from_iter(openings);
-    entries.extend(openings.into_iter().map(|opening| (opening.into(), 1)));
+    let mut openings = BTreeMap::<Vec<u8>, u64>::new();
+    for (first, rest) in pieces.lines().filter_map(|line| line.split_once(' ')) {
+        let second = rest.split([' ', '\t']).next().unwrap_or(rest);
+        *openings.entry(format!("{first} ").into()).or_default() |=
+            1 << (xxh3_64(second.as_bytes()) % 48);
+    }
+    entries.extend(openings);
 
     fs::write(out.join("model-pieces.bin"), table::lay_out(&entries, 12))?;
     fs::write(out.join("model-id.rs"), id.digest().to_string())?;
