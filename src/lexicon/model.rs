@@ -113,7 +113,7 @@ pub(crate) fn sequel_bit(word: &[u8]) -> u64 {
 /// as a phrase: one that does not mean what its words do, such as `passed away`.
 pub(crate) fn phrase_vector(phrase: &str) -> Option<WordVector> {
     let is_phrase = phrase.contains(' ') && !phrase.ends_with(' ');
-    let (row, importance) = piece(phrase.as_bytes()).filter(|_| is_phrase)?;
+    let (row, importance) = is_phrase.then(|| piece(phrase.as_bytes()))??;
     Some(WordVector {
         direction: Meaning::Row(row),
         importance,

@@ -8,6 +8,8 @@ use crate::reading::{Reading, Words, cosine};
 const NUMBER_MATCH: f32 = 0.6;
 /// The training pairs say little about longer ones.
 const LONG_PAIR: usize = 50;
+/// In a pair with more terms than this, one number or negation counts for ever less.
+const DOCUMENTS: f32 = 128.0;
 
 /// The differences between two texts. All but `brevity` are 0 for texts with the same words.
 #[derive(Debug)]
@@ -40,13 +42,14 @@ impl Features {
             false => 0,
         };
         let (x, y) = (of_a.coverage(best[0]), of_b.coverage(best[1]));
-        let terms = (a.items.len() + b.items.len() + 1).min(LONG_PAIR);
+        let terms = a.items.len() + b.items.len() + 1;
+        let dilution = (DOCUMENTS / terms as f32).min(1.0);
         Self {
             apart: 1.0 - a.pooled.cosine(&b.pooled),
             uncovered: 1.0 - 2.0 * x * y / (x + y).max(f32::EPSILON),
-            brevity: (terms as f32).sqrt().recip(),
-            numbers: (numbers as f32).sqrt(),
-            negation: (of_a.has_negation != of_b.has_negation).into(),
+            brevity: (terms.min(LONG_PAIR) as f32).sqrt().recip(),
+            numbers: (numbers as f32).sqrt() * dilution,
+            negation: f32::from(of_a.has_negation != of_b.has_negation) * dilution,
         }
     }
 }
