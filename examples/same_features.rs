@@ -6,7 +6,7 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 use sts::Measure;
-use sts::same::{FEATURES, Judge, feature_names};
+use sts::same::{INPUTS, Judge, feature_names};
 use sts::text::Sentence;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             components.iter().map(|&x| x.into()).collect()
         } else {
             let verdict = [judge.score(&x, &y), judge.ceiling(&x, &y).unwrap_or(1.0)];
-            let features = judge.features(&x, &y).unwrap_or([f32::NAN; FEATURES]);
+            let features = judge.inputs(&x, &y).unwrap_or([f32::NAN; INPUTS]);
             verdict
                 .iter()
                 .map(|&it| it as f32)

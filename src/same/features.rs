@@ -102,7 +102,10 @@ features! {
 }
 
 /// How many features a pair has.
-pub const FEATURES: usize = 2 * Surplus::NAMES.len() + Pair::NAMES.len();
+pub const INPUTS: usize = 2 * Surplus::NAMES.len() + Pair::NAMES.len();
+
+/// How many of them the first release's API gives.
+pub const FEATURES: usize = 132;
 
 /// The features of a pair. None is negative.
 #[derive(Debug, Default, Clone, Copy)]
@@ -115,8 +118,8 @@ pub(super) struct Features {
 impl Features {
     /// The head is given their roots, since the first of anything matters most.
     #[inline]
-    pub fn roots(&self) -> [f32; FEATURES] {
-        let mut roots = [0.0; FEATURES];
+    pub fn roots(&self) -> [f32; INPUTS] {
+        let mut roots = [0.0; INPUTS];
         let (sides, pair) = roots.split_at_mut(2 * Surplus::NAMES.len());
         sides.copy_from_slice(self.sides.each_ref().map(Surplus::values).as_flattened());
         pair.copy_from_slice(&self.pair.values());

@@ -7,7 +7,7 @@
     reason = "a fitted weight may be near any constant"
 )]
 
-use super::features::FEATURES;
+use super::features::INPUTS;
 
 const UNITS: usize = 64;
 
@@ -20,9 +20,9 @@ static INPUT: &[[f32; UNITS]] = &include!("../../resources/same/head/input.json"
 static OUTPUT: [f32; UNITS + 1] = include!("../../resources/same/head/output.json");
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-pub(super) fn logit(roots: &[f32; FEATURES]) -> f64 {
+pub(super) fn logit(roots: &[f32; INPUTS]) -> f64 {
     // Most features of a pair are 0. Listing the others first spares a branch for each.
-    let (mut places, mut count) = ([0; FEATURES + 1], 0);
+    let (mut places, mut count) = ([0; INPUTS + 1], 0);
     for (place, &root) in (0_u8..).zip(roots).take(CEILINGS.len()) {
         places[count] = place;
         count += usize::from(root > 0.0);

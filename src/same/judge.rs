@@ -1,7 +1,7 @@
 //! The duplicate measure itself: a pair is as alike as its least alike passage.
 
 use super::adjustment::{Adjustment, Evidence};
-use super::features::FEATURES;
+use super::features::{FEATURES, INPUTS};
 use super::parses;
 use super::verdict::{HOPELESS, Passage, Verdict, screen};
 use crate::lexicon::kernel::Direction;
@@ -89,8 +89,14 @@ impl Judge {
     /// What the head sees of the passage that differs most, for fitting it. Nothing if the score
     /// needs no head.
     #[doc(hidden)]
-    pub fn features(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; FEATURES]> {
+    pub fn inputs(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; INPUTS]> {
         self.of_worst_passage(a, b, |verdict| verdict.features.roots())
+    }
+
+    /// The first [`FEATURES`] of [`Judge::inputs`].
+    #[doc(hidden)]
+    pub fn features(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; FEATURES]> {
+        self.inputs(a, b)?.first_chunk().copied()
     }
 
     /// What the score of a pair stays under, whatever the head says.

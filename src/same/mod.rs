@@ -30,7 +30,7 @@ mod verdict;
 pub(crate) use adjustment::{Adjustment, Evidence, Term};
 pub use ceilings::DEFAULT_THRESHOLD;
 #[doc(hidden)]
-pub use features::{FEATURES, feature_names};
+pub use features::{FEATURES, INPUTS, feature_names};
 pub use judge::{Judge, Text};
 pub use links::{Kind, Relation};
 pub(crate) use reasons::Reason;
