@@ -14,8 +14,8 @@ const WORD_BYTES: usize = 32 << 20;
 /// What a prepared text is taken to cost for each byte of its source, and reading it at worst.
 const KEPT_PER_BYTE: usize = 8;
 const WORST_PER_BYTE: usize = 400;
-/// The most that scoring one pair allocates.
-const WORST_PAIR: usize = 256 << 20;
+/// The most that scoring one pair allocates: a few tables of 2,000 words by 2,000.
+const WORST_PAIR: usize = 96 << 20;
 /// Memory is checked again after this much may have been taken.
 const CHECK_EVERY: usize = 2 << 20;
 const NO_TEXT: u32 = u32::MAX;

@@ -218,13 +218,13 @@ pub fn worst_documents(side: usize) -> Vec<(&'static str, String)> {
         ),
         (
             "markup",
-            each(20, &|i| {
+            each(32, &|i| {
                 format!("<p>[{}](https://t.co/a{i}) &amp;</p>", noun(i))
             }),
         ),
         (
             "camelCase",
-            each(1, &|i| {
+            each(2, &|i| {
                 words(16, |j| format!("X{}", letters(i + j + side))).replace(' ', "")
             }),
         ),
