@@ -156,6 +156,13 @@ impl<W> Vocabulary<W> {
         self.words.len() * (size_of::<W>() + 2 * size_of::<(Key, WordId)>())
     }
 
+    /// What it will allocate at once if a few more texts bring new words. Nothing if that is little.
+    pub(crate) fn growth(&self) -> Option<usize> {
+        const FEW: usize = 2048;
+        let room = self.words.capacity();
+        (room > FEW && room - self.words.len() < FEW).then(|| 2 * room * size_of::<W>())
+    }
+
     /// The words, by id.
     pub fn words(&self) -> &[W] {
         &self.words

@@ -86,6 +86,11 @@ impl Words {
         })
     }
 
+    /// See [`Vocabulary::growth`].
+    pub(crate) fn growth(&self) -> Option<usize> {
+        self.vocabulary.growth()
+    }
+
     pub(super) fn known_stand_in(&self, key: Key) -> Option<WordId> {
         self.vocabulary.get(key.and(key))
     }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::reading::{self, Cleaning, Item, Reading, Words, mark};
+use crate::search::memory;
 use crate::text::{Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use foldhash::HashMap;
 use once_cell::sync::Lazy;
@@ -83,6 +84,7 @@ impl Speller {
         if self.words.bytes() > MAX_CACHE {
             self.words.clear();
         }
+        self.words.growth().map_or(Ok(()), memory::headroom)?;
         (self.sentence).read_plain(Cleaning::of(text).text(), Hyphens::Split)?;
         let items = Reading::of(&mut self.words, &self.sentence).items;
         let mut at = 0;

@@ -50,6 +50,10 @@ impl Reader {
         if self.scorer.bytes() > CACHE_BYTES {
             self.scorer.forget();
         }
+        self.scorer
+            .words()
+            .growth()
+            .map_or(Ok(()), memory::headroom)?;
         annotation::read_bytes(source, self.input, Scorer::HYPHENS, &mut self.sentence)?;
         let text = self.scorer.analyse(&self.sentence);
         self.uses.clear();
