@@ -173,4 +173,4 @@ need-sqlite3:
 	@command -v $(SQLITE3) >/dev/null || { echo "The sqlite3 shell is missing: install the package sqlite3"; exit 1; }
 
 need-data:
-	@test -d "$(STS_DATA)" || { echo "Set STS_DATA to the evaluation data; see docs/accuracy.md"; exit 1; }
+	@test -d "$(STS_DATA)" || { echo "Set STS_DATA to the evaluation data; see benches/README.md"; exit 1; }

@@ -1,4 +1,4 @@
-"""Readers for the folder that STS_DATA names; docs/accuracy.md gives its layout."""
+"""Readers for the folder that STS_DATA names; benches/README.md gives its layout."""
 
 import gzip
 import json

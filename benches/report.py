@@ -102,7 +102,7 @@ def main(command: str, sections: Mapping[str, Section]) -> None:
     if unknown := [name for name in arguments.sections if name not in sections]:
         parser.error(f"unknown section {unknown[0]!r} (available: {', '.join(sections)})")
     if not Path(os.environ.get("STS_DATA", ""), "sts").is_dir():
-        parser.error("set STS_DATA to the evaluation data; see docs/accuracy.md")
+        parser.error("set STS_DATA to the evaluation data; see benches/README.md")
 
     os.environ.update(ENVIRONMENT)
     if arguments.library:

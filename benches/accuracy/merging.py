@@ -102,17 +102,14 @@ def conflicts(_: Run) -> str:
     """How often sts_conflicts names a conflict among the near neighbours of real tables."""
     db = Database()
     pairs = [pair for pairs in labelled().values() for pair in pairs]
-    found = Counter[tuple[str, float]]()
-    for gold, a, b in pairs:
-        kinds = [kind for (kind,) in db.rows("SELECT DISTINCT kind FROM sts_conflicts(?, ?)", a, b)]
-        found.update((kind, gold) for kind in kinds + ["any"] * bool(kinds))
-    kinds = [*sorted({kind for kind, _ in found} - {"any"}), "any"]
-    sizes = Counter(pair.gold for pair in pairs)
-    rows = [
-        [label, *(f"{found[kind, gold] / sizes[gold]:.1%}" for kind in kinds)]
-        for label, gold in (("Duplicates †", 1), ("Other pairs", 0))
-    ]
-    return table(["", *(f"`{kind}`" for kind in kinds[:-1]), "Any"], rows)
+    sql = "SELECT count(*) > 0 FROM sts_conflicts(?, ?)"
+    duplicates, others = (
+        fmean(db.value(sql, a, b) for gold, a, b in pairs if gold == wanted) for wanted in (1, 0)
+    )
+    return (
+        f"`sts_conflicts` names a conflict in {duplicates:.1%} of the tables' duplicates †,"
+        f" and in {others:.1%} of their other pairs."
+    )
 
 
 def fresh(_: Run) -> str:

@@ -153,26 +153,24 @@ def reference(_: Run) -> str:
         "glove_iac": "sts_iac(a, b, 'glove')",
     }
     head, *expected = (line.split("\t") for line in data.lines("reference_scores.tsv"))
-    rows = []
+    differing = 0
     for column, score in scores.items():
         number = "row_number() OVER (PARTITION BY name ORDER BY rowid)"
         found = sts_database().rows(f"SELECT name, {number}, {score} FROM pairs")
         ours = {(name, pair): value for name, pair, value in found}
         index = head.index(column)
-        differing = sum(
+        differing += sum(
             abs(ours[row[0], int(row[1])] - float(row[index])) > 1e-4 for row in expected
         )
-        share = 1 - differing / len(expected)
-        counts = [f"{len(expected):,}", differing]
-        rows.append([f"`{column}`", *counts, f"{share:.2%}"])
-    return table(["Column", "Pairs", "Differing", "Within 1e-4"], rows)
+    compared = len(scores) * len(expected)
+    return f"{differing:,} of {compared:,} scores, in five settings, differ by more than 0.0001."
 
 
 def links(_: Run) -> str:
     """Links against those of human annotators."""
     db = sts_database()
     pairs = json.loads(data.path("annotated/msr-rte-dev-links.json").read_bytes())
-    rows = []
+    figures = []
     for lexicon, options in (("PPDB", WITH_PPDB), ("WordNet", "'{}'")):
         right = made = wanted = 0
         for pair in pairs:
@@ -196,7 +194,7 @@ def links(_: Run) -> str:
             right += len(sure.intersection(ours))
             made += len(ours)
             wanted += len(sure)
-        f1 = 2 * right / (made + wanted)
-        figures = (fraction(value, 3) for value in (right / made, right / wanted, f1))
-        rows.append([lexicon, *figures])
-    return table(["Paraphrases", "Precision", "Recall", "F1"], rows)
+        figures.append(
+            f"{fraction(right / made, 3)} / {fraction(right / wanted, 3)} with {lexicon}"
+        )
+    return ", and ".join(figures) + "."

@@ -1,7 +1,6 @@
 """sts_topics against the classes of real tables, beside k-means on MiniLM's embeddings."""
 
 from collections.abc import Iterator, Sequence
-from random import Random
 
 from .. import data, peers
 from ..host import Database
@@ -17,18 +16,9 @@ def read(name: str) -> list[Row]:
     return [(label, text) for label, _, text in parts]
 
 
-def of_classes(rows: Sequence[Row], count: int) -> list[Row]:
-    """The rows of some classes, drawn at random."""
-    chosen = set(Random(0).sample(sorted({label for label, _ in rows}), count))
-    return [row for row in rows if row[0] in chosen]
-
-
 def tables() -> Iterator[tuple[str, list[Row]]]:
     whole = {name: read(name) for name in ("banking", "assistant", "insurance", "advising")}
     yield from whole.items()
-    for name in ("banking", "assistant"):
-        for count in (10, 30):
-            yield f"Part of {name}", of_classes(whole[name], count)
     yield "banking and assistant", whole["banking"] + whole["assistant"]
 
 
