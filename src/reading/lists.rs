@@ -165,7 +165,7 @@ pub(crate) mod key {
         A = "a", AGO = "ago", AND = "and", ALL = "all", BY = "by", DID = "did",
         FOR = "for", FROM = "from", HAD = "had", HAVE = "have", I = "i", IN = "in",
         INTO = "into", IT = "it", LAST = "last", MINUS = "minus", NEXT = "next", NO = "no", NOT = "not",
-        OF = "of", ONE = "one", THE = "the", THIS = "this", TO = "to", WAS = "was",
+        OF = "of", ONE = "one", OR = "or", THE = "the", THIS = "this", TO = "to", WAS = "was",
         WERE = "were", WHY = "why", WILL = "will", PLEASE = "please",
         REASON = "reason", THERE = "there", USED_TO = "used_to", WE = "we", YOU = "you",
         HOW = "how", HOW_LONG = "how_long", HOW_MUCH = "how_much", HOW_OFTEN = "how_often", IF = "if",

@@ -157,7 +157,7 @@ impl Cursor<'_> {
                 self.marks |= mark::START | mark::PAUSE;
                 self.mark_last(if form == ":" { mark::LABEL } else { mark::ASKS });
             }
-            "\"" | "'" | "`" => self.quotation(at),
+            "\"" | "'" | "`" => return self.quotation(at),
             "#" | "*" | "_" => {}
             _ => self.marks |= mark::PAUSE,
         }
@@ -165,11 +165,22 @@ impl Cursor<'_> {
     }
 
     /// Notes where a short quotation that opens at `at` ends, unless it is the whole sentence.
-    fn quotation(&mut self, at: usize) {
+    /// One of punctuation alone, as in `split at ';'`, is read as a word.
+    fn quotation(&mut self, at: usize) -> usize {
         let opens = at > self.quote_end && self.is_glued(at + 1) && self.marks & mark::START == 0;
         let closes = |&end: &usize| self.form(end) == self.form(at);
-        if opens && let Some(end) = (at + 2..).take(LONGEST_LITERAL).find(closes) {
-            self.quote_end = end;
+        let Some(end) = (at + 2..)
+            .take(LONGEST_LITERAL * usize::from(opens))
+            .find(closes)
+        else {
+            return 1;
+        };
+        self.quote_end = end;
+        let is_mark = |at| self.class(at) == Some(Class::Punctuation) && self.is_glued(at + 1);
+        if self.is_glued(at) || !(at + 1..end).all(is_mark) {
+            return 1;
         }
+        let spelling: String = (at + 1..end).map(|at| self.form(at)).collect();
+        self.push_as(Class::Opaque, &spelling, at, end + 1 - at)
     }
 }

@@ -34,6 +34,8 @@ pub(super) fn of(links: &Links<'_>, findings: &Findings, cosine: f32) -> Option<
     }
     let doubts = [
         has_own_bound,
+        has_own_label,
+        |links: &Links<'_>, side| links.excludes_more(side),
         is_only_possible,
         asks_whether_needed,
         asks_whether_done,
@@ -70,6 +72,16 @@ fn has_own_bound(links: &Links<'_>, side: usize) -> bool {
             && a[at]
                 .partner()
                 .is_some_and(|other| bound(b, other).is_none())
+    })
+}
+
+/// Whether a quoted word, part of an identifier or a single letter is missing from the other text.
+fn has_own_label(links: &Links<'_>, side: usize) -> bool {
+    links.sides[side].iter().any(|node| {
+        let is_letter = node.class == Class::Word && node.word.spelling.len() == 1;
+        (is_letter || node.has(mark::LITERAL) && node.class.is_content())
+            && !node.is_matched()
+            && !node.is_echo()
     })
 }
 

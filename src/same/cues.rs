@@ -34,6 +34,9 @@ pub(super) enum Cue {
     Light,
     Narrowing,
     Intention,
+    Exclusion,
+    /// `Number`, `count` and the like, which ask for a figure and not for the things.
+    Tally,
     /// `Over` and `under`, beside a number.
     Above,
     Below,
@@ -41,13 +44,14 @@ pub(super) enum Cue {
 
 impl Cue {
     #[rustfmt::skip]
-    const NAMED: [(&str, Self); 17] = [
+    const NAMED: [(&str, Self); 19] = [
         ("greeting", Self::Greeting), ("thanks", Self::Thanks), ("request", Self::Request),
         ("inquiry", Self::Inquiry), ("method", Self::Method), ("leave", Self::Leave),
         ("necessity", Self::Necessity), ("doubt", Self::Doubt),
         ("hedge", Self::Hedge), ("assent", Self::Assent), ("plea", Self::Plea),
         ("politeness", Self::Politeness), ("light", Self::Light), ("narrowing", Self::Narrowing),
-        ("intention", Self::Intention), ("above", Self::Above), ("below", Self::Below),
+        ("intention", Self::Intention), ("exclusion", Self::Exclusion), ("tally", Self::Tally),
+        ("above", Self::Above), ("below", Self::Below),
     ];
 }
 

@@ -98,6 +98,10 @@ features! {
         complaint,
         /// Whether one side is empty, since the rest of the texts is shared.
         one_sided,
+        /// Only one asks `who`, asks for a figure, has an `or`, or leaves something out.
+        one_asks_who, one_tallies, one_has_or, one_excludes,
+        /// The weight of the verbs that open a command, as far as they have no partner.
+        commands,
     }
 }
 

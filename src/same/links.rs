@@ -167,6 +167,14 @@ impl<'a> Links<'a> {
     pub fn from(&self, first: usize) -> (&[Node<'a>], &[Node<'a>]) {
         (&self.sides[first], &self.sides[1 - first])
     }
+
+    /// Whether it leaves something out, with `except` or the like, and the other denies nothing.
+    pub fn excludes_more(&self, side: usize) -> bool {
+        let (a, b) = self.from(side);
+        let excludes = |node: &Node| node.is(Cue::Exclusion) && !node.is_matched();
+        let answers = |node: &Node| excludes(node) || node.denies() && !node.is_matched();
+        a.iter().any(excludes) && !b.iter().any(answers)
+    }
 }
 
 #[inline]

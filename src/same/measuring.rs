@@ -63,6 +63,7 @@ pub(super) fn measure(links: &Links<'_>, findings: &Findings, pooled: [&Directio
     measure_links(a, b, &mut pair);
     measure_findings(findings, &mut pair);
     measure_framings(links, &mut pair);
+    measure_tasks(links, &mut pair);
     Features { sides, pair }
 }
 
@@ -211,4 +212,30 @@ fn measure_framings(links: &Links<'_>, pair: &mut Pair) {
     };
     pair.complaint = pair.one_states * f32::from(complains(0) || complains(1));
     pair.more_asks = x.asks.max(1).abs_diff(y.asks.max(1)).into();
+}
+
+/// Small words that change what is to be done, however much else the texts share.
+fn measure_tasks(links: &Links<'_>, pair: &mut Pair) {
+    let mut has = [[false; 3]; 2];
+    for (nodes, [who, tally, or]) in links.sides.iter().zip(&mut has) {
+        let mut opens = false;
+        for node in nodes {
+            opens |= node.has(mark::START) || node.class == Class::And;
+            if node.class == Class::Filler {
+                continue;
+            }
+            if !node.is_matched() {
+                *who |= node.word.key == key::WHO;
+                *tally |= node.is(Cue::Tally);
+                *or |= node.word.key == key::OR;
+                let is_command = opens && node.class.is_content() && node.word.part == Part::Verb;
+                pair.commands +=
+                    f32::from(is_command && !node.is(Cue::Light)) * node.weight * node.gap();
+            }
+            opens &= node.class == Class::And;
+        }
+    }
+    [pair.one_asks_who, pair.one_tallies, pair.one_has_or] =
+        std::array::from_fn(|at| f32::from(has[0][at] != has[1][at]));
+    pair.one_excludes = (0..2).any(|side| links.excludes_more(side)).into();
 }

@@ -19,17 +19,25 @@ from .sources import Source
 #: The relative weight of each kind of source.
 SHARES = {
     "labelled": 0.33,
+    "merges": 0.2,
     "written": 0.12,
     "statements": 0.08,
-    "paws": 0.28,
+    "paws": 0.4,
     "generated": 0.09,
     "spoilt": 0.02,
     "mined": 0.07,
 }
+#: More of these never raises a score. Left free, the head learns exceptions that hold among nearest
+#: neighbours, and merges long texts that differ much.
+DIFFERENCES = """missing uncovered novel missing_share uncovered_share worst second_worst
+    worst_uncovered nouns verbs adjectives names literals numbers times signs negators narrowing
+    qualifiers adjuncts clauses requests joined places run apart opposed farthest_similar replaced
+    replaced_noun replaced_verb replaced_other replaced_exactly commands one_excludes one_has_or
+    one_tallies one_asks_who negation number time name antonym roles"""
 #: The weight of an arguable pair, where a clear one has 1.
 ARGUABLE = 0.15
 #: Added to the log-odds, since made-up negatives leave duplicates rarer here than in a table.
-SHIFT = 0.27
+SHIFT = 0.17
 OUTPUT = data.ROOT / "resources" / "same"
 PARITY_PAIRS = 40
 
@@ -49,7 +57,8 @@ def fit(found: list[tuple[Source, Floats]], without: str | None = None) -> Head:
     weight, kind = np.concatenate(weights), np.array(kinds)
     for name, share in SHARES.items():
         weight[kind == name] *= share / weight[kind == name].sum()
-    head = network.fit(np.concatenate(xs), np.concatenate(ys), weight)
+    falling = np.isin([name.split(".")[-1] for name in data.feature_names()], DIFFERENCES.split())
+    head = network.fit(np.concatenate(xs), np.concatenate(ys), weight, falling)
     head.output[0] += SHIFT
     return head
 

@@ -39,6 +39,13 @@ def labelled(folder: Path, pattern: str) -> dict[str, list[Pair]]:
     return {name: [(label / 2, a, b) for label, a, b in rows] for name, rows in sets.items()}
 
 
+def merges(table: str, texts: Sequence[str]) -> list[Pair]:
+    """The pairs of a table's rows that `merges.txt` labels."""
+    lines = (line.split() for line in (pairs.STATEMENTS / "merges.txt").read_text().splitlines())
+    numbers = (map(int, rest) for name, *rest in lines if name == table)
+    return [(label / 2, texts[a - 1], texts[b - 1]) for label, a, b in numbers]
+
+
 def written() -> list[Pair]:
     """The pairs of `groups.txt`: texts that say the same, and each against each near miss."""
     rows: list[Pair] = []
@@ -70,6 +77,7 @@ def examined(rows: Sequence[Pair]) -> Floats:
     return np.frombuffer(found, "<f4").reshape(len(rows), -1)
 
 
+@cache
 def feature_names() -> list[str]:
     return run_example([], "--names").decode().split()
 

@@ -51,6 +51,7 @@ def fit(
     x: Floats,
     y: Floats,
     weights: Floats,
+    falling: NDArray[np.bool_],
     *,
     members: int = 4,
     units: int = 16,
@@ -59,7 +60,11 @@ def fit(
     noise: float = 0.18,
     seed: int = 1,
 ) -> Head:
-    """Each member minimises the weighted cross-entropy of its output and `y`."""
+    """Each member minimises the weighted cross-entropy of its output and `y`.
+
+    The output never rises with an input that is `falling`: a quarter of the units can only add to
+    it and the rest only take from it, and such an input has the opposite sign in each.
+    """
     rng = np.random.default_rng(seed)
     chances = weights.astype(float) / weights.astype(float).sum()
     batches = rng.choice(len(x), (steps, BATCH), p=chances)
@@ -68,9 +73,11 @@ def fit(
     mean, scale = usual.mean(0), 1 / (usual.std(0) + 0.15)
     x = np.hstack([np.ones((len(x), 1), np.float32), (np.minimum(x, ceilings) - mean) * scale])
     width = members * units
+    signs = np.where(np.arange(units) < units // 4, 1, -1).astype(np.float32)
+    bound, wide_signs = 1 + np.flatnonzero(falling), np.tile(signs, members)
     layers = [
         rng.normal(0, x.shape[1] ** -0.5, (x.shape[1], width)).astype(np.float32),
-        rng.normal(0, units**-0.5, (members, units)).astype(np.float32),
+        abs(rng.normal(0, units**-0.5, (members, units))).astype(np.float32) * signs,
         np.zeros(members, np.float32),
     ]
     speeds, squares, averages = ([np.zeros_like(w) for w in layers] for _ in range(3))
@@ -88,7 +95,10 @@ def fit(
             speeds[k] += 0.1 * (gradient - speeds[k])
             squares[k] += max(0.01, 1 / step) * (gradient**2 - squares[k])
             layers[k] -= rate * (speeds[k] / (np.sqrt(squares[k]) + 1e-7) + decay * layers[k])
-            averages[k] += min(1, 8 / step) * (layers[k] - averages[k])
+        layers[0][bound] = np.minimum(layers[0][bound] * wide_signs, 0) * wide_signs
+        layers[1] = np.maximum(layers[1] * signs, 0) * signs
+        for average, layer in zip(averages, layers, strict=True):
+            average += min(1, 8 / step) * (layer - average)
     first, second, biases = averages
     first[1:] *= scale[:, None]
     first[0] -= mean @ first[1:]

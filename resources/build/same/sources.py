@@ -39,6 +39,8 @@ def gather(folder: Path, work: Path) -> Iterator[Source]:
         paraphrases = [(a, b) for label, a, b in rows if label == 1]
         yield Source("spoilt", table, edits.spoil(rng, (2 * paraphrases)[:GENERATED]))
         rows_of_table = corpus.table_rows(folder, next(folder.glob(f"tables/{table}.*")).name)
+        if merged := data.merges(table, rows_of_table):
+            yield Source("merges", table, merged)
         texts = sorted({text for text in rows_of_table if 8 < len(text) < 200})
         yield from made(table, rng.sample(texts, len(texts)), 1)
     for rows in data.labelled(pairs.STATEMENTS, "*.tsv").values():
