@@ -66,6 +66,12 @@ pub trait Measure: Send + Sync {
     /// Scores two texts that are neither blank nor equal. Call [`score`](Self::score) instead.
     fn compare(&self, a: &Self::Text, b: &Self::Text) -> f64;
 
+    /// As [`compare`](Self::compare), but any score under `enough` will do for one that is under it.
+    #[doc(hidden)]
+    fn compare_from(&self, a: &Self::Text, b: &Self::Text, _enough: f64) -> f64 {
+        self.compare(a, b)
+    }
+
     /// Roughly how many bytes the learnt words take.
     fn bytes(&self) -> usize;
 
@@ -89,16 +95,26 @@ pub trait Measure: Send + Sync {
     ///
     /// The pair is put in a fixed order first, so ties and rounding cannot break symmetry.
     fn score(&self, a: &Prepared<Self::Text>, b: &Prepared<Self::Text>) -> f64 {
-        if a.fingerprint.is_blank() || b.fingerprint.is_blank() {
-            return 0.0;
-        }
-        let score = match a.fingerprint.cmp(&b.fingerprint) {
-            std::cmp::Ordering::Equal => 1.0,
-            std::cmp::Ordering::Less => self.compare(&a.text, &b.text),
-            std::cmp::Ordering::Greater => self.compare(&b.text, &a.text),
-        };
-        if score > 0.0 { score.min(1.0) } else { 0.0 }
+        in_order(a, b, |a, b| self.compare(a, b))
     }
+}
+
+/// What [`Measure::score`] makes of a way to compare.
+#[inline]
+pub(crate) fn in_order<T>(
+    a: &Prepared<T>,
+    b: &Prepared<T>,
+    compare: impl FnOnce(&T, &T) -> f64,
+) -> f64 {
+    if a.fingerprint.is_blank() || b.fingerprint.is_blank() {
+        return 0.0;
+    }
+    let score = match a.fingerprint.cmp(&b.fingerprint) {
+        std::cmp::Ordering::Equal => 1.0,
+        std::cmp::Ordering::Less => compare(&a.text, &b.text),
+        std::cmp::Ordering::Greater => compare(&b.text, &a.text),
+    };
+    if score > 0.0 { score.min(1.0) } else { 0.0 }
 }
 
 /// An empty sentence to read texts into, which takes as many tokens as the measure does.

@@ -96,6 +96,12 @@ pub fn word_vector(form: &str) -> WordVector {
     }
 }
 
+/// Starts to load what [`word_vector`] will first ask about the word with this key.
+#[inline]
+pub(crate) fn prefetch_word(key: Key) {
+    PIECES.prefetch(key);
+}
+
 /// The [`sequel_bit`] of each word that follows this lower-case one at the start of a phrase.
 pub(crate) fn sequels(word: &str) -> u64 {
     let mut opening = SmallVec::<[u8; LONGEST_WORD]>::from_slice(word.as_bytes());

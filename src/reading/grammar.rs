@@ -116,14 +116,19 @@ impl Cursor<'_> {
         {
             return Some(width);
         }
-        if matches!(
-            self.form(at),
-            "half" | "quarter" | "noon" | "midday" | "midnight"
-        ) {
+        if [
+            key::HALF,
+            key::QUARTER,
+            key::NOON,
+            key::MIDDAY,
+            key::MIDNIGHT,
+        ]
+        .contains(&form)
+        {
             return self.time(at);
         }
         // In `the even rows` it is no filler.
-        if self.form(at) == "even"
+        if form == key::EVEN
             && self
                 .word(at + 1)
                 .is_some_and(|next| next.class.is_content() && next.part == Part::Noun)

@@ -170,6 +170,7 @@ pub(crate) mod key {
         REASON = "reason", THERE = "there", USED_TO = "used_to", WE = "we", YOU = "you",
         HOW = "how", HOW_LONG = "how_long", HOW_MUCH = "how_much", HOW_OFTEN = "how_often", IF = "if",
         THAN = "than", THEN = "then", WHAT = "what", WHEN = "when", WHERE = "where", WHETHER = "whether",
+        EVEN = "even", HALF = "half", QUARTER = "quarter", NOON = "noon", MIDDAY = "midday", MIDNIGHT = "midnight",
         WHO = "who", SOMEONE = "someone", SOMETHING = "something", MAY = "may", COULD = "could", THINK = "think", BELIEVE = "believe", SEEM = "seem", APPEAR = "appear", WANT = "want",
     );
 }

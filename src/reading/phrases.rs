@@ -62,6 +62,9 @@ impl Cursor<'_> {
     /// Puts a particle that ends a clause beside its verb: `switch the lamp off`.
     pub(super) fn particle(&mut self, at: usize) -> Option<usize> {
         let particle = self.form(at);
+        if !PARTICLES.contains(&particle) || self.last().is_none() {
+            return None;
+        }
         let ends_clause = self.word(at + 1).is_none_or(|next| {
             (matches!(
                 next.class,
@@ -80,7 +83,7 @@ impl Cursor<'_> {
                     || !matches!(particle, "on" | "in" | "over" | "through")
                     || next.class == Class::Punctuation && self.is_glued(at + 1))
         });
-        if !ends_clause || !PARTICLES.contains(&particle) || self.last().is_none() {
+        if !ends_clause {
             return None;
         }
         let count = self.items.len();

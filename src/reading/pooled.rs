@@ -19,8 +19,9 @@ impl Pooled {
     #[inline]
     pub fn of(words: &Words, items: &[Item]) -> Self {
         let words = items.iter().map(|item| &words[item.word]);
-        let parts = words.map(|word| (&*word.direction, word.importance));
-        let (direction, length) = kernel::blend(&parts.collect::<SmallVec<[_; 48]>>());
+        let mut parts = SmallVec::<[_; 48]>::new();
+        parts.extend(words.map(|word| (&*word.direction, word.importance)));
+        let (direction, length) = kernel::blend(&parts);
         let square = kernel::dot(&direction, &direction).max(1).into();
         Self {
             direction,

@@ -18,21 +18,22 @@ const COMMONEST: usize = 4000;
 /// as `bzip` or `grep` is one letter from some word too.
 pub(super) fn candidates(form: &str) -> impl Iterator<Item = &'static str> {
     let typed = form.as_bytes();
-    let mut places = SmallVec::<[u64; 8]>::new();
+    let mut keys = SmallVec::<[Key; 48]>::new();
     if (3..24).contains(&typed.len()) && typed.iter().all(u8::is_ascii_lowercase) {
-        let mut look_up = |letters: &[u8]| places.extend(PLACES.get(Key::of_bytes(letters)));
-        look_up(typed);
+        keys.push(Key::of_bytes(typed));
         for at in 1..typed.len() {
             let mut letters = SmallVec::<[u8; 24]>::from_slice(typed);
             if at > 1 {
                 letters.swap(at - 1, at);
-                look_up(&letters);
+                keys.push(Key::of_bytes(&letters));
                 letters.swap(at - 1, at);
             }
             letters.remove(at);
-            look_up(&letters);
+            keys.push(Key::of_bytes(&letters));
         }
     }
+    keys.iter().for_each(|&key| PLACES.prefetch(key));
+    let mut places: SmallVec<[u64; 8]> = keys.iter().filter_map(|&key| PLACES.get(key)).collect();
     places.sort_unstable();
     places.dedup();
     places.into_iter().filter_map(move |place| {

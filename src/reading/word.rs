@@ -6,7 +6,7 @@ use super::thesaurus::{Entry, Part, Phrase, short};
 use super::{numerals, slips};
 use crate::lexicon::Glossary;
 use crate::lexicon::kernel::Direction;
-use crate::lexicon::model::{Meaning, sequels, word_vector};
+use crate::lexicon::model::{self, Meaning, sequels, word_vector};
 use crate::measure::WordId;
 use crate::text::{Key, lemma, wordnet};
 use std::borrow::{Borrow, Cow};
@@ -133,6 +133,8 @@ impl Word {
     /// Analyses a folded form, taking it as it stands.
     pub(super) fn as_written(form: &str, glossary: &Glossary) -> Self {
         let (lists, form_key) = (&*LISTS, Key::of(form));
+        model::prefetch_word(form_key);
+        wordnet::Entry::prefetch(form_key);
         let number = numerals::canonical(form);
         let plain = plain_letters(form);
         let is_latin = plain.bytes().all(|byte| byte.is_ascii_lowercase());

@@ -246,19 +246,27 @@ impl Measure for Judge {
     }
 
     fn compare(&self, a: &Text, b: &Text) -> f64 {
+        self.compare_from(a, b, 0.0)
+    }
+
+    fn compare_from(&self, a: &Text, b: &Text, enough: f64) -> f64 {
         if let Some(score) = self.at_a_glance(a, b) {
             return score;
         }
         let mut least = None;
         self.for_each_passage([a, b], |passage| {
-            let examined =
-                || passage.examine(&self.words, |it| it.score(self.adjustment.as_deref()));
+            let examined = || {
+                let score = |it: &Verdict<'_, '_>| it.score(self.adjustment.as_deref());
+                passage
+                    .examine_from(&self.words, enough, score)
+                    .unwrap_or(0.0)
+            };
             let score = passage
                 .screen()
                 .unwrap_or_else(examined)
                 .min(least.unwrap_or(1.0));
             least = Some(score);
-            if score < HOPELESS {
+            if score < HOPELESS.max(enough) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())

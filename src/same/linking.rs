@@ -7,9 +7,9 @@ use super::cues::{self, Cues};
 use super::framing;
 use super::links::{Links, Node, Relation, attach, slot};
 use super::relating::relate;
-use crate::lexicon::kernel::{self, Direction};
+use crate::lexicon::kernel;
 use crate::reading::{Class, Item, Part, Word, Words, cosine, mark};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// What a phrase and its synonym are taken to have, since their vectors know little of each other.
 const PHRASE_COSINE: f32 = 0.7;
@@ -72,9 +72,9 @@ fn distance(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> f32 {
 
 /// Of a word that occurs twice, the occurrence with the same neighbours is linked first.
 fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
-    let keys =
-        |side: &[Node]| -> SmallVec<[u64; 48]> { side.iter().map(|n| n.word.key.0).collect() };
-    let (x, y) = (keys(a), keys(b));
+    let (mut x, mut y) = (SmallVec::<[_; 48]>::new(), SmallVec::<[_; 48]>::new());
+    x.extend(a.iter().map(|node| node.word.key));
+    y.extend(b.iter().map(|node| node.word.key));
     let (x, y) = (&x[..], &y[..]);
     let mut offers = SmallVec::<[u64; 64]>::new();
     for (i, key) in x.iter().enumerate() {
@@ -196,21 +196,27 @@ fn link_phrases<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
     }
 }
 
+/// Lists the words of `own` that have no link, and compares each with every word of `other`.
+#[inline]
+fn compare_free(
+    own: &[Node<'_>],
+    other: &[Node<'_>],
+    free: &mut SmallVec<[usize; 24]>,
+    cells: &mut SmallVec<[i16; 256]>,
+) {
+    free.extend((0..own.len()).filter(|&at| own[at].link.is_none() && !own[at].is_frame));
+    let (mut rows, mut columns) = (SmallVec::<[_; 24]>::new(), SmallVec::<[_; 40]>::new());
+    rows.extend(free.iter().map(|&at| &*own[at].word.direction));
+    columns.extend(other.iter().map(|node| &*node.word.direction));
+    cells.extend(std::iter::repeat_n(0, rows.len() * columns.len()));
+    kernel::matrix(&rows, &columns, cells);
+}
+
 fn link_related<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
-    let free = [&*a, &*b].map(|side| {
-        let places = (0..side.len()).filter(|&at| side[at].link.is_none() && !side[at].is_frame);
-        places.collect::<SmallVec<[usize; 24]>>()
-    });
-    // Each free word against every word of the other text.
-    let [cells, turned] = [(&*a, &*b, &free[0]), (&*b, &*a, &free[1])].map(|(own, other, free)| {
-        let rows: SmallVec<[&Direction; 24]> =
-            free.iter().map(|&at| &*own[at].word.direction).collect();
-        let columns: SmallVec<[&Direction; 40]> =
-            other.iter().map(|node| &*node.word.direction).collect();
-        let mut cells: SmallVec<[i16; 256]> = smallvec![0; rows.len() * columns.len()];
-        kernel::matrix(&rows, &columns, &mut cells);
-        cells
-    });
+    let mut free = [SmallVec::new(), SmallVec::new()];
+    let (mut cells, mut turned) = (SmallVec::new(), SmallVec::new());
+    compare_free(a, b, &mut free[0], &mut cells);
+    compare_free(b, a, &mut free[1], &mut turned);
     let widths = [b.len().max(1), a.len().max(1)];
     for (side, (nodes, cells)) in [(&mut *a, &cells), (&mut *b, &turned)]
         .into_iter()

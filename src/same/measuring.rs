@@ -15,9 +15,8 @@ fn direction(nodes: &[Node<'_>], is_chosen: impl Fn(&Node<'_>) -> bool) -> Optio
     let chosen = nodes
         .iter()
         .filter(|node| !node.is_frame && is_chosen(node));
-    let parts: SmallVec<[_; 32]> = chosen
-        .map(|node| (&*node.word.direction, node.weight))
-        .collect();
+    let mut parts = SmallVec::<[_; 32]>::new();
+    parts.extend(chosen.map(|node| (&*node.word.direction, node.weight)));
     (!parts.is_empty()).then(|| kernel::blend(&parts).0)
 }
 

@@ -39,17 +39,33 @@ impl Passage<'_> {
 
     #[inline]
     pub fn examine<T>(&self, words: &Words, then: impl FnOnce(&Verdict<'_, '_>) -> T) -> T {
+        self.examine_from(words, 0.0, then)
+            .expect("every ceiling is over 0")
+    }
+
+    /// Gives up as soon as a ceiling shows that the score is under `enough`.
+    #[inline]
+    pub fn examine_from<T>(
+        &self,
+        words: &Words,
+        enough: f64,
+        then: impl FnOnce(&Verdict<'_, '_>) -> T,
+    ) -> Option<T> {
         let (mut links, mut findings) = (Links::default(), Findings::default());
         links.fill(words, self.items);
         conflicts::find(&mut links, self.parses, &mut findings);
+        let ceiling = ceilings::of(&links, &findings, self.pooled[0].cosine(self.pooled[1]));
+        if ceiling.is_some_and(|ceiling| ceiling <= enough) {
+            return None;
+        }
         let features = measuring::measure(&links, &findings, self.pooled.map(|it| &it.direction));
-        then(&Verdict {
+        Some(then(&Verdict {
             logit: head::logit(&features.roots()),
-            ceiling: ceilings::of(&links, &findings, self.pooled[0].cosine(self.pooled[1])),
+            ceiling,
             links: &links,
             findings: &findings,
             features: &features,
-        })
+        }))
     }
 }
 

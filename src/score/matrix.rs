@@ -24,13 +24,16 @@ pub(super) struct Matrix {
 impl Matrix {
     /// Replaces the contents by the similarities of these terms.
     pub fn fill(&mut self, words: &Words, a: &[Item], b: &[Item]) {
-        let directions = |terms: &[Item]| -> SmallVec<[&Direction; 64]> {
-            terms.iter().map(|t| &*words[t.word].direction).collect()
-        };
+        let direction = |item: &Item| &*words[item.word].direction;
+        let mut directions = SmallVec::<[&Direction; 96]>::new();
+        directions.extend(a.iter().map(direction));
+        directions.extend(b.iter().map(direction));
+        let (rows, columns) = directions.split_at(a.len());
         (self.rows, self.columns) = (a.len(), b.len());
         let size = a.len() * b.len();
-        self.cells.resize(size + LANES, 0);
-        kernel::matrix(&directions(a), &directions(b), &mut self.cells[..size]);
+        self.cells.clear();
+        self.cells.extend(std::iter::repeat_n(0, size + LANES));
+        kernel::matrix(rows, columns, &mut self.cells[..size]);
     }
 
     /// The best match of each row and of each column, or 0.

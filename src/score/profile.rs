@@ -21,10 +21,9 @@ impl Profile {
     /// the text points the same way, so that a topic which is named three times counts about once.
     #[inline]
     pub fn of(words: &Words, reading: &Reading) -> Self {
-        let (words, pooled) = (
-            &reading.words(words).collect::<SmallVec<[_; 64]>>(),
-            &reading.pooled,
-        );
+        let (mut listed, pooled) = (SmallVec::<[_; 64]>::new(), &reading.pooled);
+        listed.extend(reading.words(words));
+        let words = &listed[..];
         let mut products = SmallVec::<[i16; 64]>::from_elem(0, words.len());
         kernel::scan(&pooled.direction, words, &mut products);
         let stakes = words.iter().zip(&products).map(|(word, &product)| {

@@ -110,6 +110,7 @@ impl Findable for Iac {
             step: 0.01,
             reward: 0.0,
             grace: 0.0,
+            allowance: None,
             vectors: false,
             numbers: false,
             trims: false,
@@ -158,6 +159,7 @@ impl Findable for Scorer {
             step: 0.005,
             reward: 0.02,
             grace: 0.0,
+            allowance: None,
             vectors: true,
             numbers: false,
             trims: false,
@@ -210,6 +212,7 @@ impl Findable for Judge {
             reward: 0.055,
             // A slip, initials or a phrase may match a word whose vector is quite another.
             grace: 0.12,
+            allowance: Some(1.0),
             vectors: true,
             // A conflict keeps a score under one half.
             numbers: threshold >= 0.5,

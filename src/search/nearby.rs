@@ -35,6 +35,8 @@ pub struct Limits {
     pub(super) reward: f32,
     /// An entry with nothing over the floor tries its closest, if that is under by no more than this.
     pub(super) grace: f32,
+    /// The weight of words on one side alone beyond which a match is rare, if there is such.
+    pub(super) allowance: Option<f32>,
     /// Whether its sketches have vectors.
     pub(super) vectors: bool,
     /// Whether numbers that differ keep a pair under the threshold.
@@ -341,6 +343,8 @@ fn sift(
     const AHEAD: usize = 16;
     let (Scratch { met, near, .. }, sketched) = (scratch, &index.sketched);
     let (wholes, Limits { gauge, numbers, .. }) = (&sketched.wholes, index.limits);
+    // The members of a cluster are often put in very different words.
+    let allowance = index.limits.allowance.filter(|_| sought.matches == 0);
     let own = wholes.at(sought.entry);
     let own_core = sketched.core(own);
     // Two cores, and whether they decide alone: they were left by the same boilerplate.
@@ -377,8 +381,8 @@ fn sift(
     for &(_, entry) in near.iter().take(sought.most.unwrap_or(usize::MAX)) {
         let other = wholes.at(entry);
         let closeness = match cores(other) {
-            None => own.closeness(other, gauge),
-            Some((a, b, true)) => a.closeness(b, gauge),
+            None => own.strict_closeness(other, gauge, floor, allowance),
+            Some((a, b, true)) => a.strict_closeness(b, gauge, floor, allowance),
             Some((a, b, false)) => {
                 let whole = own.closeness(other, gauge);
                 whole.min((0.5 * (whole + a.closeness(b, gauge))).max(index.limits.floor))

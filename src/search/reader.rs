@@ -7,7 +7,7 @@ use super::memory;
 use super::rows::Texts;
 use crate::Result;
 use crate::annotation::{self, Input};
-use crate::measure::{Measure, Prepared, Store, sentence_for};
+use crate::measure::{Measure, Prepared, Store, in_order, sentence_for};
 use crate::text::Sentence;
 
 const WORD_BYTES: usize = 32 << 20;
@@ -121,7 +121,8 @@ impl<M: Measure> Reader<M> {
         for (a, b) in a.columns.iter().zip(&b.columns) {
             if least >= enough && !(a.fingerprint.is_blank() && b.fingerprint.is_blank()) {
                 self.measure.fetch(store, &a.text, &b.text)?;
-                least = least.min(self.measure.score(a, b));
+                let compare = |a: &_, b: &_| self.measure.compare_from(a, b, enough);
+                least = least.min(in_order(a, b, compare));
             }
         }
         Ok(least)

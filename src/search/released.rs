@@ -108,6 +108,7 @@ pub trait Searchable: Measure {
                     step: 0.0,
                     reward: 0.0,
                     grace: 0.0,
+                    allowance: None,
                     vectors: true,
                     numbers: false,
                     trims: false,

@@ -3,7 +3,7 @@
 use super::memory;
 use super::signs::{self, Bits};
 use super::sketch::Sketch;
-use super::term::{Term, shared_weight};
+use super::term::{Term, shared_weight, surplus};
 use crate::Result;
 use crate::prefetch::prefetch;
 
@@ -13,6 +13,9 @@ const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
 const BITS_PER_COSINE: f32 = 110.0;
 /// Long texts all point much the same way, so between these numbers of terms their words take over.
 const LONG: [f32; 2] = [16.0, 64.0];
+
+/// The fall in the cosine that makes a match as unlikely as a [`surplus`] of 1 does.
+const PER_SURPLUS: f32 = 0.185;
 
 /// How closeness is made up, for one measure.
 #[derive(Debug, Clone, Copy)]
@@ -231,10 +234,36 @@ impl<'a> Shelved<'a> {
     /// The same, for a caller that has a quicker way to the [`shared_weight`].
     #[inline(always)]
     pub fn closeness_given(self, other: Self, shared: u32, gauge: Gauge) -> f32 {
-        let cosine = signs::cosine([self.signs, &self.large()], [other.signs, &other.large()]);
-        let shared = shared as f32;
+        let (cosine, shared) = (self.cosine(other), shared as f32);
         let overlap = 0.5 * (shared / self.weight() + shared / other.weight());
         let (unshared, brevity) = gauge.at(self.label.terms.min(other.label.terms));
         cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity
+    }
+
+    /// As [`closeness`](Self::closeness), but lower if one has a [`surplus`] over the `allowance`,
+    /// however much the two share. Under `floor` that no longer matters.
+    #[inline(always)]
+    pub fn strict_closeness(
+        self,
+        other: Self,
+        gauge: Gauge,
+        floor: f32,
+        allowance: Option<f32>,
+    ) -> f32 {
+        let plain = self.closeness(other, gauge);
+        // Long texts are judged in parts, whose differences do not add up.
+        let is_short = f32::from(self.label.terms.min(other.label.terms)) <= 2.0 * LONG[0];
+        match allowance {
+            Some(allowance) if plain >= floor && is_short && self.reworded(other) == 0.0 => {
+                let excess = surplus(self.terms(), other.terms()) - allowance;
+                plain.min(self.cosine(other) - PER_SURPLUS * excess)
+            }
+            _ => plain,
+        }
+    }
+
+    #[inline(always)]
+    fn cosine(self, other: Self) -> f32 {
+        signs::cosine([self.signs, &self.large()], [other.signs, &other.large()])
     }
 }

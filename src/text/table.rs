@@ -4,6 +4,7 @@
 //! an automaton costs one for each letter.
 
 use super::Key;
+use crate::prefetch::prefetch;
 
 /// Slots of `SIZE` bytes, probed in turn from the one that a key's high bits choose. The low half
 /// of a slot is the value, and the high half is the low bits of the key. An empty slot is 0.
@@ -11,6 +12,13 @@ pub struct Table<const SIZE: usize>(pub &'static [u8]);
 
 impl<const SIZE: usize> Table<SIZE> {
     const HALF: usize = 4 * SIZE;
+
+    /// Starts to load the slot of a key that will soon be asked for.
+    #[inline]
+    pub(crate) fn prefetch(&self, key: Key) {
+        let slots = self.0.as_chunks::<SIZE>().0;
+        prefetch(&slots[key.slot(slots.len())]);
+    }
 
     /// The value under a key.
     #[inline]

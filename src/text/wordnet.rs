@@ -40,6 +40,12 @@ impl Entry {
         Self(WORDS.get(Key::of(word)).unwrap_or(0))
     }
 
+    /// Starts to load the entry of the word with this key.
+    #[inline]
+    pub(crate) fn prefetch(key: Key) {
+        WORDS.prefetch(key);
+    }
+
     /// Whether the index of this class lists the word.
     pub fn is(self, class: Class) -> bool {
         self.0 & class as u64 != 0
@@ -72,7 +78,7 @@ pub fn irregular_base(form: &str, class: Class) -> Option<&'static str> {
     Some(&BASES[place >> 8..][..place & 0xFF])
 }
 
-/// The key of a lower-case word's Snowball English stem, which for WordNet's words is looked up.
+/// The key of a lower-case word's Snowball English stem, which for common words is looked up.
 pub fn stem(word: &str) -> Key {
     let [kept, added] = ((Entry::of(word).0 >> 32) as u16).to_le_bytes();
     match word.as_bytes().get(..kept.into()) {

@@ -66,6 +66,13 @@ pub fn compile(out: &Path) -> Result<()> {
         }
     }
 
+    // Common inflections and names get an entry too, for the sake of its stem.
+    for row in rows(&fs::read_to_string("resources/model/pieces.tsv")?) {
+        if row[0].bytes().all(|byte| byte.is_ascii_lowercase()) {
+            entries.entry(row[0].into()).or_default();
+        }
+    }
+
     let (mut words, mut links) = (Vec::new(), Vec::new());
     let stemmer = Stemmer::create(Algorithm::English);
     for (word, mut entry) in entries {
