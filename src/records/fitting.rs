@@ -71,13 +71,15 @@ impl Opinion {
     }
 
     /// Adds what `same` says of one column of the rows.
-    pub fn add_column(&mut self, judge: &mut Judge, texts: &[Sentence; 2]) {
+    pub fn add_column(&mut self, judge: &mut Judge, texts: &[Sentence; 2]) -> Result<()> {
+        judge.words.growth().map_or(Ok(()), memory::headroom)?;
         let [a, b] = texts.each_ref().map(|text| judge.prepare(text));
         let evidence = judge.evidence(&a, &b);
         if evidence.is_empty() && !(a.fingerprint.is_blank() && b.fingerprint.is_blank()) {
             self.bound = self.bound.min(judge.score(&a, &b));
         }
         self.evidence.extend(evidence);
+        Ok(())
     }
 }
 

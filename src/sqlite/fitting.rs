@@ -139,7 +139,7 @@ impl Fitting<'_> {
                         .unwrap_or_default();
                     annotation::read_bytes(text, input, Judge::HYPHENS, sentence)?;
                 }
-                opinion.add_column(&mut judge, &sentences);
+                opinion.add_column(&mut judge, &sentences)?;
             }
             lesson.add(rows[0].unwrap_or(0), &opinion, is_same)?;
         }

@@ -51,7 +51,7 @@ fn sweep(site: &Site, library: &str, step: usize, query: &str) {
     panic!("{query} needs over 4 GB");
 }
 
-/// A site with `count` texts in `t`, and `copies` of one in `equal`.
+/// A site with `count` texts in `t`, others with ever new words in `varied`, and `copies` of one in `equal`.
 fn stocked(count: usize, copies: usize) -> Site {
     let site = Site::new();
     let db = site.open("db");
@@ -66,6 +66,8 @@ fn stocked(count: usize, copies: usize) -> Site {
     db.run(&format!(
         "CREATE TABLE few AS SELECT * FROM t LIMIT 1500;
          CREATE TABLE labels AS SELECT rowid AS a_id, rowid + 1 AS b_id, rowid % 3 > 0 AS same FROM few;
+         CREATE TABLE varied AS SELECT printf('Part %x goes into bin %x', 7 * rowid, 9 * rowid) AS body FROM t LIMIT 50000;
+         CREATE TABLE many AS SELECT rowid AS a_id, rowid + 1 AS b_id, rowid % 3 > 0 AS same FROM varied LIMIT 40000;
          CREATE TABLE equal AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {copies})
            SELECT 'The printer is offline.' AS body FROM n;
          COMMIT"
@@ -88,6 +90,8 @@ fn every_cap_gives_a_result_or_an_error() {
         (20, format!("sts_topics('t', 'body', '{{{two}}}')")),
         (20, format!("sts_match('few', 'body', 't', 'body', NULL, '{{{two}}}')")),
         (20, format!(r#"sts_fit('m', 'labels', 't', 'body', 't', 'body', '{{{two},"method":"record"}}')"#)),
+        (10, "sts_topics('varied', 'body')".into()),
+        (10, "sts_fit('m', 'many', 'varied', 'body', 'varied', 'body')".into()),
         (30, "sts_topics('equal', 'body')".into()),
         (30, "sts_duplicates('equal', 'body')".into()),
         (30, "equal LEFT JOIN sts_groups('equal', 'body') g ON g.id = equal.rowid".into()),
