@@ -65,7 +65,7 @@ pub fn refit(pairs: &[Judged], draws: &[Vec<u32>]) -> Result<Vec<Vec<f64>>> {
             Sentence::plain(a, Judge::HYPHENS)?,
             Sentence::plain(b, Judge::HYPHENS)?,
         ];
-        opinion.add_column(&mut judge, &texts);
+        opinion.add_column(&mut judge, &texts)?;
         opinion
             .evidence
             .iter_mut()

@@ -90,8 +90,9 @@ fn a_model_for_statements_serves_every_function_alike() {
         assert_eq!(db.get::<f64>(&sql, []), score, "{sql}");
     }
     let explained: String = db.get(&scalar.replace("sts_same", "sts_explain"), []);
+    let shown = (score * 100.0).floor() / 100.0;
     assert!(
-        explained.contains(&format!("sts_same   {score:.2}")),
+        explained.contains(&format!("sts_same   {shown:.2}")),
         "{explained}"
     );
 }
