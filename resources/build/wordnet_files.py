@@ -17,6 +17,8 @@ Sense = tuple[str, str]
 class Synset:
     """One sense. A pointer is (symbol, target, from word, to word); word 0 is the whole synset."""
 
+    #: The number of the lexicographer's file, which is its broad category.
+    category: int
     words: list[str]
     gloss: str
     pointers: list[tuple[str, Sense, int, int]]
@@ -42,6 +44,7 @@ def synsets() -> dict[Sense, Synset]:
             end = 4 + 2 * int(fields[3], 16)
             quads = zip(*[iter(fields[end + 1 :][: 4 * int(fields[end])])] * 4, strict=True)
             found[part, fields[0]] = Synset(
+                int(fields[1]),
                 [word.partition("(")[0] for word in fields[4:end:2]],
                 gloss.strip(),
                 [(s, (p, at), *divmod(int(ends, 16), 256)) for s, at, p, ends in quads],

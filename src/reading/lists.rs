@@ -172,5 +172,6 @@ pub(crate) mod key {
         THAN = "than", THEN = "then", WHAT = "what", WHEN = "when", WHERE = "where", WHETHER = "whether",
         EVEN = "even", HALF = "half", QUARTER = "quarter", NOON = "noon", MIDDAY = "midday", MIDNIGHT = "midnight",
         WHO = "who", SOMEONE = "someone", SOMETHING = "something", MAY = "may", COULD = "could", THINK = "think", BELIEVE = "believe", SEEM = "seem", APPEAR = "appear", WANT = "want",
+        SHOULD = "should", MUST = "must", GET = "get", DO = "do", UP = "up", BE = "be", ON = "on", AT = "at",
     );
 }

@@ -39,12 +39,17 @@ impl Entry {
 
     pub fn part(self) -> Part {
         match self.0 & 7 {
-            0 => Part::Noun,
             1 => Part::Verb,
             2 => Part::Adjective,
             3 => Part::Adverb,
-            _ => Part::Name,
+            4 => Part::Name,
+            _ => Part::Noun,
         }
+    }
+
+    /// Whether it is a noun for a kind of animal, plant, food, substance or the like.
+    pub fn is_natural_kind(self) -> bool {
+        self.0 & 7 == 5
     }
 
     /// For each related word, its [`short`] key and whether it is an antonym.

@@ -324,6 +324,23 @@ impl Word {
             .max()
     }
 
+    /// Whether it is a noun for a kind of animal, plant, food, substance or the like.
+    #[inline]
+    pub(crate) fn is_natural_kind(&self) -> bool {
+        self.part == Part::Noun && self.entries.into_iter().any(Entry::is_natural_kind)
+    }
+
+    /// 1 for `cheaper`, 2 for `cheapest`, and otherwise 0.
+    #[inline]
+    pub(crate) fn degree(&self) -> u8 {
+        match self.spelling.bytes() {
+            _ if self.part != Part::Adjective || self.form == self.lemma => 0,
+            [.., b'e', b's', b't'] => 2,
+            [.., b'e', b'r'] => 1,
+            _ => 0,
+        }
+    }
+
     /// Whether one is made from the other, as `payment` is from `pay`.
     pub(crate) fn shares_a_root_with(&self, other: &Self) -> bool {
         let (x, y) = (self.spelling.as_str(), other.spelling.as_str());

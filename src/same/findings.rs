@@ -43,7 +43,7 @@ impl Overlap {
         Self {
             matched: count(a, |node| node.is_matched() && node.class.is_content()),
             left_over: [a, b].map(|side| count(side, |node| node.is_left_over())),
-            is_question: links.framings.iter().any(|it| !it.is_statement()),
+            is_question: !links.are_statements(),
         }
     }
 
@@ -82,6 +82,8 @@ pub(super) struct Order {
     /// The number of words in the smallest and largest block that is the lesser of a crossing.
     pub least_moved: f32,
     pub most_moved: f32,
+    /// Whether two nouns have changed places, as in `race horse` and `horse race`.
+    pub turns_a_compound: bool,
     /// Whether a passive, a converse or the like accounts for all that has moved.
     pub is_explained: bool,
 }

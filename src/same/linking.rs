@@ -8,7 +8,7 @@ use super::framing;
 use super::links::{Links, Node, Relation, attach, slot};
 use super::relating::relate;
 use crate::lexicon::kernel;
-use crate::reading::{Class, Item, Part, Word, Words, cosine, mark};
+use crate::reading::{Class, Item, Words, cosine, mark};
 use smallvec::SmallVec;
 
 /// What a phrase and its synonym are taken to have, since their vectors know little of each other.
@@ -96,14 +96,9 @@ fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
     for (i, j) in offers.into_iter().map(ends) {
         if a[i].link.is_none() && b[j].link.is_none() {
             let (x, y) = (a[i].word, b[j].word);
-            let is_graded = |word: &Word| {
-                word.part == Part::Adjective
-                    && word.spelling.bytes().ends_with(b"est")
-                    && word.form != word.lemma
-            };
             let (relation, cosine) = match (x.is_mended || y.is_mended) && x.form != y.form {
                 true => (Relation::Typo, 1.0),
-                false if is_graded(x) != is_graded(y) => (Relation::Similar, GRADE_COSINE),
+                false if x.degree() != y.degree() => (Relation::Similar, GRADE_COSINE),
                 false => (Relation::Equal, 1.0),
             };
             attach(&mut a[i], j, relation, cosine);

@@ -168,6 +168,11 @@ impl<'a> Links<'a> {
         (&self.sides[first], &self.sides[1 - first])
     }
 
+    #[inline]
+    pub fn are_statements(&self) -> bool {
+        self.framings.iter().all(Framing::is_statement)
+    }
+
     /// Whether it leaves something out, with `except` or the like, and the other denies nothing.
     pub fn excludes_more(&self, side: usize) -> bool {
         let (a, b) = self.from(side);

@@ -167,13 +167,22 @@ fn moved(links: &Links<'_>, [here, there]: [usize; 2], overlap: Overlap, finding
         !(negator..clause(side, negator).end).contains(&at)
     };
     // `I do not think it fits` is `I think it does not fit`, but with other verbs that fails.
-    let is_verb = |node: &Node| {
-        node.word.part == Part::Verb
-            && node.class == Class::Word
-            && !RAISING.contains(&node.word.key)
+    let is_predicate = |side: &[Node], negator: usize, at: usize| {
+        // After `I did not`, a word that is more often a noun is a verb too.
+        let follows_subject = at == negator + 1
+            && side[negator].word.key == key::NOT
+            && side[negator.saturating_sub(2)..negator]
+                .iter()
+                .any(|node| node.class == Class::Pronoun);
+        (side[at].word.part == Part::Verb || follows_subject)
+            && side[at].class == Class::Word
+            && !RAISING.contains(&side[at].word.key)
+            || at == negator + 1 && side[at].word.key == key::ALL
     };
-    let are_verbs =
-        overlap.is_complete() && is_verb(&a[x]) && is_verb(&b[y]) && (x < y_in_a) == (x_in_b < y);
+    let are_verbs = overlap.is_complete()
+        && is_predicate(a, here, x)
+        && is_predicate(b, there, y)
+        && (x < y_in_a) == (x_in_b < y);
     let strayed = usize::from(strays(b, there, x_in_b)) + usize::from(strays(a, here, y_in_a));
     if x != y_in_a && strayed + usize::from(are_verbs) >= 2 {
         findings.add(Kind::Negation, 0, span(here, x), span(there, y));

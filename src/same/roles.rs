@@ -4,14 +4,12 @@
 //! while what marks their roles stays behind: a preposition before them, or a verb between them.
 //! A reordered list, a passive and a moved adverbial also cross, but take their markers along.
 
-use super::blocks::{Block, blocks, marker};
+use super::blocks::{Block, blocks};
 use super::findings::{Findings, Order, Overlap, Swap};
 use super::links::{Kind, Links, Node, Relation, reconcile};
-use super::moves;
 use super::parses::{Role, keeps_roles, swapped_in_parse};
-use crate::reading::Part;
-use crate::reading::mark;
-use crate::reading::{Class, key};
+use super::{markers, moves};
+use crate::reading::{Class, Part, key, mark};
 use smallvec::SmallVec;
 
 /// Two blocks that cross: `x` comes first in the first text, and `y` in the second.
@@ -88,6 +86,36 @@ impl Crossing<'_> {
         nodes.any(|node| node.word.form == key::I || node.is_past() && !node.has(mark::NAME))
     }
 
+    /// Whether each is one common noun. In `exchange currencies` the ending shows that one is a verb.
+    fn are_bare_nouns(&self) -> bool {
+        [self.x, self.y].iter().all(|block| {
+            let [own, other] = [0, 1].map(|side| &self.sides[side][block.items[side].start]);
+            block.words == 1
+                && own.class == Class::Word
+                && own.word.part == Part::Noun
+                && own.word.form == other.word.form
+                && !own.is_name_like()
+        })
+    }
+
+    /// Whether each describes the noun that the other did: `thick walls, thin doors`.
+    fn swaps_attributes(&self) -> bool {
+        let describes = |block: &Block| {
+            let (side, end) = (self.sides[0], block.items[0].end);
+            side[end - 1].word.part == Part::Adjective
+                && side.get(end).is_some_and(|noun| {
+                    noun.word.part == Part::Noun && noun.is_matched() && !noun.has(mark::PAUSE)
+                })
+        };
+        let noun = |block: &Block| self.sides[0][block.items[0].end].word.key;
+        !self.is_adjacent
+            && self.took[1]
+            && self.took[3]
+            && describes(self.x)
+            && describes(self.y)
+            && noun(self.x) != noun(self.y)
+    }
+
     fn judge(&self) -> Swap {
         let ([xa, xb], [ya, yb]) = (self.x.marker, self.y.marker);
         let (stay, travel) = (xa == yb && ya == xb, xa == xb && ya == yb);
@@ -100,6 +128,17 @@ impl Crossing<'_> {
             && ya.is_none()
             && !is_coordinated
             && self.x.words.min(self.y.words) > 1;
+        let is_between = |word| {
+            (0..2).all(|side| {
+                self.between(side)
+                    .0
+                    .iter()
+                    .any(|node| node.word.key == word)
+            })
+        };
+        if is_between(key::THEN) && self.took[1] && self.took[2] {
+            return Swap::Roles;
+        }
         if separators == [[true; 2]; 2] && !is_clause_swap {
             return if self.is_adjacent && !is_coordinated {
                 Swap::Apposition
@@ -110,6 +149,9 @@ impl Crossing<'_> {
         if is_coordinated && self.share_a_neighbour() {
             return Swap::List;
         }
+        if self.swaps_attributes() {
+            return Swap::Roles;
+        }
         if travel && xa != ya {
             return Swap::Carried;
         }
@@ -117,7 +159,10 @@ impl Crossing<'_> {
         let mut around = between
             .iter()
             .chain(&self.sides[0][start.saturating_sub(3)..start]);
-        if around.any(|node| node.class == Class::Mutual) && between.len() <= 4 {
+        if around.any(|node| node.class == Class::Mutual)
+            && between.len() <= 4
+            && !is_between(key::INTO)
+        {
             return Swap::Mutual;
         }
         let are_numbers = heads.iter().all(|node| node.class == Class::Number);
@@ -272,6 +317,7 @@ pub(super) fn find(
             };
             let swap = crossing.judge();
             order.swaps[swap as usize] += 1.0;
+            order.turns_a_compound |= swap == Swap::Compound && crossing.are_bare_nouns();
             if !matches!(swap, Swap::List | Swap::Carried | Swap::Voice) {
                 let [p, q] = crossing.heads();
                 let is_alike = p.has(mark::NAME) && q.has(mark::NAME)
@@ -306,9 +352,7 @@ pub(super) fn find(
     }
     if is_close && findings.clashes.is_empty() && converse.is_none() {
         let by_parse = parses.and_then(|parses| swapped_in_parse(a, parses));
-        let found = by_parse
-            .or_else(|| swapped_markers(a, b))
-            .or_else(|| swapped_voice(a, b));
+        let found = by_parse.or_else(|| markers::swapped(a, b, overlap));
         if let Some([first, second]) = found
             && let Some((p, q)) = a[first].partner().zip(a[second].partner())
         {
@@ -335,53 +379,3 @@ pub(super) fn find(
 
 /// Blocks that are more items apart than this are not compared, which bounds the cost.
 const FURTHEST: usize = 40;
-
-/// `from A to B` against `to A from B`.
-fn swapped_markers(a: &[Node<'_>], b: &[Node<'_>]) -> Option<[usize; 2]> {
-    let marked = |at: usize| {
-        let other = a[at].partner().filter(|_| a[at].class.is_argument())?;
-        Some([marker(a, &(at..at + 1))?, marker(b, &(other..other + 1))?])
-    };
-    let is_direction =
-        |node: &Node| [key::FROM, key::TO, key::INTO, key::BY].contains(&node.word.key);
-    (0..a.len())
-        .filter(|&at| a[at].class == Class::Preposition && is_direction(&a[at]))
-        .find_map(|marker| {
-            let (at, [x, y]) = (marker + 1..a.len())
-                .take(3)
-                .find_map(|at| Some((at, marked(at)?)))?;
-            let mut near = at.saturating_sub(8)..a.len().min(at + 8);
-            let other = near.find(|&other| x != y && marked(other) == Some([y, x]))?;
-            Some([at.min(other), at.max(other)])
-        })
-}
-
-/// `A hit B` against `A was hit by B`.
-fn swapped_voice(a: &[Node<'_>], b: &[Node<'_>]) -> Option<[usize; 2]> {
-    let is_passive = |side: &[Node], verb: usize| {
-        side.get(verb + 1)
-            .is_some_and(|node| node.word.key == key::BY && node.link.is_none())
-            && side[verb.saturating_sub(3)..verb]
-                .iter()
-                .any(|node| node.class == Class::Be)
-    };
-    let is_active = |side: &[Node], verb: usize| {
-        side.get(verb + 1)
-            .is_some_and(|node| node.class != Class::Preposition)
-            && (verb == 0 || side[verb - 1].class != Class::Be || !side[verb].word.is_past)
-    };
-    (0..a.len()).find_map(|verb| {
-        let other = a[verb].partner().filter(|_| a[verb].class == Class::Word)?;
-        if !(is_passive(a, verb) && is_active(b, other)
-            || is_passive(b, other) && is_active(a, verb))
-        {
-            return None;
-        }
-        let is_linked = |&at: &usize| a[at].class.is_argument() && a[at].link.is_some();
-        let (first, second) = (
-            (0..verb).rev().find(is_linked)?,
-            (verb + 1..a.len()).find(is_linked)?,
-        );
-        (a[first].partner()? < other && a[second].partner()? > other).then_some([first, second])
-    })
-}

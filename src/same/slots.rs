@@ -3,10 +3,10 @@
 use super::cues::{self, Cue, Cues};
 use super::findings::{Findings, Overlap};
 use super::links::{Kind, Links, Node, Relation, rival};
-use crate::reading::{Class, Part, key, mark};
+use crate::reading::{Class, Part, clock, key, mark};
 
 pub(super) fn find(links: &Links<'_>, overlap: Overlap, findings: &mut Findings) {
-    let are_statements = links.framings.iter().all(|it| it.is_statement());
+    let are_statements = links.are_statements();
     for side in 0..2 {
         let (a, b) = links.from(side);
         let mut add = |found: Option<(Kind, [std::ops::Range<usize>; 2])>| {
@@ -20,7 +20,7 @@ pub(super) fn find(links: &Links<'_>, overlap: Overlap, findings: &mut Findings)
                     add(other_bound(a, b, at).or_else(|| other_name(a, b, at)));
                 }
                 add((are_statements && overlap.is_complete())
-                    .then(|| past_state(a, b, at))
+                    .then(|| past_state(a, b, at).or_else(|| past_habit(a, b, at)))
                     .flatten());
                 continue;
             }
@@ -28,7 +28,7 @@ pub(super) fn find(links: &Links<'_>, overlap: Overlap, findings: &mut Findings)
                 Class::Modal if are_statements && overlap.is_complete() => {
                     future_or_former(a, b, at)
                 }
-                Class::Preposition if side == 0 => other_amount(a, b, at),
+                Class::Preposition if node.word.key == key::BY => other_than_by(a, b, at, overlap),
                 Class::Sign if overlap.is_complete() => lone_operator(a, b, at),
                 _ if node.word.key == key::AGO => ago(a, b, at),
                 _ => None,
@@ -73,6 +73,10 @@ fn future_or_former(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
     differs.then_some((Kind::Time, [at..verb + 1, start..other + 1]))
 }
 
+fn is_state(node: &Node<'_>) -> bool {
+    Cues::of(node.word.key).is_some_and(|it| it.has(Cue::State))
+}
+
 /// `was a nurse` against `is a nurse`. `was declined` and `is declined` tell of one event.
 fn past_state(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
     let other = a[at]
@@ -83,21 +87,48 @@ fn past_state(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
         "is" | "are" | "am" | "'re" | "'m"
     );
     let said = (at + 1..a.len()).find(|&at| a[at].class.is_content())?;
-    let is_event =
-        said == at + 1 && (a[said].is_past() || a[said].word.spelling.bytes().ends_with(b"ing"));
+    let is_event = said == at + 1
+        && (a[said].is_past() && !is_state(&a[said])
+            || a[said].word.spelling.bytes().ends_with(b"ing"));
     (is_present && !is_event && a[said].is_matched())
         .then_some((Kind::Time, [at..at + 1, other..other + 1]))
 }
 
-/// `to 10` against `by 10`: a level, or a step.
-fn other_amount(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
+/// `owned a boat` against `owns a boat`. `crashed` and `crashes` tell of one event.
+fn past_habit(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> Found {
+    let (other, Relation::Equal) = a[at].link.filter(|_| a[at].is_past())? else {
+        return None;
+    };
+    let other = usize::from(other);
+    // The tense of `has lived` or `had left` is not that of one word.
+    let stands_alone = |side: &[Node], verb: usize| {
+        let is_helper = |node: &Node| (Class::Be..=Class::Modal).contains(&node.class);
+        let is_full = |node: &&Node| !matches!(node.class, Class::Filler | Class::Negator);
+        let before = side[..verb].iter().rfind(is_full);
+        let after = side[verb + 1..].iter().find(is_full);
+        before.is_some_and(|it| {
+            !is_helper(it) && !matches!(it.class, Class::Article | Class::Preposition)
+        }) && after.is_some_and(|it| {
+            side[verb].word.key != key::HAVE || !it.word.is_past && !is_helper(it)
+        })
+    };
+    let is_present = !b[other].is_past() && !b[other].word.spelling.bytes().ends_with(b"ing");
+    (is_present && is_state(&a[at]) && stands_alone(a, at) && stands_alone(b, other))
+        .then_some((Kind::Time, [at..at + 1, other..other + 1]))
+}
+
+/// The `by` at `at` gives a step where `to` gives a level, a doer where `to` gives a receiver, and
+/// a deadline where `on` gives a date.
+fn other_than_by(a: &[Node<'_>], b: &[Node<'_>], at: usize, overlap: Overlap) -> Found {
     let other = rival(a, b, at)?;
-    let pair = [a[at].word.key, b[other].word.key];
-    let is_amount = a
-        .get(at + 1)
-        .is_some_and(|next| next.class == Class::Number && next.is_matched());
-    (is_amount && pair.contains(&key::BY) && pair.contains(&key::TO))
-        .then_some((Kind::Roles, [at..at + 2, other..other + 2]))
+    let next = a.get(at + 1).filter(|next| next.is_matched())?;
+    let is_time = next.class == Class::Time || clock(next.word.spelling.as_str()).is_some();
+    let kind = match b[other].word.key {
+        key::TO if next.class == Class::Number || overlap.is_complete() => Kind::Roles,
+        key::ON | key::AT if is_time && overlap.is_complete() => Kind::Time,
+        _ => return None,
+    };
+    Some((kind, [at..at + 2, other..b.len().min(other + 2)]))
 }
 
 /// `6 + 3` against `6 - 3`, whose dash is read as punctuation.
@@ -139,6 +170,12 @@ pub(super) fn bound(side: &[Node<'_>], at: usize) -> Option<(Cue, usize)> {
     let before = (at.saturating_sub(4)..at)
         .rev()
         .find(|&at| !is_link(&side[at]));
+    if let Some(to @ 1..) = before
+        && side[to].word.key == key::TO
+        && side[to - 1].word.key == key::UP
+    {
+        return Some((Cue::Below, to - 1));
+    }
     let or = (at + 1..side.len())
         .take(2)
         .find(|&at| side[at].class == Class::And);

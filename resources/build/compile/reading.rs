@@ -5,7 +5,7 @@ use crate::{Result, table};
 use std::{collections::BTreeMap, fs, path::Path};
 use xxhash_rust::xxh3::xxh3_64;
 
-const CLASSES: &str = "nvarp";
+const CLASSES: &str = "nvarpk";
 
 #[derive(Default)]
 struct Entry<'a> {

@@ -2,7 +2,8 @@
 
 Usage, in resources/build: python3 -m same.thesaurus
 
-A row is a word, its commonest class (`p` for a proper name), its synonyms and its antonyms.
+A row is a word, its commonest class, its synonyms and its antonyms. Besides WordNet's classes
+there are `p` for a proper name and `k` for a natural kind.
 Only common senses count: `sts_align` can afford loose synonyms, but a merge cannot.
 """
 
@@ -16,6 +17,10 @@ OUTPUT = Path(__file__).resolve().parents[2] / "reading" / "thesaurus.tsv"
 COMMON_SENSES = 2
 #: WordNet splits the senses of phrasal verbs finely, and seldom knows which is commonest.
 PHRASAL_SENSES = 4
+
+#: Animals, parts of the body, foods, phenomena, plants and substances. Two artefacts with close
+#: vectors, such as `jail` and `prison`, are as often one thing.
+NATURAL_KINDS = {5, 8, 13, 19, 20, 27}
 
 Relation = dict[str, set[str]]
 
@@ -45,6 +50,15 @@ def word_class(word: str) -> str:
     if not any(word in synsets()[sense].words for each in by_class.values() for sense in each):
         return "p"
     return max(by_class, key=lambda letter: (uses()[word, letter], len(by_class[letter])))
+
+
+def is_natural_kind(word: str) -> bool:
+    """Whether it is a noun whose first sense is a natural kind."""
+    return (
+        "_" not in word
+        and word_class(word) == "n"
+        and synsets()[senses()[word]["n"][0]].category in NATURAL_KINDS
+    )
 
 
 @cache
@@ -114,7 +128,8 @@ def main() -> None:
             opposite = {other for other in antonyms[word] if other.isalpha()} - {word}
             # The row of a phrase pairs it with words both ways round.
             alike = {other for other in synonyms[word] if "_" in word or "_" not in other}
-            row = [word_class(word), *(" ".join(sorted(s)) for s in (alike, opposite))]
+            letter = "k" if is_natural_kind(word) else word_class(word)
+            row = [letter, *(" ".join(sorted(s)) for s in (alike, opposite))]
             if "_" in word:
                 is_of_use = (
                     is_phrasal_verb(word) or row[0] != "p" and any(map(is_familiar, synonyms[word]))
