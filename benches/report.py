@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -48,6 +49,11 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+
+
+def prose(text: str) -> str:
+    """A paragraph, wrapped as the pages are."""
+    return textwrap.fill(" ".join(text.split()), 120, break_on_hyphens=False)
 
 
 def fraction(value: float | None, digits: int = 4) -> str:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from .. import data
 from ..host import Database
-from ..report import Run, number, table
+from ..report import Run, number, prose
 from .process import fresh, peak_memory
 
 
@@ -45,13 +45,12 @@ def side_by_side(expression: str, threads: int) -> float:
 
 def endurance(run: Run) -> str:
     """Memory over millions of distinct sentences, and connections on two threads."""
-    sizes = (1, 5, 10) if run.large else (1, 3)
+    sizes = (1, 10) if run.large else (1, 3)
     peaks = fresh(peaks_over_time, run.methods, sizes)
-    rows = [
-        [f"Process MB after {millions} million distinct sentences", number(peak)]
-        for millions, peak in zip(sizes, peaks, strict=True)
-    ]
     call = f"sts_{run.methods[0]}"
     one, two = (fresh(side_by_side, f"{call}(a, b)", threads) for threads in (1, 2))
-    rows.append([f"Time of `{call}` beside a second connection", number(two / one) + "×"])
-    return table(["Measure", "Figure"], rows)
+    return prose(
+        f"""With a new word in every sentence and the functions taking turns, the process holds
+        {number(peaks[0])} MB after {sizes[0]} million sentences and {number(peaks[1])} MB after
+        {sizes[1]} million. Beside a second connection, `{call}` takes {number(two / one)} times as long."""
+    )

@@ -5,23 +5,21 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import median, quantiles
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from .. import data
 from ..host import Database
-from ..report import Run, number, table
+from ..report import Run, number, prose, table
 from .process import Cost, best, fresh, remembered, timed
 
 COLUMNS = "body, half, owner, stamp"
 FILTERS = {
     "None": "1",
     "Half the rows": "half = 1",
-    "A tenth, by a range of unique values": "stamp BETWEEN 0.4 AND 0.5",
-    "A hundredth, by `IN`": "owner IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)",
+    "A tenth, by a range": "stamp BETWEEN 0.4 AND 0.5",
     "A thousandth": "owner = 7",
-    "Half, by rowid": "rowid > 200000",
     "Three rowids": "rowid IN (11, 150000, 390000)",
 }
 # For each type of sqlite-vec's, the bytes of 256 dimensions and the function that reads them.
@@ -76,14 +74,13 @@ def around_writes(file: Path) -> dict[str, list[Cost]]:
     db.rows(top_five(), "warm")
     texts = queries()
     for i, new in enumerate(data.lines(data.QUESTIONS, len(texts))):
-        costs["A query with no write before it"].append(timed(db.rows, top_five(), texts[i]))
+        costs["plain"].append(timed(db.rows, top_five(), texts[i]))
         other.rows(f"{INSERT}; DELETE FROM search WHERE rowid = ?", new, 1000 * i + 1)
-        after_write = timed(db.rows, top_five(), texts[i - 100])
-        costs["A query after another connection's write"].append(after_write)
+        costs["write"].append(timed(db.rows, top_five(), texts[i - 100]))
         db.rows("BEGIN")
-        costs["One insert, commit excluded"].append(timed(db.rows, INSERT, new))
+        db.rows(INSERT, new)
         db.rows(f"{top_five()}; ROLLBACK", new)
-        costs["A query after a rollback"].append(timed(db.rows, top_five(), texts[i - 200]))
+        costs["rollback"].append(timed(db.rows, top_five(), texts[i - 200]))
     return costs
 
 
@@ -133,10 +130,9 @@ def sqlite_vec_scan(kind: str) -> list[Cost]:
         )
 
 
-def millis(costs: Sequence[Cost]) -> list[str]:
-    """The median and the 95th percentile."""
-    times = [1e3 * cost.cpu for cost in costs]
-    return [f"{number(time)} ms" for time in (median(times), quantiles(times, n=20)[-1])]
+def millis(costs: Sequence[Cost]) -> str:
+    """The median time."""
+    return f"{number(1e3 * median(cost.cpu for cost in costs))} ms"
 
 
 def index(run: Run) -> str:
@@ -159,18 +155,16 @@ def index(run: Run) -> str:
         hits = sum(score >= exact[text][0] for text in exact for (score,) in found[text].result)
         return f"{number(100 * hits / sum(map(len, exact.values())))}%"
 
-    searches = [["`sts_index`", name, *millis(answers[name]), recall(name)] for name in FILTERS]
+    searches = [["`sts_index`", name, millis(answers[name]), recall(name)] for name in FILTERS]
     for kind in VECTORS:
         costs = remembered(run.reuse, ("sqlite-vec", kind), partial(fresh, sqlite_vec_scan, kind))
-        searches.append([f"sqlite-vec, {kind}", "None", *millis(costs), ""])
-    others = [
-        *([name, millis(costs)[0]] for name, costs in writes.items()),
-        ["First query of a new connection", f"{number(1e3 * first.cpu)} ms"],
-        ["The same, if the sketches are another model's", f"{number(1e3 * outdated[0].cpu)} ms"],
-        ["A later query on those", millis(outdated)[0]],
-        ["Peak memory while querying", f"{number(answers['None'][-1].peak)} MB"],
-        ["Inserting every row", f"{number(built.cpu)} s"],
-        ["Bytes a row beyond the text", number(built.result)],
-    ]
-    head = ["Top 5 by", "Filter", "Median", "95th percentile", "Share of the exact top 5"]
-    return f"{table(head, searches)}\n\n{table(['Measure', 'Figure'], others)}"
+        searches.append([f"sqlite-vec, {kind}", "None", millis(costs), ""])
+    others = prose(
+        f"""Inserting the rows takes {number(built.cpu)} s, and {number(built.result)} bytes each beyond
+        the text. A connection's first query takes {number(1e3 * first.cpu)} ms, or
+        {number(outdated[0].cpu)} s if the sketches are another model's (then {millis(outdated)}), and
+        the process holds {number(answers["None"][-1].peak)} MB. Where a query takes
+        {millis(writes["plain"])}, it takes {millis(writes["write"])} after another connection's write
+        and {millis(writes["rollback"])} after a rollback."""
+    )
+    return f"{table(['Top 5 by', 'Filter', 'Median', 'Of the exact 5'], searches)}\n\n{others}"

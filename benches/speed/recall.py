@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import data
 from ..host import Database
-from ..report import DEFAULT_THRESHOLDS, Run, number, table
+from ..report import DEFAULT_THRESHOLDS, Run, number, prose, table
 from . import tables
 from .process import Cost, fresh, remembered, timed
 
@@ -94,7 +94,7 @@ def recall(run: Run) -> str:
 
 
 def copies(make: Callable[[], list[str]], method: str) -> Cost:
-    """Joins a table with 500 copies of its rows and 1,000 light edits. The result is what is found
+    """Joins a table with 500 copies of its rows and 1,000 light edits. The result is the share found
     of the copies, and of those edits that reach the threshold."""
     texts, draw = make(), random.Random(3)
     originals = draw.sample(range(len(texts)), min(1500, len(texts)))
@@ -112,38 +112,45 @@ def copies(make: Callable[[], list[str]], method: str) -> Cost:
         for a, b in pairs[split:]
         if score(changed[a], texts[b]) >= DEFAULT_THRESHOLDS[method]
     ]
-    return cost._replace(result=[share(found, set(part)) for part in (pairs[:split], edits)])
+    shares = [len(found & set(part)) / len(part) for part in (pairs[:split], edits)]
+    return cost._replace(result=shares)
 
 
 def edits(run: Run) -> str:
     """Copies and light edits, joined with tables of awkward shapes."""
-    shapes: dict[str, Callable[[], list[str]]] = {
-        "30,000 titles from 45 words": partial(tables.titles, 30_000),
-        "400,000 titles from 45 words": partial(tables.titles, 400_000),
-        "30,000 rows of one template": partial(tables.orders, 30_000),
-        "400,000 rows of one template": partial(tables.orders, 400_000),
-        "30,000 questions with one footer": partial(tables.wrapped, "footer", 30_000),
-        "3,000 paragraphs of 270 words": partial(tables.paragraphs, 270, 3000),
-    }
-    method = run.methods[0]
-    rows = [[name, *fresh(copies, make, method).result] for name, make in shapes.items()]
-    return table([f"Table, method `{method}`", "Copies found", "Edits found"], rows)
+    shapes: list[Callable[[], list[str]]] = [
+        *(partial(make, n) for make in (tables.titles, tables.orders) for n in (30_000, 400_000)),
+        partial(tables.wrapped, "footer", 30_000),
+        partial(tables.paragraphs, 270, 3000),
+    ]
+    found = [fresh(copies, make, run.methods[0]).result for make in shapes]
+    copied, edited = map(min, zip(*found, strict=True))
+    return prose(
+        f"""On made-up titles and templates (30,000 and 400,000 rows), footers and paragraphs,
+        `sts_join` finds at least {copied:.1%} of 500 copies, and {edited:.1%} of the light edits that
+        reach the threshold: a typo, or a word moved, dropped or added."""
+    )
 
 
 def wrappers(run: Run) -> str:
     """The same questions, each inside one footer, form or prompt."""
-    shares: dict[str, list[str]] = {name: [] for name in ("nothing", *tables.WRAPPERS)}
-    seconds = {}
-    for size in (2000, 30_000):
+
+    def compare(size: int) -> tuple[float, float]:
+        """The lowest overlap with the bare questions' pairs, and the highest ratio of times."""
         bare = tables.questions(size)
         plain = fresh(search, bare, bare, "same")
-        shares["nothing"].append(f"{len(plain.result):,} pairs")
-        seconds["nothing"] = plain.cpu
+        overlaps, times = [], []
         for name in tables.WRAPPERS:
             texts = tables.wrapped(name, size)
             cost, inner = fresh(search, texts, texts, "same"), dict(zip(texts, bare, strict=True))
             found = {tuple(sorted((inner[a], inner[b]))) for a, b in cost.result}
-            shares[name].append(f"{len(found & plain.result) / len(found | plain.result):.1%}")
-            seconds[name] = cost.cpu
-    rows = [[name.capitalize(), *shares[name], number(seconds[name])] for name in shares]
-    return table(["Around each question", "2,000 rows", "30,000 rows", "Seconds for those"], rows)
+            overlaps.append(len(found & plain.result) / len(found | plain.result))
+            times.append(cost.cpu / plain.cpu)
+        return min(overlaps), max(times)
+
+    (few, _), (many, slower) = compare(2000), compare(30_000)
+    return prose(
+        f"""A footer, form or prompt around every question leaves {few:.1%} of the pairs unchanged
+        among 2,000 rows and {many:.1%} among 30,000 (intersection over union), in up to
+        {number(slower)} times the time."""
+    )

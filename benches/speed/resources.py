@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from .. import data
 from ..host import Database
-from ..report import Run, number, table
+from ..report import Run, number, prose
 from .process import Cost, best, fresh, timed
 from .scoring import each_row, first_score, micros, quora
 
@@ -38,7 +38,7 @@ def glove_pass(database: Path) -> Cost:
     return each_row(Database(database), "sts_iac(a, b, 'large')")
 
 
-def vector_rows(run: Run) -> list[list[str]]:
+def vector_costs(run: Run) -> str:
     with TemporaryDirectory(dir=data.CACHE) as folder:
         file, large, glove = (Path(folder, name) for name in ("large.txt", "large.db", "glove.db"))
         fresh(write_vectors, file, 1_000_000 if run.large else 200_000)
@@ -48,12 +48,10 @@ def vector_rows(run: Run) -> list[list[str]]:
         fresh(import_vectors, glove, data.path(data.GLOVE))
         quora(glove)
         scored = best(glove_pass, glove)
-    name = f"Importing {imported.result:,} vectors of {DIMENSIONS}, to {number(size / 1e6)} MB"
-    return [
-        [name, number(imported.cpu) + " s", number(imported.peak)],
-        ["The first `sts_iac` with them", number(1e3 * first.cpu) + " ms", number(first.peak)],
-        ["A distinct pair with GloVe", number(micros(scored)) + " µs", number(scored.peak)],
-    ]
+    return f"""Importing {imported.result:,} generated vectors of {DIMENSIONS} takes
+        {number(imported.cpu)} s and {number(imported.peak)} MB, for a file of {number(size / 1e6)} MB.
+        They are read on demand, so the first `sts_iac` takes {number(1e3 * first.cpu)} ms. A pair
+        with GloVe takes {number(micros(scored))} µs."""
 
 
 def corpus(copies: int) -> Iterator[str]:
@@ -73,10 +71,10 @@ def count(file: Path, copies: int) -> Cost:
 
 def resources(run: Run) -> str:
     """Word vectors and trigram counts in tables."""
-    rows = vector_rows(run)
-    for copies in (1, 10) if run.large else (1,):
-        with TemporaryDirectory(dir=data.CACHE) as folder:
-            cost = fresh(count, Path(folder, "corpus.db"), copies)
-        name = f"Counting the trigrams of {copies * 400_000:,} sentences"
-        rows.append([name, number(cost.cpu) + " s", number(cost.peak)])
-    return table(["Work", "Time", "Process MB"], rows)
+    copies = 10 if run.large else 1
+    with TemporaryDirectory(dir=data.CACHE) as folder:
+        cost = fresh(count, Path(folder, "corpus.db"), copies)
+    return prose(
+        f"""{vector_costs(run)} Counting the trigrams of {copies * 400_000:,} sentences takes
+        {number(cost.cpu)} s and {number(cost.peak)} MB."""
+    )

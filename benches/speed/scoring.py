@@ -12,7 +12,7 @@ import apsw
 from .. import data, peers, plots
 from ..accuracy.model import PEARSON, quality
 from ..host import Database
-from ..report import Run, fraction, number, table
+from ..report import Run, fraction, number, prose, table
 from .process import Cost, best, fresh, remembered, timed
 
 QUORA = ("pairs/quora-train", "pairs/quora-dev")
@@ -32,13 +32,10 @@ def machine(_: Run) -> str:
     ]
     packages = ["rapidfuzz", "wordllama", "onnxruntime", "semhash", "sqlite-vec"]
     host = f"SQLite {apsw.sqlite_lib_version()} in APSW, Python {platform.python_version()}"
-    rows = [
-        ["Processor", ", ".join(processor)],
-        ["Host", f"{host}, {platform.system()}"],
-        ["sqlite-sts", Database().value("SELECT sts_version()")],
-        ["Peers", ", ".join(f"{name} {version(name)}" for name in packages)],
-    ]
-    return table(["Part", "Used"], rows)
+    return prose(
+        f"""sqlite-sts {Database().value("SELECT sts_version()")} on {", ".join(processor)};
+        {host}, {platform.system()}; {", ".join(f"{name} {version(name)}" for name in packages)}."""
+    )
 
 
 def quora(file: Path | str = ":memory:") -> Database:
@@ -103,13 +100,6 @@ def join_pass(function: str) -> Cost:
     return each_row(db, f"{function}(a, b)", "side_a CROSS JOIN side_b")
 
 
-def spacy_pass(function: str) -> Cost:
-    db = Database()
-    for name in data.sts_sets():
-        db.add_pairs(name, data.parsed_pairs(name))
-    return each_row(db, f"{function}(a, b)")
-
-
 def statement_pass(function: str, with_tables: bool) -> Cost:
     pairs = [pair[1:] for pair in data.pairs(*QUORA)]
     with TemporaryDirectory(dir=data.CACHE) as folder:
@@ -133,18 +123,15 @@ def calls(run: Run) -> str:
     for function in (f"sts_{method}" for method in run.methods):
         passes = [
             fresh(join_pass, function),
-            fresh(spacy_pass, function),
             *(fresh(statement_pass, function, with_tables) for with_tables in (False, True)),
         ]
         first = best(first_score, f"{function}(?, ?)")
-        columns.append([*map(micros, passes), 1e3 * first.cpu, first.grew])
+        columns.append([*map(micros, passes), 1e3 * first.cpu])
     names = [
         "1,000 questions against 1,000, µs a pair",
-        "STS pairs as spaCy's JSON, µs a pair",
         "One pair a statement from Python, µs",
         "The same, in a file with resource tables",
         "Loading and the first score, ms",
-        "The memory that those add, MB",
     ]
     rows = [[name, *map(number, row)] for name, *row in zip(names, *columns, strict=True)]
     return table(["Work", *(f"`sts_{method}`" for method in run.methods)], rows)

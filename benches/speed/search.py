@@ -103,17 +103,15 @@ def shapes(run: Run) -> str:
     """sts_duplicates on tables of awkward shapes, in seconds."""
     makers: dict[str, Callable[[], list[str]]] = {
         "10,000 titles from 45 words": partial(tables.titles, 10_000),
-        "100,000 titles from 45 words": partial(tables.titles, 100_000),
-        "10,000 rows of one template": partial(tables.orders, 10_000),
+        "100,000 such titles": partial(tables.titles, 100_000),
         "100,000 rows of one template": partial(tables.orders, 100_000),
         "1,000 paragraphs of 130 words": partial(tables.paragraphs, 130, 1000),
-        "1,000 paragraphs of 270 words": partial(tables.paragraphs, 270, 1000),
-        "1,000 paragraphs of 1,500 words": partial(tables.paragraphs, 1500, 1000),
+        "1,000 of 1,500 words": partial(tables.paragraphs, 1500, 1000),
     }
 
     def seconds(name: str, method: str) -> str:
         # The aligner's search loses no pair, and so has to look at most pairs of a catalogue.
-        if method == "align" and name.startswith("100,000 titles") and not run.large:
+        if method == "align" and name == "100,000 such titles" and not run.large:
             return ""
         return number(fresh(deduplicate, makers[name], method).cpu)
 

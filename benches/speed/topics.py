@@ -4,7 +4,7 @@ from functools import partial
 
 from .. import data, peers
 from ..host import Database
-from ..report import Run, number, table
+from ..report import Run, number, prose
 from .process import Cost, best, fresh, remembered, timed
 
 # MiniLM is timed on one question in this many.
@@ -14,9 +14,7 @@ SAMPLED = 30
 def find_topics(file: str, rows: int | None) -> Cost:
     db = Database()
     db.add_texts(data.lines(file, rows))
-    sql = """SELECT count(*), max(topic), count(topic)
-             FROM sts_topics('texts', 'body', '{"threads":1}')"""
-    return timed(lambda: db.rows(sql)[0])
+    return timed(db.value, """SELECT count(*) FROM sts_topics('texts', 'body', '{"threads":1}')""")
 
 
 def embed() -> Cost:
@@ -25,25 +23,12 @@ def embed() -> Cost:
 
 def topics(run: Run) -> str:
     """sts_topics on one thread."""
-    rows = []
-    for name, file, limit in [
-        ("Questions", data.QUESTIONS, 3655),
-        ("Questions", data.QUESTIONS, None),
-        ("Sentences", data.SENTENCES, 20_000),
-        ("Sentences", data.SENTENCES, 200_000),
-    ]:
-        cost = best(find_topics, file, limit)
-        count, found, placed = cost.result
-        share = f"{100 * placed / count:.0f}%"
-        rows.append([name, f"{count:,}", f"{number(cost.cpu)} s", number(cost.grew), found, share])
+    questions = best(find_topics, data.QUESTIONS, None)
+    few, many = (best(find_topics, data.SENTENCES, rows) for rows in (20_000, 200_000))
     embedding = SAMPLED * remembered(run.reuse, "embedding questions", partial(fresh, embed)).cpu
-    peer = [
-        "Questions, only embedded by MiniLM int8",
-        rows[1][1],
-        f"{number(embedding)} s",
-        "",
-        "",
-        "",
-    ]
-    rows.insert(2, peer)
-    return table(["Table", "Rows", "Time", "MB", "Topics", "Rows with a topic"], rows)
+    return prose(
+        f"""The topics of {questions.result:,} questions take {number(questions.cpu)} s; MiniLM int8,
+        timed on a thirtieth of them, needs {number(embedding)} s just to embed them. {few.result:,}
+        mixed sentences take {number(few.cpu)} s, and {many.result:,} take {number(many.cpu)} s and
+        {number(many.grew)} MB."""
+    )
