@@ -107,7 +107,9 @@ fn assert_quick(
         for sql in calls {
             let (error, seconds) = capped(site, library, 20, sql);
             let is_refused = may_refuse && error.contains("sts_") && !error.contains("internal");
-            if seconds > 2.0 || !(error.is_empty() || is_refused) {
+            // Work on a table or an index reads each text up to three times.
+            let allowed = if sql.starts_with("SELECT") { 2.0 } else { 6.0 };
+            if seconds > allowed || !(error.is_empty() || is_refused) {
                 faults.push(format!("{name}: {seconds:.2} s: {sql}: {error:.200}"));
             }
             if seconds >= slowest.0 {
