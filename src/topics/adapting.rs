@@ -8,7 +8,7 @@ use crate::lexicon::kernel::{Direction, blend};
 use crate::search::memory::{self, Lists};
 
 /// The weight of the company that a text's words keep, beside 1 for its own vector.
-const COMPANY: f32 = 0.7;
+const COMPANY: f32 = 1.1;
 /// A word is taken to occur in this many average texts too, so that a rare one says little.
 const PRIOR: f32 = 3.0;
 

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 /// Beyond the largest this many, topics are given up. It bounds the time of merging and naming.
 const MAX_TOPICS: usize = 3000;
 /// The resolution of the first topics for each square root of the texts, and at most.
-const FINENESS: f32 = 0.11;
+const FINENESS: f32 = 0.09;
 const FINEST: f32 = 8.0;
 /// A topic's rows must be this many times as near to other rows as chance would put them.
 const LOOSEST: f32 = 1.3;
@@ -83,11 +83,11 @@ pub(crate) fn find(mut texts: Texts, wishes: &Wishes, caller: &mut Caller<'_>) -
         .min_size
         .unwrap_or_else(|| default_min_size(texts.of_row.len()));
     let mut topic_of = divide(&texts, &strong, wishes.topics, min_size, tick)?;
-    settle(&texts, &all, &mut topic_of, tick)?;
+    settle(&texts, &vectors, &all, &mut topic_of, tick)?;
     give_up_loose(&texts, &nearest, &mut topic_of)?;
     rank(&texts, &mut topic_of, min_size)?;
     merge(&vectors, &all, &mut topic_of, wishes.topics, tick)?;
-    settle(&texts, &all, &mut topic_of, tick)?;
+    settle(&texts, &vectors, &all, &mut topic_of, tick)?;
     drop((vectors, all, strong));
     let sizes = rank(&texts, &mut topic_of, min_size)?;
 

@@ -1,16 +1,19 @@
-//! Moves each text to the topic that its links and its words together speak for.
+//! Moves each text to the topic that its links, its words and its vector together speak for.
 //!
 //! The words count as in naive Bayes, so a topic's own key words decide a text between two topics.
 
 use super::communities::{Graph, Tally};
-use super::division::{NONE, Tick};
-use super::texts::Texts;
+use super::division::{NONE, Tick, members};
+use super::texts::{Texts, cosine, sum};
 use crate::Result;
+use crate::lexicon::kernel::Direction;
 use crate::search::memory;
 
 const ROUNDS: usize = 2;
 /// The weight of a word's evidence, beside 1 for the links. Words are far from independent.
 const WORDS: f32 = 0.3;
+/// The weight of the cosine with the topic's other texts.
+const CENTRE: f32 = 5.0;
 /// A longer text's words count for no more than this many.
 const LENGTH: f32 = 15.0;
 /// How many words of the whole table's kind each topic is taken to have besides its own.
@@ -58,8 +61,30 @@ impl Counts {
     }
 }
 
+/// The direction and length of the sum of each topic's vectors.
+fn sums(vectors: &[Direction], topic_of: &[u32], tick: Tick<'_>) -> Result<Vec<(Direction, f32)>> {
+    let (members, mut sums) = (members(topic_of)?, Vec::new());
+    for topic in 0..members.len() as u32 {
+        tick()?;
+        let own = members.of(topic).iter().copied();
+        memory::push(&mut sums, sum(vectors, own, |_| 1.0)?)?;
+    }
+    Ok(sums)
+}
+
+/// The cosine of a vector with a sum, leaving it out of that if it `is_member`.
+fn closeness(vector: &Direction, (direction, length): &(Direction, f32), is_member: bool) -> f32 {
+    let whole = cosine(vector, direction);
+    if !is_member {
+        return whole;
+    }
+    let product = whole * length;
+    (product - 1.0) / (length * length - 2.0 * product + 1.0).max(1e-3).sqrt()
+}
+
 pub(super) fn settle(
     texts: &Texts,
+    vectors: &[Direction],
     graph: &Graph,
     topic_of: &mut [u32],
     tick: Tick<'_>,
@@ -67,8 +92,12 @@ pub(super) fn settle(
     let mut counts = Counts::new(texts, topic_of, tick)?;
     let prior = PRIOR / texts.words.values().len() as f32;
     let (mut tally, mut choices) = (Tally::new(topic_of.len())?, Vec::new());
+    let mut centres = Vec::new();
     for text in (0..ROUNDS).flat_map(|_| 0..texts.len() as u32) {
         tick()?;
+        if text == 0 {
+            centres = sums(vectors, topic_of, tick)?;
+        }
         let (links, old) = (graph.of(text), topic_of[text as usize]);
         let placed = links
             .iter()
@@ -96,7 +125,12 @@ pub(super) fn settle(
             };
             let evidence =
                 words.iter().map(likelihood).sum::<f32>() * (LENGTH / words.len() as f32).min(1.0);
-            (topic, weight.ln() + WORDS * evidence)
+            let near = closeness(
+                &vectors[text as usize],
+                &centres[topic as usize],
+                topic == old,
+            );
+            (topic, weight.ln() + WORDS * evidence + CENTRE * near)
         };
         let best = choices.iter().map(merit).max_by(|a, b| a.1.total_cmp(&b.1));
         if let Some((new, _)) = best.filter(|best| best.0 != old) {
