@@ -126,9 +126,9 @@ def edits(run: Run) -> str:
     found = [fresh(copies, make, run.methods[0]).result for make in shapes]
     copied, edited = map(min, zip(*found, strict=True))
     return prose(
-        f"""On made-up titles and templates (30,000 and 400,000 rows), footers and paragraphs,
-        `sts_join` finds at least {copied:.1%} of 500 copies, and {edited:.1%} of the light edits that
-        reach the threshold: a typo, or a word moved, dropped or added."""
+        f"""On the worst of six made-up tables (titles and templates of 30,000 and 400,000 rows,
+        footers and paragraphs), `sts_join` finds {copied:.1%} of 500 copies, and {edited:.1%} of the
+        light edits that reach the threshold: a typo, or a word moved, dropped or added."""
     )
 
 
