@@ -29,6 +29,6 @@ pub fn read_line(line: &str, place: Place, sink: &mut Sink<'_>) -> Result<bool> 
     } else if words.is_empty() || is_remark(line) {
         sink(place, Entry::Skipped("a comment"))
     } else {
-        emit_words(words.split(' '), place, sink)
+        emit_words(words.split_whitespace(), place, sink)
     }
 }

@@ -174,6 +174,7 @@ fn comments_in_a_stop_list_give_no_words() {
     for contents in [
         " | An English list | with bars\n\nI    | subject, always in upper case\nme\n  | us\nours our\n",
         "| Pronouns\ni\nme |object\nours\nour",
+        "| Pronouns, in columns\ni    me  | singular\nours\tour | plural",
         "#\n#---\n# pronouns\ni\nme\nours\nour\n",
         "# pronouns\ni, me, ours, our\n",
         "i | me | ours | our",
