@@ -52,5 +52,6 @@ def endurance(run: Run) -> str:
     return prose(
         f"""With a new word in every sentence and the functions taking turns, the process holds
         {number(peaks[0])} MB after {sizes[0]} million sentences and {number(peaks[1])} MB after
-        {sizes[1]} million. Beside a second connection, `{call}` takes {number(two / one)} times as long."""
+        {sizes[1]} million. Beside a second connection, `{call}` runs at {one / two:.0%} of its
+        speed alone."""
     )
