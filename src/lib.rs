@@ -112,27 +112,15 @@
     allow(dead_code, unused_imports, reason = "parts of the core serve only SQL")
 )]
 
-pub mod align;
-pub mod annotation;
-#[doc(hidden)]
-pub mod comparer;
-#[cfg(feature = "extension")]
-mod correlation;
-#[doc(hidden)]
-pub mod error;
-pub mod explain;
-pub mod iac;
-#[doc(hidden)]
-pub mod import;
+mod analysis;
+mod error;
+mod formats;
+mod learn;
 pub mod lexicon;
-#[doc(hidden)]
-pub mod measure;
-mod prefetch;
-mod reading;
+mod measures;
 #[doc(hidden)]
 pub mod records;
-pub mod same;
-pub mod score;
+mod runtime;
 pub mod search;
 #[cfg(feature = "extension")]
 mod sqlite;
@@ -140,11 +128,11 @@ pub mod text;
 #[cfg(feature = "extension")]
 mod topics;
 
-#[doc(inline)]
-pub use comparer::Comparer;
-#[doc(inline)]
 pub use error::{Error, Result};
-#[doc(inline)]
-pub use measure::{Measure, NoStore, Prepared};
+pub use formats::annotation;
+#[doc(hidden)]
+pub use formats::import;
+pub use measures::comparer::Comparer;
+pub use measures::{Measure, NoStore, Prepared, align, explain, iac, same, score};
 #[cfg(feature = "extension")]
 pub use sqlite::sqlite3_sts_init;

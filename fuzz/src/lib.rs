@@ -8,7 +8,7 @@ use host::Db;
 use std::cell::OnceCell;
 use std::io::Cursor;
 use sts::annotation::{self, Input};
-use sts::import::{Entry, MAX_DIMENSION, MAX_WORD_BYTES, Place, Sink, Source, Tally};
+use sts::import::{ListItem, MAX_DIMENSION, MAX_WORD_BYTES, Place, Sink, ResourceFile, NgramCounts};
 use sts::text::{Hyphens, Sentence};
 use sts::{Measure, align::Aligner, iac::Iac, score::Scorer};
 
@@ -48,27 +48,27 @@ fn check_measure<M: Measure>(mut measure: M, a: &[u8], b: &[u8]) {
 }
 
 /// Runs an importer over `data`. What it hands on must be fit to store.
-pub fn check_import(data: &[u8], read: impl FnOnce(Source, &mut Sink<'_>) -> sts::Result<()>) {
-    let (mut tally, mut dimension) = (Tally::default(), None);
+pub fn check_import(data: &[u8], read: impl FnOnce(ResourceFile, &mut Sink<'_>) -> sts::Result<()>) {
+    let (mut tally, mut dimension) = (NgramCounts::default(), None);
     // Lower case is at most half as long again.
     let check_word = |word: &str| assert!((1..=2 * MAX_WORD_BYTES).contains(&word.len()));
-    let sink = &mut |_: Place, entry: Entry<'_>| {
+    let sink = &mut |_: Place, entry: ListItem<'_>| {
         match entry {
-            Entry::Pair(a, b) => [a, b].into_iter().for_each(check_word),
-            Entry::Stopword(word) => check_word(word),
-            Entry::Vector { word, values, .. } => {
+            ListItem::Pair(a, b) => [a, b].into_iter().for_each(check_word),
+            ListItem::Stopword(word) => check_word(word),
+            ListItem::Vector { word, values, .. } => {
                 check_word(word);
                 assert!((1..=MAX_DIMENSION).contains(&values.len()));
                 assert_eq!(values.len(), *dimension.get_or_insert(values.len()));
                 assert!(values.iter().all(|value| value.is_finite()));
             }
-            Entry::Unigram(word, count) => tally.add_unigram(word, count)?,
-            Entry::Trigram(first, last, count) => tally.add_trigram(first, last, count)?,
-            Entry::Skipped(_) | Entry::Blank => {}
+            ListItem::Unigram(word, count) => tally.add_unigram(word, count)?,
+            ListItem::Trigram(first, last, count) => tally.add_trigram(first, last, count)?,
+            ListItem::Skipped(_) | ListItem::Blank => {}
         }
         Ok(true)
     };
-    if let Err(error) = read(Source::new(Cursor::new(data.to_vec())), sink) {
+    if let Err(error) = read(ResourceFile::new(Cursor::new(data.to_vec())), sink) {
         check_error(&error);
     }
     let drained = tally.drain(|words, count| {

@@ -3,7 +3,7 @@
 //! A [`Direction`] is short enough that every dot product fits 16 bits. Sums may therefore wrap on
 //! the way and still end exact, so all paths give the same integers, and AVX2 never has to widen.
 
-use crate::prefetch::prefetch;
+use crate::runtime::prefetch::prefetch;
 use std::borrow::Borrow;
 
 /// The number of components of a [`Direction`]; a multiple of 64.

@@ -4,7 +4,14 @@
 pub mod kernel;
 #[doc(hidden)]
 pub mod model;
+pub(crate) mod numerals;
 mod paraphrases;
+pub(crate) mod thesaurus;
+pub(crate) mod typo_index;
+pub(crate) mod typos;
+pub(crate) mod word;
+pub(crate) mod word_cache;
+pub(crate) mod word_lists;
 
 pub(crate) use paraphrases::{Glossary, LONGEST_PHRASE};
 pub use paraphrases::{PairList, Paraphrases};

@@ -4,7 +4,7 @@
 //! A phrase is a piece with spaces. Its first word, with a space after it, maps to its [`sequels`].
 
 use super::kernel::{DIMENSION, Direction, blend};
-use crate::text::{Key, Table};
+use crate::text::{Key, StaticTable};
 use smallvec::SmallVec;
 use std::ops::Deref;
 use unicode_normalization::UnicodeNormalization;
@@ -23,7 +23,7 @@ const BYTES: usize = include_bytes!("../../resources/model/table.bin").len();
 // SAFETY: a `Direction` is plain bytes, and any bytes are sound. A test checks that they are exact.
 static ROWS: [Direction; BYTES / DIMENSION] =
     unsafe { std::mem::transmute(*include_bytes!("../../resources/model/table.bin")) };
-static PIECES: Table<12> = Table(include_bytes!(concat!(
+static PIECES: StaticTable<12> = StaticTable(include_bytes!(concat!(
     env!("OUT_DIR"),
     "/model-pieces.bin"
 )));

@@ -122,7 +122,9 @@ impl Paraphrases {
     /// The relation is symmetric.
     pub fn of(&self, word: &str) -> impl Iterator<Item = Key> {
         let key = Key::of(word);
-        let built_in = self.wordnet.then(|| wordnet::Entry::of(word).paraphrases());
+        let built_in = self
+            .wordnet
+            .then(|| wordnet::WordNetEntry::of(word).paraphrases());
         let listed = self.lists.iter().flat_map(move |list| list.of(key));
         built_in.into_iter().flatten().chain(listed)
     }

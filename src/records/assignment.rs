@@ -1,19 +1,20 @@
 //! Matches in which no target is used twice.
 
 use crate::error::Result;
-use crate::search::{Matches, memory};
+use crate::runtime::memory;
+use crate::search::Matches;
 use std::cmp::Ordering;
 
 /// A query's row, a target's row, and their score.
-pub(crate) type Link = (u32, u32, f64);
+pub(crate) type ScoredPair = (u32, u32, f64);
 
-fn best_first(a: &Link, b: &Link) -> Ordering {
+fn best_first(a: &ScoredPair, b: &ScoredPair) -> Ordering {
     b.2.total_cmp(&a.2).then((a.0, a.1).cmp(&(b.0, b.1)))
 }
 
 /// Takes the best pair that is left until none is, with at most `k` for a query. Equal queries take
 /// turns. The result is in the order of the queries, each one's best first.
-pub(crate) fn one_to_one(matches: &Matches, k: usize) -> Result<Vec<Link>> {
+pub(crate) fn one_to_one(matches: &Matches, k: usize) -> Result<Vec<ScoredPair>> {
     let entries = memory::collect(matches.entries())?;
     let edges = (0..).zip(&entries).flat_map(|(query, entry)| {
         (entry.1.iter()).map(move |&(target, score)| (query, target, score))

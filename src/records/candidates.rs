@@ -1,9 +1,10 @@
 //! The pairs that are worth a close look, from the search engine's shortlists.
 
-use super::row::{Row, Shape};
-use super::table::{Content, Table, rarity};
+use super::row::{Record, WordShape};
+use super::table::{ColumnContent, RecordTable, rarity};
 use crate::error::Result;
-use crate::search::{self, Bags, memory};
+use crate::runtime::memory;
+use crate::search::{self, SparseRows};
 use crate::text::Key;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -16,21 +17,25 @@ const NAME_LETTERS: usize = 64;
 const SHORT_NAME: usize = 5;
 
 /// The rows of both tables as keys for the search engine.
-pub(super) struct Keys {
-    sides: Vec<(Range<u32>, Bags)>,
+pub(super) struct BlockingKeys {
+    sides: Vec<(Range<u32>, SparseRows)>,
 }
 
 /// Calls `visit` with each word, each two neighbours as if joined, and the name's letter groups
 /// and initials.
-fn for_each_key(table: &Table, row: &Row, mut visit: impl FnMut(Key, f32)) {
+fn for_each_key(table: &RecordTable, row: &Record, mut visit: impl FnMut(Key, f32)) {
     let emphasis = table.emphasis(row);
     for (column, kind) in table.columns.iter().enumerate() {
-        if kind.content == Content::Amounts && column != table.name {
+        if kind.content == ColumnContent::Amounts && column != table.name {
             continue;
         }
         let (words, emphasis) = (row.words_in(column), emphasis[column]);
         for word in words {
-            let weight = if word.shape == Shape::Code { 1.5 } else { 1.0 };
+            let weight = if word.shape == WordShape::Code {
+                1.5
+            } else {
+                1.0
+            };
             visit(Key::of_bytes(row.spelling(word)), weight * emphasis);
         }
         for two in words.windows(2).filter(|_| table.is_telling(row, column)) {
@@ -53,8 +58,8 @@ fn for_each_key(table: &Table, row: &Row, mut visit: impl FnMut(Key, f32)) {
     }
 }
 
-impl Keys {
-    pub fn new(table: &Table, tick: &mut dyn FnMut() -> Result<()>) -> Result<Self> {
+impl BlockingKeys {
+    pub fn new(table: &RecordTable, tick: &mut dyn FnMut() -> Result<()>) -> Result<Self> {
         // Counted by hash without the keys, since a rare collision only lowers a weight.
         let slots = (table.rows.len() * 128).clamp(1 << 16, 1 << 25);
         let mut counts = memory::filled(0_u16, slots)?;
@@ -73,7 +78,7 @@ impl Keys {
             .into_iter()
             .take(1 + table.second.iter().len())
         {
-            let (mut bags, mut keys) = (Bags::default(), Vec::new());
+            let (mut bags, mut keys) = (SparseRows::default(), Vec::new());
             for at in rows.clone().map(|at| at as usize) {
                 if at % 1024 == 0 {
                     tick()?;

@@ -1,14 +1,14 @@
 //! A pair among its rivals: the candidates of all rows, and how each stands against the others.
 
-use super::candidates::Keys;
+use super::candidates::BlockingKeys;
 use super::features::{compare, features};
 use super::habits::{Habits, LeftWords, Levels, WordHabits};
-use super::logistic::probability;
-use super::network::Network;
-use super::table::Table;
+use super::table::RecordTable;
 use crate::error::Result;
-use crate::search::memory::{self, Lists};
-use crate::search::workers;
+use crate::learn::logistic::probability;
+use crate::learn::network::Network;
+use crate::runtime::memory::{self, FlatLists};
+use crate::runtime::threads;
 
 /// The candidates of a row, and of one that has so many copies that they fill its shortlist.
 const SHORTLIST: usize = 10;
@@ -60,7 +60,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    fn new(table: &Table, network: &Network, rows: [u32; 2]) -> Self {
+    fn new(table: &RecordTable, network: &Network, rows: [u32; 2]) -> Self {
         let comparison = compare(table, rows[0], rows[1]);
         let features = &comparison.features;
         let left = comparison.left_words(table, rows).map(|left| left.1);
@@ -110,24 +110,24 @@ impl Lead {
 }
 
 /// All the candidates of a search.
-pub(super) struct Field<'a> {
-    pub table: &'a Table,
+pub(super) struct CandidateGraph<'a> {
+    pub table: &'a RecordTable,
     network: &'a Network,
     /// In the order of their rows.
     pub candidates: Vec<Candidate>,
     /// The places of each row's candidates, strongest first.
-    ranked: Lists<u32>,
+    ranked: FlatLists<u32>,
     habits: Habits,
     word_habits: WordHabits,
     partnered: f32,
     copied: f32,
 }
 
-impl<'a> Field<'a> {
+impl<'a> CandidateGraph<'a> {
     /// Finds and weighs the candidates. It also returns those that it takes to give each row
     /// `wanted`, which are nobody's rivals: asking for more must not change a score.
     pub fn new(
-        table: &'a Table,
+        table: &'a RecordTable,
         network: &'a Network,
         wanted: usize,
         threads: usize,
@@ -137,13 +137,13 @@ impl<'a> Field<'a> {
             table,
             network,
             candidates: Vec::new(),
-            ranked: Lists::default(),
+            ranked: FlatLists::default(),
             habits: Habits::default(),
             word_habits: WordHabits::new(table.words())?,
             partnered: 0.0,
             copied: 0.0,
         };
-        let keys = Keys::new(table, &mut || tick(0.0))?;
+        let keys = BlockingKeys::new(table, &mut || tick(0.0))?;
         let mut pairs = keys.pairs(|_| true, [ALWAYS, SHORTLIST], threads, &mut |done| {
             tick(done / 2.0)
         })?;
@@ -182,7 +182,7 @@ impl<'a> Field<'a> {
     ) -> Result<Vec<Candidate>> {
         let mut candidates = memory::filled(Candidate::default(), pairs.len())?;
         let states = &mut vec![(); threads];
-        workers::for_each(states, &mut candidates, tick, |(), at, candidate, pulse| {
+        threads::for_each(states, &mut candidates, tick, |(), at, candidate, pulse| {
             *candidate = Candidate::new(self.table, self.network, pairs[at]);
             pulse.check()
         })?;
@@ -212,7 +212,7 @@ impl<'a> Field<'a> {
         let ends = order
             .iter()
             .flat_map(|&at| pair(at).rows.map(|row| (row, at)));
-        self.ranked = Lists::gather(self.table.rows.len(), ends)?;
+        self.ranked = FlatLists::gather(self.table.rows.len(), ends)?;
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Which words of each row the other row holds too, in any column and however it writes them.
 
-use super::row::{MAX_COLUMNS, Row, Shape, Word};
-use super::spelling::Class;
+use super::cell_words::RecordWordClass;
+use super::row::{CellWord, MAX_COLUMNS, Record, WordShape};
 use memchr::memmem;
 use smallvec::{SmallVec, smallvec};
 
@@ -12,7 +12,7 @@ const MAX_REPLACED: usize = 3;
 
 /// How a word appears in the other row, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Found {
+pub(super) enum WordMatch {
     Not,
     /// A code with one or two characters changed, which is as a rule another thing's.
     Altered,
@@ -23,7 +23,7 @@ pub(super) enum Found {
     Whole,
 }
 
-impl Found {
+impl WordMatch {
     pub fn credit(self) -> f32 {
         match self {
             Self::Not | Self::Altered => 0.0,
@@ -39,9 +39,9 @@ impl Found {
 }
 
 /// One for each word of a row.
-pub(super) type Coverage = SmallVec<[Found; 64]>;
+pub(super) type Coverage = SmallVec<[WordMatch; 64]>;
 
-pub(super) fn cover(a: &Row, b: &Row) -> [Coverage; 2] {
+pub(super) fn cover(a: &Record, b: &Record) -> [Coverage; 2] {
     let [mut in_a, mut in_b] = equal_words(a, b);
     let (sought_a, sought_b) = (sought(a, &in_a), sought(b, &in_b));
     find_respaced(a, &sought_a, &mut in_a, b, &mut in_b);
@@ -62,8 +62,8 @@ pub(super) fn cover(a: &Row, b: &Row) -> [Coverage; 2] {
 }
 
 /// The 3 of `Part 3` is not the one in the other row's time of `3:12`, or its price.
-fn doubt_small_numbers(row: &Row, own: &mut [Found], other: &Row) {
-    let is_small = |word: &Word| word.shape == Shape::Number && word.span().len() < 3;
+fn doubt_small_numbers(row: &Record, own: &mut [WordMatch], other: &Record) {
+    let is_small = |word: &CellWord| word.shape == WordShape::Number && word.span().len() < 3;
     let small = row
         .words
         .iter()
@@ -78,7 +78,7 @@ fn doubt_small_numbers(row: &Row, own: &mut [Found], other: &Row) {
         };
         let mut holders = (0..other.cells.len()).filter(holds).peekable();
         if holders.peek().is_some() && holders.all(is_apart) {
-            *found = Found::Not;
+            *found = WordMatch::Not;
         }
     }
 }
@@ -93,9 +93,9 @@ struct Gap {
 /// For each column, the weight of the weightiest word that stands where the other row has another:
 /// `64 Cedar Street` and `64 Birch St`. Words that are merely added say far less.
 pub(super) fn replaced(
-    rows: [&Row; 2],
+    rows: [&Record; 2],
     coverage: &[Coverage; 2],
-    weight: impl Fn(&Word) -> f32,
+    weight: impl Fn(&CellWord) -> f32,
 ) -> [f32; MAX_COLUMNS] {
     let [in_a, in_b] = [0, 1].map(|side| {
         let (row, mut gaps) = (rows[side], SmallVec::<[Gap; MAX_SOUGHT]>::new());
@@ -131,16 +131,16 @@ pub(super) fn replaced(
     weights
 }
 
-fn equal_words(a: &Row, b: &Row) -> [Coverage; 2] {
+fn equal_words(a: &Record, b: &Record) -> [Coverage; 2] {
     [(a, b), (b, a)].map(|(row, other)| {
-        let mut coverage: Coverage = smallvec![Found::Not; row.words.len()];
+        let mut coverage: Coverage = smallvec![WordMatch::Not; row.words.len()];
         let ids = other.by_id.iter().map(|&at| other.words[at as usize].id);
         let mut ids = ids.peekable();
         for &at in &row.by_id {
             let id = row.words[at as usize].id;
             while ids.next_if(|&other| other < id).is_some() {}
             if ids.peek() == Some(&id) {
-                coverage[at as usize] = Found::Whole;
+                coverage[at as usize] = WordMatch::Whole;
             }
         }
         coverage
@@ -148,19 +148,25 @@ fn equal_words(a: &Row, b: &Row) -> [Coverage; 2] {
 }
 
 /// The words that are yet to be found, those of the shortest cells first.
-fn sought(row: &Row, coverage: &[Found]) -> SmallVec<[usize; MAX_SOUGHT]> {
+fn sought(row: &Record, coverage: &[WordMatch]) -> SmallVec<[usize; MAX_SOUGHT]> {
     let mut cells: SmallVec<[_; 8]> = row.cells.iter().map(|cell| cell.words()).collect();
     cells.sort_by_key(ExactSizeIterator::len);
     let words = cells.into_iter().flatten();
-    let missing = words.filter(|&at| coverage[at] < Found::Whole);
+    let missing = words.filter(|&at| coverage[at] < WordMatch::Whole);
     missing.take(MAX_SOUGHT).collect()
 }
 
 /// Finds words that the other row splits or joins: `ab12` in `ab 12`, and `500` in `500gb`.
-fn find_respaced(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, its: &mut [Found]) {
+fn find_respaced(
+    row: &Record,
+    sought: &[usize],
+    own: &mut [WordMatch],
+    other: &Record,
+    its: &mut [WordMatch],
+) {
     for &at in sought {
         let (word, spelling) = (&row.words[at], row.spelling(&row.words[at]));
-        let is_long_code = word.shape == Shape::Code && spelling.len() >= 5;
+        let is_long_code = word.shape == WordShape::Code && spelling.len() >= 5;
         for start in memmem::find_iter(&other.letters, spelling).take(8) {
             let end = start + spelling.len();
             let first = other.words.partition_point(|word| word.span().end <= start);
@@ -170,20 +176,22 @@ fn find_respaced(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, it
             let found = match (other.is_edge(start), other.is_edge(end)) {
                 _ if head.column != tail.column => continue,
                 // `1 2` is not `12`.
-                _ if count > 1 && word.shape == Shape::Number && spelling.len() < 4 => continue,
-                _ if is_run => Found::Whole,
-                (true, true) if word.shape == Shape::Code => Found::InPart,
-                (true, true) if spelling.len() > 1 || head.span().len() <= 4 => Found::Shortened,
-                (true, false) | (false, true) if is_long_code => Found::InPart,
+                _ if count > 1 && word.shape == WordShape::Number && spelling.len() < 4 => continue,
+                _ if is_run => WordMatch::Whole,
+                (true, true) if word.shape == WordShape::Code => WordMatch::InPart,
+                (true, true) if spelling.len() > 1 || head.span().len() <= 4 => {
+                    WordMatch::Shortened
+                }
+                (true, false) | (false, true) if is_long_code => WordMatch::InPart,
                 _ => continue,
             };
             own[at] = own[at].max(found);
             for (word, coverage) in other.words.iter().zip(&mut *its).skip(first).take(count) {
                 let shared = word.span().end.min(end) - word.span().start.max(start);
                 if shared == word.span().len() {
-                    *coverage = Found::Whole;
+                    *coverage = WordMatch::Whole;
                 } else if shared >= 3 && shared * 2 >= word.span().len() {
-                    *coverage = Found::InPart.max(*coverage);
+                    *coverage = WordMatch::InPart.max(*coverage);
                 }
             }
         }
@@ -191,7 +199,13 @@ fn find_respaced(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, it
 }
 
 /// Finds words that are the initials of a run of the other row's: `ibm`.
-fn find_acronyms(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, its: &mut [Found]) {
+fn find_acronyms(
+    row: &Record,
+    sought: &[usize],
+    own: &mut [WordMatch],
+    other: &Record,
+    its: &mut [WordMatch],
+) {
     for &at in sought {
         let spelling = row.spelling(&row.words[at]);
         let column = usize::from(row.words[at].column);
@@ -204,15 +218,15 @@ fn find_acronyms(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, it
             let mut letters = spelling.iter().peekable();
             let run = (start..cell.end).take(10).take_while(|&at| {
                 let is_passed = other.words[at].class.is_light() && at > start;
-                let is_free = its[at].is_missing() && other.words[at].shape == Shape::Letters;
+                let is_free = its[at].is_missing() && other.words[at].shape == WordShape::Letters;
                 letters.peek().is_some()
                     && (is_free && letters.next_if_eq(&&initial(at)).is_some() || is_passed)
             });
             let end = start + run.count();
-            if letters.peek().is_none() && row.words[at].shape == Shape::Letters {
-                own[at] = Found::Shortened;
+            if letters.peek().is_none() && row.words[at].shape == WordShape::Letters {
+                own[at] = WordMatch::Shortened;
                 for found in &mut its[start..end] {
-                    *found = Found::Shortened.max(*found);
+                    *found = WordMatch::Shortened.max(*found);
                 }
                 break;
             }
@@ -220,7 +234,7 @@ fn find_acronyms(row: &Row, sought: &[usize], own: &mut [Found], other: &Row, it
     }
 }
 
-fn resemblance(a: &Row, x: &Word, b: &Row, y: &Word) -> Found {
+fn resemblance(a: &Record, x: &CellWord, b: &Record, y: &CellWord) -> WordMatch {
     let (p, q) = (a.spelling(x), b.spelling(y));
     let (short, long) = if p.len() <= q.len() { (p, q) } else { (q, p) };
     let same_start = short.iter().zip(long).take_while(|(p, q)| p == q).count();
@@ -228,29 +242,34 @@ fn resemblance(a: &Row, x: &Word, b: &Row, y: &Word) -> Found {
     let same_end = ends.take_while(|(p, q)| p == q).count();
     let [gone, come] = [short, long].map(|word| &word[same_start..word.len() - same_end]);
     match (x.shape, y.shape) {
-        (Shape::Letters, Shape::Letters) => {
+        (WordShape::Letters, WordShape::Letters) => {
             let is_swap = gone.len() == 2 && come == [gone[1], gone[0]];
             let is_slip = come.len() <= 1 || is_swap;
-            if x.class == Class::Variant && y.class == Class::Variant && !gone.is_empty() {
-                Found::Not
+            if x.class == RecordWordClass::Variant
+                && y.class == RecordWordClass::Variant
+                && !gone.is_empty()
+            {
+                WordMatch::Not
             } else if is_slip && long.len() >= 4 + usize::from(!gone.is_empty()) {
-                Found::Misspelt
+                WordMatch::Misspelt
             } else if x.column == y.column && same_start > 0 && abbreviates(short, long) {
-                Found::Shortened
+                WordMatch::Shortened
             } else if long.len() >= 8 && come.len() <= 2 {
-                Found::Misspelt
+                WordMatch::Misspelt
             } else {
-                Found::Not
+                WordMatch::Not
             }
         }
-        (Shape::Code, Shape::Code) if short.len() >= 4 && come.len() <= 2 + long.len() / 10 => {
+        (WordShape::Code, WordShape::Code)
+            if short.len() >= 4 && come.len() <= 2 + long.len() / 10 =>
+        {
             let is_letters = |part: &[u8]| part.iter().all(u8::is_ascii_alphabetic);
             match gone.is_empty() && short.len() >= 6 && is_letters(come) {
-                true => Found::InPart,
-                false => Found::Altered,
+                true => WordMatch::InPart,
+                false => WordMatch::Altered,
             }
         }
-        _ => Found::Not,
+        _ => WordMatch::Not,
     }
 }
 

@@ -1,9 +1,9 @@
 //! What two rows show by themselves, without regard to their rivals.
 
-use super::coverage::{Coverage, Found, cover, replaced};
-use super::row::{MAX_COLUMNS, Row, Shape, Word};
-use super::spelling::Class;
-use super::table::{Content, Table, share};
+use super::cell_words::RecordWordClass;
+use super::coverage::{Coverage, WordMatch, cover, replaced};
+use super::row::{CellWord, MAX_COLUMNS, Record, WordShape};
+use super::table::{ColumnContent, RecordTable, share};
 
 /// The most words of one name that are looked at singly for being left over.
 const MAX_LEFT: usize = 20;
@@ -98,9 +98,9 @@ impl Comparison {
     /// The words of either name that the other row lacks. `rows` are those that were compared.
     pub fn left_words<'a>(
         &self,
-        table: &'a Table,
+        table: &'a RecordTable,
         rows: [u32; 2],
-    ) -> impl Iterator<Item = (&'a Row, &'a Word)> {
+    ) -> impl Iterator<Item = (&'a Record, &'a CellWord)> {
         rows.into_iter()
             .zip(&self.coverage)
             .flat_map(|(row, coverage)| {
@@ -115,7 +115,7 @@ impl Comparison {
 
 /// Sums over some of a row's words, each weighed by its rarity.
 #[derive(Debug, Clone, Copy, Default)]
-struct Tally {
+struct RaritySums {
     all: f32,
     found: f32,
     left: f32,
@@ -123,14 +123,14 @@ struct Tally {
     rarest_left: f32,
 }
 
-impl Tally {
-    fn add(&mut self, weight: f32, found: Found) {
+impl RaritySums {
+    fn add(&mut self, weight: f32, found: WordMatch) {
         self.all += weight;
         self.found += weight * found.credit();
         if found.is_missing() {
             self.left += weight;
             self.rarest_left = self.rarest_left.max(weight);
-        } else if found != Found::Whole {
+        } else if found != WordMatch::Whole {
             self.guessed += weight;
         }
     }
@@ -142,9 +142,9 @@ impl Tally {
 
 /// What one row finds of itself in the other.
 #[derive(Debug, Default)]
-struct Side {
-    row: Tally,
-    cells: [Tally; MAX_COLUMNS],
+struct RowSide {
+    row: RaritySums,
+    cells: [RaritySums; MAX_COLUMNS],
     rarest_shared: f32,
     name_start_found: f32,
     code_shared: f32,
@@ -160,8 +160,8 @@ struct Side {
     streets_left: f32,
 }
 
-impl Side {
-    fn of(table: &Table, row: &Row, other: &Row, coverage: &[Found]) -> Self {
+impl RowSide {
+    fn of(table: &RecordTable, row: &Record, other: &Record, coverage: &[WordMatch]) -> Self {
         let (mut side, emphasis) = (Self::default(), table.emphasis(row));
         let raise = |most: &mut f32, value: f32| *most = most.max(value);
         for (word, &found) in row.words.iter().zip(coverage) {
@@ -174,7 +174,7 @@ impl Side {
             }
             side.row.add(rarity * emphasis[column], found);
             let strength = rarity * (length as f32 / 8.0).min(1.0);
-            let is_code = word.shape == Shape::Code;
+            let is_code = word.shape == WordShape::Code;
             if !table.is_telling(row, column) {
                 continue;
             }
@@ -187,9 +187,9 @@ impl Side {
                 );
             }
             match found {
-                Found::Whole if is_code => raise(&mut side.code_shared, strength),
-                Found::InPart if is_code => raise(&mut side.code_in_part, strength),
-                Found::Altered => raise(&mut side.code_altered, strength),
+                WordMatch::Whole if is_code => raise(&mut side.code_shared, strength),
+                WordMatch::InPart if is_code => raise(&mut side.code_in_part, strength),
+                WordMatch::Altered => raise(&mut side.code_altered, strength),
                 _ => {}
             }
             if !found.is_missing() {
@@ -199,12 +199,12 @@ impl Side {
             if is_code {
                 raise(&mut side.codes_left, strength);
             }
-            let is_numeric = word.shape == Shape::Number || is_code && length <= 5;
+            let is_numeric = word.shape == WordShape::Number || is_code && length <= 5;
             side.numbers_left += f32::from(is_numeric && !is_name);
             side.name_numbers_left += f32::from(is_numeric && is_name);
             side.name_initials_left += f32::from(is_name && !is_numeric && length == 1);
-            side.variants_left += f32::from(word.class == Class::Variant);
-            side.streets_left += f32::from(word.class == Class::Street);
+            side.variants_left += f32::from(word.class == RecordWordClass::Variant);
+            side.streets_left += f32::from(word.class == RecordWordClass::Street);
         }
         let mut name = row.cells[table.name].words();
         let start = name.find(|&at| !row.words[at].class.is_light());
@@ -213,16 +213,16 @@ impl Side {
     }
 }
 
-pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
+pub(super) fn compare(table: &RecordTable, a: u32, b: u32) -> Comparison {
     let (letters, cosines) = table.cosines(a, b);
     let [a, b] = [a, b].map(|row| &table.rows[row as usize]);
     let coverage = cover(a, b);
     let (x, y) = (
-        Side::of(table, a, b, &coverage[0]),
-        Side::of(table, b, a, &coverage[1]),
+        RowSide::of(table, a, b, &coverage[0]),
+        RowSide::of(table, b, a, &coverage[1]),
     );
-    let both = |value: &dyn Fn(&Side) -> f32| value(&x).min(value(&y));
-    let either = |value: &dyn Fn(&Side) -> f32| value(&x).max(value(&y));
+    let both = |value: &dyn Fn(&RowSide) -> f32| value(&x).min(value(&y));
+    let either = |value: &dyn Fn(&RowSide) -> f32| value(&x).max(value(&y));
     let (name, replaced) = (
         table.name,
         replaced([a, b], &coverage, |word| table.rarity(word)),
@@ -272,7 +272,7 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
         if p.is_blank() || q.is_blank() {
             continue;
         }
-        if let (Content::Amounts, Some(p), Some(q)) = (column.content, p.number, q.number) {
+        if let (ColumnContent::Amounts, Some(p), Some(q)) = (column.content, p.number, q.number) {
             let gap = column.gap(p.value, q.value);
             features.amount_near = features.amount_near.max(column.rarity * (1.0 - 4.0 * gap));
             features.amount_far = features.amount_far.max(column.rarity * gap);
@@ -298,13 +298,13 @@ pub(super) fn compare(table: &Table, a: u32, b: u32) -> Comparison {
 }
 
 impl Pair {
-    fn add_column(&mut self, content: Content, rarity: f32, alike: f32) {
+    fn add_column(&mut self, content: ColumnContent, rarity: f32, alike: f32) {
         let agrees = rarity * (2.0 * alike - 1.0).max(0.0);
         let differs = rarity * (1.0 - alike / 0.7).max(0.0);
         self.columns_agree += agrees;
         self.columns_differ += differs;
         let (best, worst) = match content {
-            Content::Codes => (&mut self.code_column_agrees, &mut self.code_column_differs),
+            ColumnContent::Codes => (&mut self.code_column_agrees, &mut self.code_column_differs),
             _ => (&mut self.best_column, &mut self.worst_column),
         };
         *best = best.max(agrees);

@@ -7,7 +7,7 @@
 
 use super::row::MAX_COLUMNS;
 use crate::error::Result;
-use crate::search::memory;
+use crate::runtime::memory;
 
 const LEVELS: usize = 6;
 /// The columns, then the whole row.

@@ -1,10 +1,11 @@
 //! Takes the rows of a search, and keeps one entry for those that are equal.
 
-use super::row::{MAX_COLUMNS, Row};
-use super::spelling::{Speller, is_placeholder, names_amounts};
-use super::table::Table;
+use super::cell_words::{Speller, is_placeholder, names_amounts};
+use super::row::{MAX_COLUMNS, Record};
+use super::table::RecordTable;
 use crate::error::{Result, invalid};
-use crate::search::{Side, memory};
+use crate::runtime::memory;
+use crate::search::Side;
 use crate::text::{Fingerprint, Key, check_size};
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -16,7 +17,7 @@ const LETTERS_BETWEEN_CHECKS: usize = 100_000;
 /// The rows of one table, or of two, numbered from 0 as they are taken.
 #[derive(Default)]
 pub(crate) struct Records {
-    rows: Vec<Row>,
+    rows: Vec<Record>,
     groups: Vec<u32>,
     /// For each column, whether a name of it says that it holds quantities.
     amounts: Vec<bool>,
@@ -77,7 +78,7 @@ impl Records {
     }
 
     fn enter(&mut self, texts: &[&str], group: u32, side: Side) -> Result<u32> {
-        let row = Row::read(texts, &mut self.speller, |key| {
+        let row = Record::read(texts, &mut self.speller, |key| {
             memory::reserve_key(&mut self.words)?;
             let next = self.words.len() as u32;
             Ok(*self.words.entry(key).or_insert(next))
@@ -99,13 +100,13 @@ impl Records {
     }
 
     /// The table of the entries, and the entry of each row.
-    pub(super) fn finish(self) -> Result<(Table, Vec<u32>)> {
+    pub(super) fn finish(self) -> Result<(RecordTable, Vec<u32>)> {
         let mut twins = memory::filled(None, self.queries.unwrap_or(0) as usize)?;
         for [query, target] in self.entries.into_values() {
             query.inspect(|&query| twins[query as usize] = target);
         }
         let twins = self.queries.map(|_| twins);
-        let table = Table::new(
+        let table = RecordTable::new(
             self.rows,
             self.groups,
             twins,

@@ -1,15 +1,16 @@
 //! The method `record`: from rows to scored pairs.
 
-use super::context::{Candidate, Context, Field};
+use super::context::{Candidate, CandidateGraph, Context};
 use super::features::{Pair, compare};
-use super::fitting::{Lesson, Opinion};
+use super::fit::{BaseScore, TrainingSet};
 use super::intake::Records;
-use super::logistic::probability;
-use super::table::Table;
+use super::table::RecordTable;
 use super::weights::Networks;
 use crate::error::Result;
-use crate::same::{Adjustment, Evidence, Term};
-use crate::search::{Job, Matches, Plan, memory, workers};
+use crate::learn::logistic::probability;
+use crate::measures::same::{Adjustment, Evidence, Term};
+use crate::runtime::{memory, threads};
+use crate::search::{Job, Matches, Plan};
 
 pub(crate) const DEFAULT_THRESHOLD: f64 = 0.5;
 /// Only equal rows score 1.
@@ -32,13 +33,13 @@ pub(crate) fn search(
         Job::Best(k) if plan.threshold < DEFAULT_THRESHOLD => k,
         _ => 1,
     };
-    let (field, more) = Field::new(&table, &networks.pair, wanted, plan.threads, tick)?;
+    let (field, more) = CandidateGraph::new(&table, &networks.pair, wanted, plan.threads, tick)?;
     let pair = |at: usize| {
         (field.candidates.get(at)).unwrap_or_else(|| &more[at - field.candidates.len()])
     };
     let mut edges = memory::filled((0, 0, 0.0), field.candidates.len() + more.len())?;
     let (states, tick) = (&mut vec![(); plan.threads], &mut || tick(0.9));
-    workers::for_each(states, &mut edges, tick, |(), at, edge, pulse| {
+    threads::for_each(states, &mut edges, tick, |(), at, edge, pulse| {
         let (pair, context) = (pair(at), field.context(pair(at)));
         let mut logit = f64::from(networks.context.logit(&context.values()));
         if let Some(adjustment) = adjustment {
@@ -64,10 +65,10 @@ pub(crate) fn teach(
     labels: &[Labelled],
     threads: usize,
     tick: &mut dyn FnMut(f64) -> Result<()>,
-) -> Result<Lesson> {
+) -> Result<TrainingSet> {
     let (networks, (table, entry_of_row)) = (Networks::built_in()?, records.finish()?);
-    let (field, _) = Field::new(&table, &networks.pair, 1, threads, tick)?;
-    let mut lesson = Lesson::default();
+    let (field, _) = CandidateGraph::new(&table, &networks.pair, 1, threads, tick)?;
+    let mut lesson = TrainingSet::default();
     for &(rows, is_same) in labels {
         tick(0.9)?;
         let entries = rows[0]
@@ -75,7 +76,7 @@ pub(crate) fn teach(
             .map(|(a, b)| [a, b].map(|row| entry_of_row[row as usize]));
         let is_equal = entries.is_some_and(|[a, b]| table.are_equal([a.min(b), a.max(b)]));
         let pair = entries.and_then(|entries| field.find(entries));
-        let mut opinion = Opinion::fixed((is_equal || pair.is_some()).into());
+        let mut opinion = BaseScore::fixed((is_equal || pair.is_some()).into());
         if let Some(pair) = pair.filter(|_| !is_equal) {
             let context = field.context(pair);
             let logit = networks.context.logit(&context.values()).into();
@@ -89,7 +90,7 @@ pub(crate) fn teach(
 }
 
 /// All that a model can weigh in a pair.
-fn evidence(table: &Table, pair: &Candidate, context: &Context, logit: f64) -> Evidence {
+fn evidence(table: &RecordTable, pair: &Candidate, context: &Context, logit: f64) -> Evidence {
     let comparison = compare(table, pair.rows[0], pair.rows[1]);
     let names = Pair::SIGNS.iter().chain(Context::SIGNS).map(|sign| sign.0);
     let features = names.zip(

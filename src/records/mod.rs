@@ -13,24 +13,22 @@
 
 mod assignment;
 mod candidates;
+mod cell_words;
 mod context;
 mod coverage;
 mod features;
-mod fitting;
+mod fit;
 mod habits;
 mod intake;
-mod logistic;
 mod matcher;
 mod model;
-mod network;
 mod row;
-mod spelling;
 mod table;
 pub mod training;
 mod weights;
 
 pub(crate) use assignment::one_to_one;
-pub(crate) use fitting::{Lesson, MAX_LABELS, Opinion, check_labels};
+pub(crate) use fit::{BaseScore, MAX_LABELS, TrainingSet, check_labels};
 pub(crate) use intake::Records;
 pub(crate) use matcher::{DEFAULT_THRESHOLD, Labelled, search, teach};
 pub(crate) use model::{METHOD, Model};

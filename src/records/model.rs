@@ -3,7 +3,7 @@
 //! `docs/matching.md` lists the names. A later release passes over the terms that it no longer has.
 
 use crate::error::{Result, excerpt, invalid, listing};
-use crate::same::Adjustment;
+use crate::measures::same::Adjustment;
 use std::sync::Arc;
 
 pub(crate) const METHOD: &str = "record";

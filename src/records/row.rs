@@ -1,6 +1,6 @@
 //! A row as the method `record` sees it: its words, and its letters without spaces or punctuation.
 
-use super::spelling::{Class, Number, Speller};
+use super::cell_words::{Number, RecordWordClass, Speller};
 use crate::error::Result;
 use crate::text::Key;
 use std::ops::Range;
@@ -13,7 +13,7 @@ const MAX_WORDS: usize = 2000;
 const MAX_WORD: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum WordShape {
     Letters,
     /// Letters and digits, or five digits or more.
     Code,
@@ -21,17 +21,17 @@ pub(super) enum Shape {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Word {
+pub(super) struct CellWord {
     /// The same for every way to write the word.
     pub id: u32,
     start: u16,
     len: u8,
     pub column: u8,
-    pub shape: Shape,
-    pub class: Class,
+    pub shape: WordShape,
+    pub class: RecordWordClass,
 }
 
-impl Word {
+impl CellWord {
     /// Its place in the row's letters.
     pub fn span(&self) -> Range<usize> {
         self.start.into()..usize::from(self.start) + usize::from(self.len)
@@ -46,12 +46,12 @@ pub(super) struct Gram {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Cell {
+pub(super) struct RecordCell {
     words: Range<u16>,
     pub number: Option<Number>,
 }
 
-impl Cell {
+impl RecordCell {
     /// Its places in the row's words.
     pub fn words(&self) -> Range<usize> {
         self.words.start.into()..self.words.end.into()
@@ -63,19 +63,19 @@ impl Cell {
 }
 
 #[derive(Debug)]
-pub(super) struct Row {
+pub(super) struct Record {
     pub letters: Box<[u8]>,
     /// A bit for each place in `letters` where a word or a part of a code starts or ends.
     edges: Box<[u64]>,
-    pub words: Box<[Word]>,
+    pub words: Box<[CellWord]>,
     /// The places of the words, in the order of their ids.
     pub by_id: Box<[u16]>,
     /// In order, each once.
     pub grams: Box<[Gram]>,
-    pub cells: Box<[Cell]>,
+    pub cells: Box<[RecordCell]>,
 }
 
-impl Row {
+impl Record {
     /// Reads one text for each column. `id_of` numbers the words.
     pub fn read(
         texts: &[&str],
@@ -95,7 +95,7 @@ impl Row {
                 let len = letters.len() - start;
                 let inner = word.edges.iter().copied().filter(|&edge| edge < len);
                 edges.extend(inner.chain([0, len]).map(|edge| start + edge));
-                words.push(Word {
+                words.push(CellWord {
                     id: id_of(word.key)?,
                     start: start as u16,
                     len: len as u8,
@@ -107,7 +107,7 @@ impl Row {
             })?;
             let columns = 1 << column;
             grams.extend(trigrams(&letters[first_letter..]).map(|id| Gram { id, columns }));
-            cells.push(Cell {
+            cells.push(RecordCell {
                 words: first_word as u16..words.len() as u16,
                 number: Number::read(text),
             });
@@ -137,7 +137,7 @@ impl Row {
         })
     }
 
-    pub fn spelling(&self, word: &Word) -> &[u8] {
+    pub fn spelling(&self, word: &CellWord) -> &[u8] {
         &self.letters[word.span()]
     }
 
@@ -145,7 +145,7 @@ impl Row {
         self.edges[at / 64] >> (at % 64) & 1 == 1
     }
 
-    pub fn words_in(&self, column: usize) -> &[Word] {
+    pub fn words_in(&self, column: usize) -> &[CellWord] {
         &self.words[self.cells[column].words()]
     }
 
@@ -168,14 +168,14 @@ fn push_shortened(word: &[u8], letters: &mut Vec<u8>) {
     letters.extend(hash.bytes());
 }
 
-fn shape(word: &[u8]) -> Shape {
+fn shape(word: &[u8]) -> WordShape {
     let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();
     let signs = word.iter().filter(|byte| b".-".contains(byte)).count();
     match digits {
-        0 => Shape::Letters,
-        _ if digits + signs < word.len() => Shape::Code,
-        5.. if signs == 0 => Shape::Code,
-        _ => Shape::Number,
+        0 => WordShape::Letters,
+        _ if digits + signs < word.len() => WordShape::Code,
+        5.. if signs == 0 => WordShape::Code,
+        _ => WordShape::Number,
     }
 }
 

@@ -1,8 +1,8 @@
 //! The rows of one search, and what they say of their words and columns.
 
-use super::row::{MAX_COLUMNS, Row, Shape, Word};
+use super::row::{CellWord, MAX_COLUMNS, Record, WordShape};
 use crate::error::Result;
-use crate::search::memory;
+use crate::runtime::memory;
 use crate::text::Key;
 use foldhash::HashMap;
 use std::ops::Range;
@@ -15,7 +15,7 @@ const LIGHT_WEIGHT: f32 = 0.2;
 const SHORT_CELL: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
+pub(super) enum ColumnContent {
     Words,
     /// Numbers and codes that are equal or else differ: years, postcodes, part numbers.
     Codes,
@@ -24,8 +24,8 @@ pub(super) enum Content {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Column {
-    pub content: Content,
+pub(super) struct RecordColumn {
+    pub content: ColumnContent,
     /// From 0 to 1: how well its values tell rows apart.
     pub rarity: f32,
     /// How far the logarithms of its numbers lie from their mean, as a rule.
@@ -39,15 +39,15 @@ pub(super) struct Norms {
     pub cells: Box<[f32]>,
 }
 
-pub(super) struct Table {
+pub(super) struct RecordTable {
     /// No two of one side and group are equal.
-    pub rows: Vec<Row>,
+    pub rows: Vec<Record>,
     pub groups: Vec<u32>,
     /// Where the rows of the second table start, if there is one.
     pub second: Option<u32>,
     /// For each row of the first of two tables, the equal row of the second.
     twins: Vec<Option<u32>>,
-    pub columns: Vec<Column>,
+    pub columns: Vec<RecordColumn>,
     /// The column that names the thing.
     pub name: usize,
     pub norms: Vec<Norms>,
@@ -61,10 +61,10 @@ pub(super) fn rarity(holders: u32, rows: usize) -> f32 {
     (rows / holders.max(1) as f32).ln() / rows.ln()
 }
 
-impl Table {
+impl RecordTable {
     /// `amounts` tells for each column whether its name says that it holds quantities.
     pub fn new(
-        rows: Vec<Row>,
+        rows: Vec<Record>,
         groups: Vec<u32>,
         twins: Option<Vec<Option<u32>>>,
         words: usize,
@@ -84,7 +84,9 @@ impl Table {
         }
         let rarities = |counts: Vec<u32>| counts.iter().map(|&n| rarity(n, rows.len())).collect();
         let columns = amounts.iter().enumerate();
-        let columns: Vec<_> = columns.map(|(at, &is)| Column::of(&rows, at, is)).collect();
+        let columns: Vec<_> = columns
+            .map(|(at, &is)| RecordColumn::of(&rows, at, is))
+            .collect();
         let mut table = Self {
             word_rarity: rarities(word_counts),
             gram_rarity: rarities(gram_counts),
@@ -124,7 +126,7 @@ impl Table {
         self.word_rarity.len()
     }
 
-    pub fn rarity(&self, word: &Word) -> f32 {
+    pub fn rarity(&self, word: &CellWord) -> f32 {
         let rarity = self.word_rarity[word.id as usize];
         rarity
             * if word.class.is_light() {
@@ -135,12 +137,12 @@ impl Table {
     }
 
     /// How much each word of a cell counts, so that a long description cannot drown a name.
-    pub fn emphasis(&self, row: &Row) -> [f32; MAX_COLUMNS] {
+    pub fn emphasis(&self, row: &Record) -> [f32; MAX_COLUMNS] {
         let mut emphasis = [0.0; MAX_COLUMNS];
         for (at, cell) in row.cells.iter().enumerate() {
             emphasis[at] = match self.columns[at].content {
                 _ if at == self.name => 1.0,
-                Content::Amounts if cell.number.is_some() => 0.05,
+                ColumnContent::Amounts if cell.number.is_some() => 0.05,
                 _ => (SHORT_CELL as f32 / 2.0 / cell.words().len().max(1) as f32).min(0.8),
             };
         }
@@ -148,12 +150,12 @@ impl Table {
     }
 
     /// Whether a word of the cell that the other row lacks is worth notice.
-    pub fn is_telling(&self, row: &Row, column: usize) -> bool {
+    pub fn is_telling(&self, row: &Record, column: usize) -> bool {
         let is_short = row.cells[column].words().len() <= SHORT_CELL;
-        column == self.name || is_short && self.columns[column].content != Content::Amounts
+        column == self.name || is_short && self.columns[column].content != ColumnContent::Amounts
     }
 
-    fn norms_of(&self, row: &Row) -> Norms {
+    fn norms_of(&self, row: &Record) -> Norms {
         let emphasis = self.emphasis(row);
         let (mut whole, mut cells) = (0.0, vec![0.0_f32; row.cells.len()]);
         for gram in &row.grams {
@@ -209,15 +211,15 @@ fn strongest(emphasis: &[f32; MAX_COLUMNS], columns: u16) -> f32 {
     members(columns).fold(0.0, |most, column| emphasis[column].max(most))
 }
 
-impl Column {
-    fn of(rows: &[Row], at: usize, is_amount: bool) -> Self {
+impl RecordColumn {
+    fn of(rows: &[Record], at: usize, is_amount: bool) -> Self {
         let mut values = HashMap::<Key, u32>::default();
         let (mut filled, mut coded, mut amounts) = (0, 0, 0);
         for row in rows.iter().filter(|row| !row.cells[at].is_blank()) {
             *values.entry(Key::of_bytes(row.letters_in(at))).or_default() += 1;
             let (words, number) = (row.words_in(at), row.cells[at].number);
             filled += 1;
-            coded += usize::from(words.iter().all(|word| word.shape != Shape::Letters));
+            coded += usize::from(words.iter().all(|word| word.shape != WordShape::Letters));
             amounts += usize::from(number.is_some_and(|number| is_amount || number.is_amount));
         }
         let mut counts: Vec<_> = values.into_values().collect();
@@ -226,11 +228,11 @@ impl Column {
         // A column that is mostly blank tells few rows apart.
         let rarity = share(rarities.sum(), filled.max(rows.len() / 2) as f32);
         let content = if amounts * 5 > filled {
-            Content::Amounts
+            ColumnContent::Amounts
         } else if coded * 2 > filled {
-            Content::Codes
+            ColumnContent::Codes
         } else {
-            Content::Words
+            ColumnContent::Words
         };
         let logarithms = rows.iter().filter_map(|row| row.cells[at].number);
         let logarithms = logarithms.map(|number| f64::from(number.value.abs() + 0.01).ln());
@@ -253,11 +255,11 @@ impl Column {
 }
 
 /// The first column of words that tells rows apart nearly as well as any.
-fn name_column(columns: &[Column]) -> usize {
-    let merit = |column: &Column| match column.content {
-        Content::Words => column.rarity,
-        Content::Codes => column.rarity / 2.0,
-        Content::Amounts => 0.0,
+fn name_column(columns: &[RecordColumn]) -> usize {
+    let merit = |column: &RecordColumn| match column.content {
+        ColumnContent::Words => column.rarity,
+        ColumnContent::Codes => column.rarity / 2.0,
+        ColumnContent::Amounts => 0.0,
     };
     let best = columns.iter().map(merit).fold(0.0, f32::max);
     (columns.iter())

@@ -1,12 +1,12 @@
 //! What the training and evaluation scripts see through the programs in `examples/`, so that they
 //! work with the very code that ships.
 
-use super::context::{Context, Field};
+use super::context::{CandidateGraph, Context};
 use super::features::{Pair, compare};
-use super::fitting::{Lesson, Opinion};
+use super::fit::{BaseScore, TrainingSet};
 use super::intake::Records;
 use super::weights::Networks;
-use crate::same::{self, Adjustment, Judge};
+use crate::measures::same::{self, Adjustment, Judge};
 use crate::search::Side;
 use crate::text::Sentence;
 use crate::{Measure, Result};
@@ -34,7 +34,7 @@ pub fn candidates(weights: &str, a: &[Vec<String>], b: &[Vec<String>]) -> Result
         numbers.resize(records.entries(), number as f32);
     }
     let (table, _) = records.finish()?;
-    let (field, _) = Field::new(&table, &networks.pair, 1, 1, &mut |_| Ok(()))?;
+    let (field, _) = CandidateGraph::new(&table, &networks.pair, 1, 1, &mut |_| Ok(()))?;
     let candidates = field.candidates.iter().map(|candidate| {
         let [a, b] = candidate.rows;
         let context = field.context(candidate).values();
@@ -60,7 +60,7 @@ pub type Judged = (String, String, f64, bool);
 pub fn refit(pairs: &[Judged], draws: &[Vec<u32>]) -> Result<Vec<Vec<f64>>> {
     let (mut judge, mut opinions) = (Judge::default(), Vec::new());
     for (a, b, logit, _) in pairs {
-        let mut opinion = Opinion::fixed(1.0);
+        let mut opinion = BaseScore::fixed(1.0);
         let texts = [
             Sentence::plain(a, Judge::HYPHENS)?,
             Sentence::plain(b, Judge::HYPHENS)?,
@@ -73,13 +73,13 @@ pub fn refit(pairs: &[Judged], draws: &[Vec<u32>]) -> Result<Vec<Vec<f64>>> {
         opinions.push(opinion);
     }
     let scores = |draw: &Vec<u32>| {
-        let mut lesson = Lesson::default();
+        let mut lesson = TrainingSet::default();
         for &at in draw {
             lesson.add(at, &opinions[at as usize], pairs[at as usize].3)?;
         }
         let fit = lesson.fit(same::DEFAULT_THRESHOLD, &mut || Ok(()))?;
         let adjustment = Adjustment(fit.weights.into_iter().collect());
-        let score = |opinion: &Opinion| {
+        let score = |opinion: &BaseScore| {
             let scores = opinion
                 .evidence
                 .iter()

@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::features::Pair;
-use super::network::Network;
 use crate::error::{Result, invalid};
+use crate::learn::network::Network;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 

@@ -1,9 +1,9 @@
 //! Finds the footers, forms and prompts that many rows share, wherever in a text they stand.
 
-use super::memory;
-use super::rows::Texts;
-use super::workers::Crew;
+use super::rows::DistinctTexts;
 use crate::Result;
+use crate::runtime::memory;
+use crate::runtime::threads::Workers;
 use crate::text::Key;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -16,14 +16,14 @@ const LONG: usize = 9;
 const PERVASIVE: usize = 8;
 
 /// How often each shingle occurs. Two may share a count.
-pub(super) struct Boilerplate {
+pub(crate) struct Boilerplate {
     counts: Vec<AtomicU32>,
     pervasive: u32,
 }
 
 /// Buffers for one thread, and the last text without its boilerplate.
 #[derive(Default)]
-pub(super) struct Trimmer {
+pub(crate) struct Trimmer {
     shingles: Vec<Key>,
     counts: Vec<u32>,
     pub rest: Vec<Vec<u8>>,
@@ -53,17 +53,18 @@ fn shingles(cell: &[u8], mut visit: impl FnMut(Key)) {
 }
 
 impl Boilerplate {
-    pub fn new<S: Send>(crew: &mut Crew<'_, S>, texts: &Texts) -> Result<Self> {
+    pub fn new<S: Send>(crew: &mut Workers<'_, S>, texts: &DistinctTexts) -> Result<Self> {
         let slots = (texts.bytes() / 12).clamp(1 << 12, 1 << 28);
         let counts = memory::collect((0..slots).map(|_| AtomicU32::new(0)))?;
-        let count = |_: &mut S, text, _: &mut (), _: &mut super::workers::Pulse<'_>| {
-            for cell in texts.of(text) {
-                shingles(cell, |key| {
-                    counts[key.slot(slots)].fetch_add(1, Ordering::Relaxed);
-                });
-            }
-            Ok(())
-        };
+        let count =
+            |_: &mut S, text, _: &mut (), _: &mut crate::runtime::threads::StopSignal<'_>| {
+                for cell in texts.of(text) {
+                    shingles(cell, |key| {
+                        counts[key.slot(slots)].fetch_add(1, Ordering::Relaxed);
+                    });
+                }
+                Ok(())
+            };
         crew.in_parts(texts.len(), count, |()| Ok(()))?;
         let pervasive = MANY.max((texts.len() / PERVASIVE) as u32);
         Ok(Self { counts, pervasive })
@@ -71,7 +72,12 @@ impl Boilerplate {
 
     /// If the text has boilerplate, leaves the rest of it in `trimmer`, and gives a key that is
     /// equal for texts with the same boilerplate.
-    pub fn trim(&self, texts: &Texts, text: u32, trimmer: &mut Trimmer) -> Result<Option<Key>> {
+    pub fn trim(
+        &self,
+        texts: &DistinctTexts,
+        text: u32,
+        trimmer: &mut Trimmer,
+    ) -> Result<Option<Key>> {
         let Trimmer {
             shingles: keys,
             counts,

@@ -3,17 +3,17 @@
 use super::jobs::{Caller, Plan, Search};
 use super::matches::{Duplicate, Matches};
 use super::released::Searchable;
-use super::rows::{Rows, Side};
+use super::rows::{SearchRows, Side};
 use crate::Result;
-use crate::annotation::{self, Input};
-use crate::measure::{Store, sentence_for};
+use crate::formats::annotation::{self, Input};
+use crate::measures::{Store, sentence_for};
 use crate::text::Sentence;
 
 /// Rows of text, numbered from 0 as they are added.
 pub struct Corpus<M: Searchable> {
     measure: M,
     input: Input,
-    rows: Rows,
+    rows: SearchRows,
     sentence: Sentence,
 }
 
@@ -23,7 +23,7 @@ impl<M: Searchable> Corpus<M> {
         Self {
             measure,
             input,
-            rows: Rows::new(1),
+            rows: SearchRows::new(1),
             sentence: sentence_for::<M>(),
         }
     }

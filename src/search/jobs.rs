@@ -1,20 +1,20 @@
 //! A search of rows: reads them on all threads, then answers one question about them.
 
-use super::experience::Experience;
-use super::finder::{Finder, Found, Index, Need, Worker};
+use super::candidates::postings::Postings;
+use super::candidates::prefix_filter::PrefixFilter;
+use super::candidates::sketch_index::{Effort, SketchIndex};
+use super::first_pass::{FirstPass, UNREAD, survey};
 use super::matches::{self, Duplicate, Job, Matches};
-use super::memory;
 use super::methods::{Findable, Route};
-use super::nearby::{Effort, Nearby};
-use super::overlap::Overlap;
-use super::postings::Postings;
-use super::reader::Reader;
-use super::rows::{self, Row, Rows, Side, Texts};
-use super::survey::{Survey, UNREAD, survey};
-use super::workers::Crew;
-use crate::annotation::Input;
+use super::rows::{self, DistinctTexts, SearchRow, SearchRows, Side};
+use super::verify::early_stop::HitRates;
+use super::verify::text_cache::TextCache;
+use super::verify::verifier::{CandidateIndex, EntryMatches, Need, Verifier, Worker};
 use crate::error::{Error, Result, invalid};
-use crate::measure::{Measure, Store};
+use crate::formats::annotation::Input;
+use crate::measures::{Measure, Store};
+use crate::runtime::memory;
+use crate::runtime::threads::Workers;
 use std::ops::Range;
 
 /// The most matching pairs of different texts that one search holds, at 48 bytes each.
@@ -52,10 +52,10 @@ impl Caller<'_> {
         &mut self,
         states: &mut [S],
         done: f64,
-        work: impl FnOnce(&mut Crew<'_, S>) -> T,
+        work: impl FnOnce(&mut Workers<'_, S>) -> T,
     ) -> T {
         let (store, tick) = (self.store, &mut || (self.tick)(done));
-        work(&mut Crew {
+        work(&mut Workers {
             states,
             store,
             tick,
@@ -66,9 +66,9 @@ impl Caller<'_> {
 /// Rows that have been read, ready for one of the searches.
 pub(crate) struct Search<M: Measure> {
     workers: Vec<Worker<M>>,
-    texts: Texts,
-    rows: Vec<Row>,
-    survey: Survey,
+    texts: DistinctTexts,
+    rows: Vec<SearchRow>,
+    survey: FirstPass,
     route: Route<M>,
     plan: Plan,
     /// None for what the threshold calls for.
@@ -76,7 +76,7 @@ pub(crate) struct Search<M: Measure> {
 }
 
 /// A finder, its workers, and the entry of each row.
-type Indexed<M> = (Finder<M>, Vec<Worker<M>>, Vec<u32>);
+type Indexed<M> = (Verifier<M>, Vec<Worker<M>>, Vec<u32>);
 
 impl<M: Findable> Search<M> {
     /// Reads the rows. Each that cannot be read goes to `fault`, in order, which ends the search by
@@ -84,7 +84,7 @@ impl<M: Findable> Search<M> {
     pub fn new(
         measure: M,
         input: Input,
-        rows: Rows,
+        rows: SearchRows,
         plan: Plan,
         caller: &mut Caller<'_>,
         fault: &mut dyn FnMut(u32, Error) -> Result<()>,
@@ -96,10 +96,10 @@ impl<M: Findable> Search<M> {
 
 impl<M: Measure> Search<M> {
     /// As [`new`](Self::new), given what [`Findable`] would tell.
-    pub(super) fn by_route(
+    pub(crate) fn by_route(
         (measure, fork, mut route): (M, impl Fn(&M) -> Option<M>, Route<M>),
         input: Input,
-        rows: Rows,
+        rows: SearchRows,
         plan: Plan,
         caller: &mut Caller<'_>,
         fault: &mut dyn FnMut(u32, Error) -> Result<()>,
@@ -121,12 +121,12 @@ impl<M: Measure> Search<M> {
                     .and_then(|()| fork(&measure))
             })
             .collect();
-        let fits = Reader::<M>::cost(&texts) * texts.len() <= KEPT_WHOLE;
+        let fits = TextCache::<M>::cost(&texts) * texts.len() <= KEPT_WHOLE;
         let kept = if fits { KEPT_WHOLE } else { KEPT };
         let readers = [measure]
             .into_iter()
             .chain(forks)
-            .map(|measure| Reader::new(measure, input, &texts, kept));
+            .map(|measure| TextCache::new(measure, input, &texts, kept));
         let mut workers: Vec<_> = readers
             .map(|reader| reader.map(Worker::new))
             .collect::<Result<_>>()?;
@@ -233,7 +233,7 @@ impl<M: Measure> Search<M> {
         let mut edges = Vec::new();
         for batch in batches(count, (8 * MAX_MATCHES / each.max(1)).clamp(256, 2048)) {
             let found = find(&mut finder, &mut workers, batch.clone(), need, caller)?;
-            for (entry, Found { matches: found, .. }) in batch.zip(found) {
+            for (entry, EntryMatches { matches: found, .. }) in batch.zip(found) {
                 if edges.len() + found.len() > most {
                     return Err(invalid!(
                         "over the limit of 10,000,000 pairs of different texts; raise the threshold"
@@ -280,7 +280,7 @@ impl<M: Measure> Search<M> {
             let budget = KEPT_OFTEN / workers.len();
             (workers.iter_mut()).try_for_each(|worker| worker.reader.keep(&texts, budget))?;
         }
-        let Survey {
+        let FirstPass {
             fingerprints,
             sketched,
             ..
@@ -291,12 +291,12 @@ impl<M: Measure> Search<M> {
                 Ok(())
             })?;
             let index = match route {
-                Route::Everything => Index::Everything,
+                Route::Everything => CandidateIndex::Everything,
                 Route::Overlap {
                     offer,
                     seek,
                     shares,
-                } => Index::Overlap(Overlap::new(
+                } => CandidateIndex::Overlap(PrefixFilter::new(
                     crew,
                     (&texts, &entries),
                     (offer, seek),
@@ -305,7 +305,7 @@ impl<M: Measure> Search<M> {
                 Route::Nearby { limits, .. } => {
                     let widest = entries.iter().map(|entry| entry.targets.len()).max();
                     let order = entries.iter().map(|entry| entry.text as usize);
-                    Index::Nearby(Nearby::new(
+                    CandidateIndex::Nearby(SketchIndex::new(
                         crew,
                         sketched,
                         order,
@@ -319,7 +319,7 @@ impl<M: Measure> Search<M> {
         let Plan {
             threshold, exact, ..
         } = plan;
-        let finder = Finder {
+        let finder = Verifier {
             texts,
             entries,
             index,
@@ -327,7 +327,7 @@ impl<M: Measure> Search<M> {
             twins,
             threshold,
             exact,
-            experience: Experience::default(),
+            experience: HitRates::default(),
         };
         Ok((finder, workers, entry_of_row))
     }
@@ -344,13 +344,13 @@ fn batches(count: usize, largest: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// The matches of each entry of `batch`.
 fn find<M: Measure>(
-    finder: &mut Finder<M>,
+    finder: &mut Verifier<M>,
     workers: &mut [Worker<M>],
     batch: Range<usize>,
     need: Need<'_>,
     caller: &mut Caller<'_>,
-) -> Result<Vec<Found>> {
-    let mut matches = vec![Found::default(); batch.len()];
+) -> Result<Vec<EntryMatches>> {
+    let mut matches = vec![EntryMatches::default(); batch.len()];
     let done = batch.start as f64 / finder.entries.len() as f64;
     caller.with_crew(workers, done, |crew| {
         crew.for_each(&mut matches, |worker, at, found, pulse| {

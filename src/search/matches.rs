@@ -1,8 +1,8 @@
 //! What a search found, in terms of its rows.
 
-use super::memory::{self, Lists};
 use super::rows::NO_ENTRY;
 use crate::Result;
+use crate::runtime::memory::{self, FlatLists};
 
 /// Which matches are asked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub struct Duplicate {
 }
 
 /// The rows that can go, given for each entry the row that stands for it and their score.
-pub(super) fn duplicates(entry_of_row: &[u32], fates: &[(u32, f64)]) -> Result<Vec<Duplicate>> {
+pub(crate) fn duplicates(entry_of_row: &[u32], fates: &[(u32, f64)]) -> Result<Vec<Duplicate>> {
     let fated = (0..).zip(entry_of_row).filter_map(|(row, &entry)| {
         let &(kept, score) = fates.get(entry as usize)?;
         (row != kept).then_some(Duplicate { row, kept, score })
@@ -42,8 +42,8 @@ pub(super) fn duplicates(entry_of_row: &[u32], fates: &[(u32, f64)]) -> Result<V
 pub struct Matches {
     entry_of_row: Vec<u32>,
     /// For each entry, in order.
-    rows: Lists<u32>,
-    partners: Lists<(u32, f64)>,
+    rows: FlatLists<u32>,
+    partners: FlatLists<(u32, f64)>,
     job: Job,
 }
 
@@ -66,8 +66,8 @@ impl Matches {
         let forth = edges.iter().map(|&(a, b, score)| (a, (b, score)));
         let partners = forth.chain(back.iter().map(|&(a, b, score)| (b, (a, score))));
         Ok(Self {
-            rows: Lists::gather(entries, rows)?,
-            partners: Lists::gather(entries, partners)?,
+            rows: FlatLists::gather(entries, rows)?,
+            partners: FlatLists::gather(entries, partners)?,
             entry_of_row,
             job,
         })

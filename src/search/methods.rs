@@ -3,21 +3,22 @@
 //! The floors and gauges here are fitted to the measures. After a change to the built-in model,
 //! check them with the benchmark's `recall` section.
 
-use super::draft::Draft;
-use super::nearby::Limits;
-use super::overlap::{Offer, Seek};
-use super::shelf::Gauge;
+use super::candidates::prefix_filter::{Offer, Seek};
+use super::candidates::sketch_index::Limits;
+use super::sketch::builder::SketchBuilder;
+use super::sketch::store::ClosenessWeights;
 use crate::Measure;
-use crate::align::Aligner;
-use crate::iac::Iac;
+use crate::analysis::Analysis;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::kernel::Direction;
-use crate::reading::{Reading, Words};
-use crate::same::{self, Judge};
-use crate::score::Scorer;
+use crate::lexicon::word_cache::WordCache;
+use crate::measures::align::Aligner;
+use crate::measures::iac::Iac;
+use crate::measures::same::{self, Judge};
+use crate::measures::score::Scorer;
 
 /// Adds what a sketch holds of a text to a draft.
-pub type Describe<M> = fn(&M, &<M as Measure>::Text, &mut Draft);
+pub type Describe<M> = fn(&M, &<M as Measure>::Text, &mut SketchBuilder);
 
 /// How to find a measure's candidates.
 pub enum Route<M: Measure> {
@@ -101,7 +102,7 @@ impl Findable for Iac {
             repeats.for_each(|all| draft.word(all[0].key, all.len() as f32, false));
         };
         let limits = Limits {
-            gauge: Gauge {
+            gauge: ClosenessWeights {
                 unshared: 1.0,
                 long_unshared: 1.0,
                 brevity: 0.6,
@@ -134,7 +135,7 @@ impl Findable for Iac {
 /// A phrase of the user's vocabulary weighs about as much as its words.
 const PHRASE: f32 = 1.5;
 
-fn describe(words: &Words, reading: &Reading, draft: &mut Draft) {
+fn describe(words: &WordCache, reading: &Analysis, draft: &mut SketchBuilder) {
     let mut own = reading.words(words);
     for family in reading.families(words) {
         match own.next() {
@@ -150,7 +151,7 @@ impl Findable for Scorer {
 
     fn route(threshold: f64, exact: bool) -> Route<Self> {
         let limits = Limits {
-            gauge: Gauge {
+            gauge: ClosenessWeights {
                 unshared: 0.22,
                 long_unshared: 0.5,
                 brevity: 0.0,
@@ -202,7 +203,7 @@ impl Findable for Judge {
             0.38 + 0.4 * above
         };
         let limits = Limits {
-            gauge: Gauge {
+            gauge: ClosenessWeights {
                 unshared: 0.2,
                 long_unshared: 0.9,
                 brevity: 0.0,

@@ -2,36 +2,21 @@
 //!
 //! A [`Corpus`] of texts yields its [`pairs`], its [`duplicates`] or the [`join`] of its two sides.
 
-mod bags;
 mod boilerplate;
-mod cells;
+mod candidates;
 mod corpus;
-mod draft;
-mod experience;
-mod finder;
+mod first_pass;
 mod jobs;
 mod matches;
-pub(crate) mod memory;
 mod methods;
-mod nearby;
-mod overlap;
-mod paths;
-mod postings;
-mod ranking;
-mod reader;
 mod released;
 mod rows;
-mod shelf;
-mod signs;
 mod sketch;
-mod sketcher;
-mod sketches;
-mod sought;
-mod survey;
-mod term;
-pub(crate) mod workers;
+mod verify;
 
-pub(crate) use bags::{Bags, shortlists};
+#[doc(hidden)]
+pub use candidates::flat_scan::FlatScan;
+pub(crate) use candidates::sparse_topk::{SparseRows, shortlists};
 pub use corpus::{Corpus, duplicates, join, pairs};
 pub(crate) use jobs::Search;
 pub use jobs::{Caller, Plan};
@@ -39,13 +24,13 @@ pub(crate) use matches::Job;
 pub use matches::{Duplicate, Matches};
 pub(crate) use methods::Findable;
 pub use released::Searchable;
-pub(crate) use rows::Rows;
+#[doc(hidden)]
+pub use released::{Outline, Strategy};
+pub(crate) use rows::SearchRows;
 pub use rows::Side;
 #[doc(hidden)]
-pub use {
-    ranking::{Best, Wanted},
-    released::{Outline, Strategy},
-    sketch::Sketch,
-    sketcher::{Query, Sketcher},
-    sketches::Sketches,
-};
+pub use sketch::Sketch;
+#[doc(hidden)]
+pub use sketch::sketcher::{Query, Sketcher};
+#[doc(hidden)]
+pub use verify::top_k::{TopK, Wanted};

@@ -1,14 +1,14 @@
 //! The first release's description of a measure, kept for programs that name it. Each item is
 //! answered from [`Findable`], and a program's own [`Searchable`] is turned into a [`Route`].
 
-use super::draft::Draft;
+use super::candidates::sketch_index::Limits;
 use super::methods::{Describe, Findable, Route};
-use super::nearby::Limits;
-use super::shelf::Gauge;
+use super::sketch::builder::SketchBuilder;
+use super::sketch::store::ClosenessWeights;
 use crate::Measure;
+use crate::analysis;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::kernel::{self, Direction};
-use crate::reading;
 use crate::text::Key;
 
 /// How to find a measure's candidates.
@@ -97,7 +97,7 @@ pub trait Searchable: Measure {
                 shares: [share; 2],
             },
             Strategy::Nearby { floor, .. } => {
-                let gauge = Gauge {
+                let gauge = ClosenessWeights {
                     unshared: 0.22,
                     long_unshared: 0.5,
                     brevity: 0.0,
@@ -128,8 +128,8 @@ pub trait Searchable: Measure {
 }
 
 /// What the measure would put in the sketch of a text.
-fn draft<M: Findable>(measure: &M, text: &M::Text) -> Draft {
-    let mut draft = Draft::default();
+fn draft<M: Findable>(measure: &M, text: &M::Text) -> SketchBuilder {
+    let mut draft = SketchBuilder::default();
     if let Route::Nearby { describe, .. } = M::route(M::DEFAULT_THRESHOLD, false) {
         describe(measure, text, &mut draft);
     }
@@ -181,7 +181,7 @@ impl<M: Findable> Searchable for M {
 
     fn pooled_cosine(&self, a: &M::Text, b: &M::Text) -> f32 {
         let both = M::direction(a).zip(M::direction(b));
-        both.map_or(1.0, |(a, b)| reading::cosine(kernel::dot(a, b)))
+        both.map_or(1.0, |(a, b)| analysis::cosine(kernel::dot(a, b)))
     }
 
     fn paraphrases_in_use(&self) -> Option<&Paraphrases> {

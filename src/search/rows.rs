@@ -1,14 +1,14 @@
 //! The rows of a search as raw bytes, each distinct text held once.
 
-use super::memory::{self, Lists};
 use crate::error::{Result, invalid};
+use crate::runtime::memory::{self, FlatLists};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Keeps the number of a row within the bits that a posting has for it.
-pub(super) const MAX_ROWS: usize = 50_000_000;
+pub(crate) const MAX_ROWS: usize = 50_000_000;
 /// The entry of a row that is not searched.
-pub(super) const NO_ENTRY: u32 = u32::MAX;
+pub(crate) const NO_ENTRY: u32 = u32::MAX;
 
 /// Which table of a join a row is from. Other searches have only targets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,12 +20,12 @@ pub enum Side {
 }
 
 /// Distinct texts, each of the same number of columns.
-pub(super) struct Texts {
+pub(crate) struct DistinctTexts {
     columns: u32,
-    cells: Lists<u8>,
+    cells: FlatLists<u8>,
 }
 
-impl Texts {
+impl DistinctTexts {
     #[inline]
     pub fn of(&self, text: u32) -> impl Iterator<Item = &[u8]> + Clone {
         (text * self.columns..(text + 1) * self.columns).map(|cell| self.cells.of(cell))
@@ -45,26 +45,26 @@ impl Texts {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Row {
+pub(crate) struct SearchRow {
     group: u32,
     side: Side,
     pub text: u32,
 }
 
 /// Rows of text, numbered from 0 as they are added.
-pub(crate) struct Rows {
-    texts: Texts,
-    rows: Vec<Row>,
+pub(crate) struct SearchRows {
+    texts: DistinctTexts,
+    rows: Vec<SearchRow>,
     /// A text with each hash. Another text with the same hash is only held twice.
     by_hash: foldhash::HashMap<[u32; 2], u32>,
 }
 
-impl Rows {
+impl SearchRows {
     pub fn new(columns: usize) -> Self {
         Self {
-            texts: Texts {
+            texts: DistinctTexts {
                 columns: columns.max(1) as u32,
-                cells: Lists::default(),
+                cells: FlatLists::default(),
             },
             rows: Vec::new(),
             by_hash: Default::default(),
@@ -88,21 +88,21 @@ impl Rows {
             cells.try_for_each(|cell| self.texts.cells.push(cell))?;
             text = new;
         }
-        memory::push(&mut self.rows, Row { group, side, text })
+        memory::push(&mut self.rows, SearchRow { group, side, text })
     }
 
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
-    pub(super) fn into_parts(self) -> (Texts, Vec<Row>) {
+    pub(crate) fn into_parts(self) -> (DistinctTexts, Vec<SearchRow>) {
         (self.texts, self.rows)
     }
 }
 
 /// The rows of one group and side that have the same text.
 #[derive(Debug, Clone)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub text: u32,
     pub side: Side,
     /// The entries of its group's targets.
@@ -112,7 +112,11 @@ pub(super) struct Entry {
 
 /// Folds the rows in `order` into entries, and gives the entry of each row. Within a group, targets
 /// come before queries, and otherwise entries keep to `order`.
-pub(super) fn fold(rows: &[Row], order: Vec<u32>, texts: usize) -> Result<(Vec<Entry>, Vec<u32>)> {
+pub(crate) fn fold(
+    rows: &[SearchRow],
+    order: Vec<u32>,
+    texts: usize,
+) -> Result<(Vec<Entry>, Vec<u32>)> {
     let row = |&number: &u32| rows[number as usize];
     let part = |number: &u32| (row(number).group, row(number).side);
     let mut order = order;
@@ -130,7 +134,7 @@ pub(super) fn fold(rows: &[Row], order: Vec<u32>, texts: usize) -> Result<(Vec<E
         for part in group.chunk_by(|a, b| row(a).side == row(b).side) {
             let part_start = entries.len() as u32;
             for &first_row in part {
-                let Row { text, side, .. } = row(&first_row);
+                let SearchRow { text, side, .. } = row(&first_row);
                 let entry = &mut latest[text as usize];
                 if !(part_start..NO_ENTRY).contains(entry) {
                     *entry = entries.len() as u32;

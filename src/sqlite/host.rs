@@ -91,7 +91,7 @@ impl From<rusqlite::Error> for Error {
 }
 
 impl Error {
-    pub(super) fn is_interrupt(&self) -> bool {
+    pub(crate) fn is_interrupt(&self) -> bool {
         matches!(
             self,
             Self::Host {

@@ -1,76 +1,63 @@
 //! The extension: its entry point, and the one table of everything that it registers.
 
-mod annotate;
-mod correlation;
-mod deduplicating;
-mod eponymous;
-mod explaining;
-mod fitting;
+mod attachment;
+mod engine;
+mod functions;
 mod host;
-mod housekeeping;
-mod importing;
 mod index;
-mod labels;
-mod listing;
-mod loading;
-mod lookup;
-mod matching;
 mod options;
-mod pair;
 mod progress;
-mod reader;
 mod resources;
-mod rows;
-mod scoring;
-mod searching;
-mod sentences;
-mod session;
-mod settings;
 mod source;
-mod statement;
-mod table_function;
-mod topics;
 mod transaction;
 mod value;
-mod value_list;
+mod vtab;
 
-use crate::{align::Aligner, iac::Iac, same::Judge, score::Scorer};
+use crate::measures::align::Aligner;
+use crate::measures::iac::Iac;
+use crate::measures::same::Judge;
+use crate::measures::score::Scorer;
+use engine::session::Session;
+use functions::{
+    annotate, correlation, duplicates, explain, fit, import, init_drop, matches, scores, sentences,
+    topics,
+};
 use host::PURE;
 use rusqlite::{Connection, ErrorCode::DatabaseBusy, ffi};
-use session::Session;
 use std::ffi::{c_char, c_int};
 use std::sync::Arc;
+use vtab::eponymous;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn register(db: &Connection) -> rusqlite::Result<()> {
     let session = &Arc::new(Session::default());
 
-    scoring::register::<Scorer>(db, session, "sts_score")?;
-    scoring::register::<Judge>(db, session, "sts_same")?;
-    scoring::register::<Aligner>(db, session, "sts_align")?;
-    scoring::register::<Iac>(db, session, "sts_iac")?;
-    scoring::register_word_similarity(db, session, "sts_word_similarity")?;
-    explaining::register_explain(db, session, "sts_explain")?;
+    scores::register::<Scorer>(db, session, "sts_score")?;
+    scores::register::<Judge>(db, session, "sts_same")?;
+    scores::register::<Aligner>(db, session, "sts_align")?;
+    scores::register::<Iac>(db, session, "sts_iac")?;
+    scores::register_word_similarity(db, session, "sts_word_similarity")?;
+    explain::register_explain(db, session, "sts_explain")?;
     annotate::register(db, "sts_annotate")?;
     db.create_aggregate_function("sts_pearson", 2, PURE, correlation::Pearson)?;
     db.create_aggregate_function("sts_spearman", 2, PURE, correlation::Spearman)?;
     db.create_scalar_function("sts_version", 0, PURE, |_| Ok(VERSION))?;
     for function in [
-        &explaining::ALIGNMENT,
-        &explaining::CONFLICTS,
+        &explain::ALIGNMENT,
+        &explain::CONFLICTS,
         &sentences::SENTENCES,
-        &deduplicating::GROUPS,
-        &deduplicating::DUPLICATES,
-        &deduplicating::PAIRS,
-        &deduplicating::JOIN,
-        &matching::MATCH,
-        &fitting::FIT,
+        &duplicates::GROUPS,
+        &duplicates::DUPLICATES,
+        &duplicates::PAIRS,
+        &duplicates::JOIN,
+        &matches::MATCH,
+        &fit::FIT,
         &topics::TOPICS,
-        &housekeeping::INIT,
-        &importing::IMPORT,
-        &importing::COUNT_NGRAMS,
-        &housekeeping::DROP,
+        &init_drop::INIT,
+        &import::IMPORT,
+        &import::COUNT_NGRAMS,
+        &init_drop::DROP,
     ] {
         eponymous::register(db, session, function)?;
     }
@@ -105,7 +92,7 @@ pub unsafe extern "C" fn sqlite3_sts_init(
     }
     // SAFETY: the host passes valid pointers, and every release's table has `mprintf`.
     unsafe {
-        let Err(refusal) = loading::accept(api) else {
+        let Err(refusal) = attachment::accept(api) else {
             return Connection::extension_init2(db, error, api, register_once);
         };
         if let Some(mprintf) = (*api).mprintf.filter(|_| !error.is_null()) {

@@ -1,22 +1,22 @@
 //! Lemmas without a tagger: WordNet's exception lists and suffix rules, verbs first.
 
-use super::wordnet::{Class, Entry, irregular_base};
+use super::wordnet::{WordNetEntry, WordNetIndex, irregular_base};
 use super::{Key, stopwords};
 use std::borrow::Cow;
 
 type Swaps = &'static [(&'static str, &'static str)];
 
 #[rustfmt::skip]
-const RULES: [(Class, Swaps); 3] = [
-    (Class::Verb, &[
+const RULES: [(WordNetIndex, Swaps); 3] = [
+    (WordNetIndex::Verb, &[
         ("s", ""), ("ies", "y"), ("es", "e"), ("es", ""),
         ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""),
     ]),
-    (Class::Noun, &[
+    (WordNetIndex::Noun, &[
         ("s", ""), ("ses", "s"), ("xes", "x"), ("zes", "z"),
         ("ches", "ch"), ("shes", "sh"), ("men", "man"), ("ies", "y"),
     ]),
-    (Class::Adjective, &[("er", ""), ("est", ""), ("er", "e"), ("est", "e")]),
+    (WordNetIndex::Adjective, &[("er", ""), ("est", ""), ("er", "e"), ("est", "e")]),
 ];
 
 /// The lemma of a lower-case form. English stop words are their own lemmas.
@@ -32,10 +32,10 @@ pub fn lemma_of_content_word(form: &str) -> Cow<'_, str> {
     if form.len() < 3 || form.ends_with("ss") {
         return Cow::Borrowed(form);
     }
-    let entry = Entry::of(form);
+    let entry = WordNetEntry::of(form);
     RULES
         .into_iter()
-        .filter(|&(class, _)| class != Class::Adjective || !entry.is_listed())
+        .filter(|&(class, _)| class != WordNetIndex::Adjective || !entry.is_listed())
         .find_map(|(class, swaps)| {
             if entry.is_irregular(class) {
                 return irregular_base(form, class).map(Cow::Borrowed);
@@ -45,7 +45,7 @@ pub fn lemma_of_content_word(form: &str) -> Cow<'_, str> {
                     (stem, "") => Cow::Borrowed(stem),
                     (stem, ending) => Cow::Owned([stem, ending].concat()),
                 };
-                Entry::of(&base).is(class).then_some(base)
+                WordNetEntry::of(&base).is(class).then_some(base)
             })
         })
         .unwrap_or(Cow::Borrowed(form))

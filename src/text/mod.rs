@@ -13,15 +13,17 @@ mod tokenise;
 pub mod wordnet;
 
 pub(crate) use boundaries::{ends_sentence, sentences};
+#[doc(hidden)]
+pub use fold::{Fingerprint, Key, fold, lower_case};
+#[doc(hidden)]
+pub use lemma::{lemma, lemma_of_content_word};
+#[doc(hidden)]
+pub use numbers::numeral;
+#[doc(hidden)]
+pub use sentence::{Annotation, Scheme, Token, check_size, too_many_tokens};
 pub use sentence::{MAX_BYTES, MAX_TOKENS, Sentence};
 pub(crate) use sentence::{MAX_DOCUMENT_TOKENS, over_limit};
-pub(crate) use table::Table;
+pub(crate) use table::StaticTable;
 pub use tokenise::Hyphens;
 #[doc(hidden)]
-pub use {
-    fold::{Fingerprint, Key, fold, lower_case},
-    lemma::{lemma, lemma_of_content_word},
-    numbers::numeral,
-    sentence::{Annotation, Scheme, Token, check_size, too_many_tokens},
-    tokenise::{for_each_form, is_clitic},
-};
+pub use tokenise::{for_each_form, is_clitic};

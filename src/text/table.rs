@@ -4,13 +4,13 @@
 //! an automaton costs one for each letter.
 
 use super::Key;
-use crate::prefetch::prefetch;
+use crate::runtime::prefetch::prefetch;
 
 /// Slots of `SIZE` bytes, probed in turn from the one that a key's high bits choose. The low half
 /// of a slot is the value, and the high half is the low bits of the key. An empty slot is 0.
-pub struct Table<const SIZE: usize>(pub &'static [u8]);
+pub struct StaticTable<const SIZE: usize>(pub &'static [u8]);
 
-impl<const SIZE: usize> Table<SIZE> {
+impl<const SIZE: usize> StaticTable<SIZE> {
     const HALF: usize = 4 * SIZE;
 
     /// Starts to load the slot of a key that will soon be asked for.

@@ -1,19 +1,19 @@
 //! WordNet 3.0's single words, read in place from the tables that the build script compiles.
 //!
-//! `WORDS` maps a spelling to an [`Entry`], whose bits are, from the lowest: 4 for its classes, 3
+//! `WORDS` maps a spelling to an [`WordNetEntry`], whose bits are, from the lowest: 4 for its classes, 3
 //! for those in which it is irregular, 7 and 18 for the count and start of its paraphrases' keys in
 //! `LINKS`, 8 for how many bytes its stem keeps and 8 for one that the stem adds. `IRREGULAR` maps
 //! a class bit and a form to `start << 8 | length` in `BASES`.
 
-use super::{Key, Table};
+use super::{Key, StaticTable};
 use rust_stemmers::{Algorithm, Stemmer};
 use smallvec::SmallVec;
 
-static WORDS: Table<12> = Table(include_bytes!(concat!(
+static WORDS: StaticTable<12> = StaticTable(include_bytes!(concat!(
     env!("OUT_DIR"),
     "/wordnet-words.bin"
 )));
-static IRREGULAR: Table<8> = Table(include_bytes!(concat!(
+static IRREGULAR: StaticTable<8> = StaticTable(include_bytes!(concat!(
     env!("OUT_DIR"),
     "/wordnet-irregular.bin"
 )));
@@ -23,7 +23,7 @@ static BASES: &str = include_str!(concat!(env!("OUT_DIR"), "/wordnet-bases.txt")
 /// One of WordNet's four indexes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Class {
+pub enum WordNetIndex {
     Noun = 1,
     Verb = 2,
     Adjective = 4,
@@ -32,9 +32,9 @@ pub enum Class {
 
 /// What WordNet holds for one spelling, which may be nothing.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry(u64);
+pub struct WordNetEntry(u64);
 
-impl Entry {
+impl WordNetEntry {
     /// Looks up a lower-case word.
     pub fn of(word: &str) -> Self {
         Self(WORDS.get(Key::of(word)).unwrap_or(0))
@@ -47,7 +47,7 @@ impl Entry {
     }
 
     /// Whether the index of this class lists the word.
-    pub fn is(self, class: Class) -> bool {
+    pub fn is(self, class: WordNetIndex) -> bool {
         self.0 & class as u64 != 0
     }
 
@@ -57,7 +57,7 @@ impl Entry {
     }
 
     /// Whether the exception file of this class lists the word.
-    pub fn is_irregular(self, class: Class) -> bool {
+    pub fn is_irregular(self, class: WordNetIndex) -> bool {
         self.0 >> 4 & 7 & class as u64 != 0
     }
 
@@ -73,14 +73,14 @@ impl Entry {
 }
 
 /// The base of an irregular form, if the index of its class lists one.
-pub fn irregular_base(form: &str, class: Class) -> Option<&'static str> {
+pub fn irregular_base(form: &str, class: WordNetIndex) -> Option<&'static str> {
     let place = IRREGULAR.get(Key::of_bytes(&[&[class as u8], form.as_bytes()].concat()))? as usize;
     Some(&BASES[place >> 8..][..place & 0xFF])
 }
 
 /// The key of a lower-case word's Snowball English stem, which for common words is looked up.
 pub fn stem(word: &str) -> Key {
-    let [kept, added] = ((Entry::of(word).0 >> 32) as u16).to_le_bytes();
+    let [kept, added] = ((WordNetEntry::of(word).0 >> 32) as u16).to_le_bytes();
     match word.as_bytes().get(..kept.into()) {
         None | Some([]) => Key::of(&Stemmer::create(Algorithm::English).stem(word)),
         Some(start) if added == 0 => Key::of_bytes(start),
@@ -106,7 +106,7 @@ mod tests {
             .step_by(7)
         {
             let word = line.split('\t').next().unwrap();
-            assert!(Entry::of(word).is_listed());
+            assert!(WordNetEntry::of(word).is_listed());
             assert_eq!(stem(word), Key::of(&stemmer.stem(word)), "{word}");
         }
     }

@@ -1,7 +1,7 @@
 //! What the steps share: a division of the texts, as the topic of each, and a way to be stopped.
 
 use crate::Result;
-use crate::search::memory::Lists;
+use crate::runtime::memory::FlatLists;
 
 /// Stands for no topic.
 pub(super) const NONE: u32 = u32::MAX;
@@ -10,10 +10,10 @@ pub(super) const NONE: u32 = u32::MAX;
 pub(super) type Tick<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 /// The texts of each topic, given the topic of each text. Those of none are left out.
-pub(super) fn members(topic_of: &[u32]) -> Result<Lists<u32>> {
+pub(super) fn members(topic_of: &[u32]) -> Result<FlatLists<u32>> {
     let pairs = (0..topic_of.len() as u32).map(|text| (topic_of[text as usize], text));
     let pairs = pairs.filter(|pair| pair.0 != NONE);
-    Lists::gather(
+    FlatLists::gather(
         pairs
             .clone()
             .map(|pair| pair.0 as usize + 1)

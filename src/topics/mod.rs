@@ -5,16 +5,16 @@
 //! and each is named by the phrase that sets it apart. No step is random, or depends on the number
 //! of threads.
 
-mod adapting;
-mod communities;
+mod agglomeration;
 mod division;
-mod finding;
-mod links;
-mod merging;
-mod naming;
+mod knn_graph;
+mod louvain;
+mod names;
 mod phrases;
-mod settling;
+mod pipeline;
+mod reassignment;
+mod table_vectors;
 mod texts;
 
-pub(crate) use finding::{Topics, Wishes, find};
-pub(crate) use texts::Texts;
+pub(crate) use pipeline::{TopicOptions, Topics, find};
+pub(crate) use texts::TopicTexts;

@@ -1,7 +1,7 @@
 //! The phrases of some texts that could name them.
 
-use super::texts::Texts;
-use crate::reading::Class;
+use super::texts::TopicTexts;
+use crate::lexicon::word_lists::WordClass;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
@@ -12,12 +12,12 @@ pub(super) const WORDS_READ: usize = 300;
 /// A longer run without a space is an address or a hash, and names nothing.
 const MAX_WORD_BYTES: usize = 40;
 /// The small words with which a phrase may start, and those with which it may end.
-const OPENERS: [Class; 2] = [Class::Negator, Class::Question];
+const OPENERS: [WordClass; 2] = [WordClass::Negator, WordClass::Question];
 const PARTICLES: [&str; 6] = ["up", "down", "off", "on", "out", "back"];
 
 /// The numbers of some words.
-pub(super) type Words = SmallVec<[u32; 6]>;
-pub(super) type Phrases = BTreeMap<Words, Phrase>;
+pub(super) type WordIds = SmallVec<[u32; 6]>;
+pub(super) type Phrases = BTreeMap<WordIds, Phrase>;
 
 #[derive(Default)]
 pub(super) struct Phrase {
@@ -42,7 +42,7 @@ impl Phrase {
 }
 
 /// Adds each run of written words that could stand alone, from the text `id` that was just read.
-pub(super) fn collect(texts: &Texts, id: u32, phrases: &mut Phrases) {
+pub(super) fn collect(texts: &TopicTexts, id: u32, phrases: &mut Phrases) {
     let reader = &texts.reader;
     let (text, uses) = (
         reader.sentence.text(),
@@ -54,7 +54,7 @@ pub(super) fn collect(texts: &Texts, id: u32, phrases: &mut Phrases) {
         })
     };
     let is_joined = |at| gap(at).is_none_or(|gap| matches!(gap, "" | "-" | "'" | "’"));
-    let is_all_small = !uses.iter().any(|word| word.class >= Class::Word);
+    let is_all_small = !uses.iter().any(|word| word.class >= WordClass::Word);
     let mut seen = foldhash::HashSet::default();
     for first in (0..uses.len()).filter(|&at| at == 0 || !is_joined(at - 1)) {
         for last in first..uses.len().min(first + 2 * MAX_WORDS) {
@@ -72,15 +72,15 @@ pub(super) fn collect(texts: &Texts, id: u32, phrases: &mut Phrases) {
             let opening = (first..=last).take_while(|&at| at == first || is_joined(at - 1));
             let opens = opening
                 .map(|at| uses[at].class)
-                .any(|class| class >= Class::Word || OPENERS.contains(&class));
+                .any(|class| class >= WordClass::Word || OPENERS.contains(&class));
             let is_particle = PARTICLES
                 .iter()
                 .any(|particle| particle.eq_ignore_ascii_case(closer));
-            let closes = uses[last].class >= Class::Word || is_particle;
+            let closes = uses[last].class >= WordClass::Word || is_particle;
             let has_content = uses[first..=last]
                 .iter()
-                .any(|word| word.class >= Class::Word);
-            let words: Words = uses[first..=last]
+                .any(|word| word.class >= WordClass::Word);
+            let words: WordIds = uses[first..=last]
                 .iter()
                 .map(|word| texts.number(word))
                 .collect();

@@ -1,11 +1,12 @@
 //! The distinct texts of a table, as words and as vectors.
 
-use crate::annotation::{self, Input};
+use crate::formats::annotation::{self, Input};
 use crate::lexicon::kernel::{self, Direction};
-use crate::measure::{WordId, sentence_for};
-use crate::reading::{Class, Word};
-use crate::score::Scorer;
-use crate::search::memory::{self, Lists};
+use crate::lexicon::word::Word;
+use crate::lexicon::word_lists::WordClass;
+use crate::measures::score::Scorer;
+use crate::measures::{WordId, sentence_for};
+use crate::runtime::memory::{self, FlatLists};
 use crate::text::{Key, Sentence};
 use crate::{Measure, Result};
 use std::ops::Range;
@@ -21,25 +22,25 @@ pub(super) struct Use {
     key: Key,
     pub bytes: Range<usize>,
     importance: f32,
-    pub class: Class,
+    pub class: WordClass,
 }
 
 /// A word of a text, how often it stands there, and its first place.
-struct Counted {
+struct CountedWord {
     word: u32,
     times: f32,
     first: usize,
 }
 
 /// Reads one text after another.
-pub(super) struct Reader {
+pub(super) struct TopicReader {
     scorer: Scorer,
     input: Input,
     pub sentence: Sentence,
     pub uses: Vec<Use>,
 }
 
-impl Reader {
+impl TopicReader {
     /// What another needs to read as this one does.
     pub fn fork(&self) -> (Scorer, Input) {
         (self.scorer.clone(), self.input)
@@ -79,12 +80,12 @@ impl Reader {
 }
 
 /// Rows with the same words in the same order are one text, so that copies crowd out no neighbour.
-pub(crate) struct Texts {
-    pub(super) reader: Reader,
-    pub(super) sources: Lists<u8>,
+pub(crate) struct TopicTexts {
+    pub(super) reader: TopicReader,
+    pub(super) sources: FlatLists<u8>,
     pub(super) directions: Vec<Direction>,
     /// The numbers of each text's distinct words, in order.
-    pub(super) words: Lists<u32>,
+    pub(super) words: FlatLists<u32>,
     /// How many rows have each text.
     pub(super) copies: Vec<u32>,
     pub(super) of_row: Vec<u32>,
@@ -95,18 +96,18 @@ pub(crate) struct Texts {
     by_hash: foldhash::HashMap<u64, u32>,
 }
 
-impl Texts {
+impl TopicTexts {
     pub fn new(scorer: Scorer, input: Input) -> Self {
         Self {
-            reader: Reader {
+            reader: TopicReader {
                 scorer,
                 input,
                 sentence: sentence_for::<Scorer>(),
                 uses: Vec::new(),
             },
-            sources: Lists::default(),
+            sources: FlatLists::default(),
             directions: Vec::new(),
-            words: Lists::default(),
+            words: FlatLists::default(),
             copies: Vec::new(),
             of_row: Vec::new(),
             frequencies: Vec::new(),
@@ -177,7 +178,7 @@ impl Texts {
             return Ok(None);
         }
         let counted = self.count_words(text)?.into_iter();
-        let merit = |Counted { word, times, first }| {
+        let merit = |CountedWord { word, times, first }| {
             let weight = self.weight(word) * self.importances[word as usize].sqrt();
             (weight * self.rarity(word).min(2.0) * times.sqrt(), first)
         };
@@ -205,12 +206,12 @@ impl Texts {
     }
 
     /// Reads a text again, and lists its distinct words.
-    fn count_words(&mut self, text: u32) -> Result<Vec<Counted>> {
+    fn count_words(&mut self, text: u32) -> Result<Vec<CountedWord>> {
         self.reader.read(self.sources.of(text))?;
         let places = self.reader.uses.iter().enumerate();
         let mut places = memory::collect(places.map(|(at, word)| (self.number(word), at)))?;
         places.sort_unstable();
-        memory::collect(places.chunk_by(|a, b| a.0 == b.0).map(|uses| Counted {
+        memory::collect(places.chunk_by(|a, b| a.0 == b.0).map(|uses| CountedWord {
             word: uses[0].0,
             times: uses.len() as f32,
             first: uses[0].1,

@@ -1,4 +1,4 @@
-"""Fit the constants of src/score/head.rs, on data whose terms allow commercial use."""
+"""Fit the constants of src/measures/score/head.rs, on data whose terms allow commercial use."""
 
 from pathlib import Path
 

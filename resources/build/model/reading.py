@@ -24,6 +24,6 @@ def words(texts: Sequence[str]) -> list[list[str]]:
 
 
 def features(pairs: Iterable[Sequence[str]]) -> NDArray[np.float64]:
-    """Return the fields of `Features` in src/score/features.rs for each pair; NaN if one is blank."""
+    """Return the fields of `Features` in src/measures/score/features.rs for each pair; NaN if one is blank."""
     lines = ask(map("\t".join, pairs))
     return np.array([line.split("\t") if line else ["nan"] * 5 for line in lines], np.float64)

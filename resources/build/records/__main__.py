@@ -1,7 +1,7 @@
 """Fit the networks of the method `record`, and write them to resources/records/weights.json.
 
 They learn from made-up tables alone, whose words come from WordNet. Run this after any change to
-src/records/, src/reading/ or their word lists.
+src/records/, src/analysis/ or their word lists.
 """
 
 import json

@@ -1,6 +1,6 @@
 """A network of one hidden layer, in which a feature moves the result only as its sign allows.
 
-The signs keep it sensible on tables unlike any that it has seen. src/records/network.rs runs it.
+The signs keep it sensible on tables unlike any that it has seen. src/learn/network.rs runs it.
 """
 
 from typing import Any

@@ -1,6 +1,6 @@
 """Fit the head of `sts_same`, and write it to resources/same/.
 
-Run it after any change to the word vectors, the word lists, src/reading/ or src/same/. It also fits
+Run it after any change to the word vectors, the word lists, src/analysis/ or src/measures/same/. It also fits
 one head without each real table, by which `make eval` judges tables that the head has never seen.
 """
 

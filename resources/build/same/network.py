@@ -11,7 +11,7 @@ BATCH = 256
 
 
 class Head(NamedTuple):
-    """As `src/same/head.rs` applies it. Row 0 of a layer holds its biases."""
+    """As `src/measures/same/head.rs` applies it. Row 0 of a layer holds its biases."""
 
     ceilings: Floats
     input: Floats

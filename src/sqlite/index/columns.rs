@@ -27,7 +27,7 @@ pub enum Affinity {
     Numeric,
 }
 
-pub struct Stored {
+pub struct StoredColumn {
     name: String,
     /// One of a few type names, or empty.
     pub declared: String,
@@ -36,7 +36,7 @@ pub struct Stored {
 
 pub struct Columns {
     pub text: String,
-    pub stored: Vec<Stored>,
+    pub stored: Vec<StoredColumn>,
 }
 
 impl Columns {
@@ -62,7 +62,7 @@ impl Columns {
             },
             stored: stored
                 .iter()
-                .map(|definition| Stored::parse(definition))
+                .map(|definition| StoredColumn::parse(definition))
                 .collect::<Result<_>>()?,
         };
         let names: Vec<_> = columns.names().collect();
@@ -122,7 +122,7 @@ impl Columns {
     }
 }
 
-impl Stored {
+impl StoredColumn {
     fn parse(definition: &str) -> Result<Self> {
         let (name, declared) = split_name(definition);
         let declared = declared.to_ascii_uppercase();

@@ -1,13 +1,13 @@
 //! Goes through the rows of one query on an index.
 
 use super::columns::Column;
-use super::plan::{self, Term};
-use super::query::Search;
+use super::plan::{self, PlanTerm};
+use super::query::IndexSearch;
 use super::question::Question;
 use super::state::Index;
 use crate::error::Result;
+use crate::sqlite::engine::settings::with_method;
 use crate::sqlite::host::in_table;
-use crate::sqlite::settings::with_method;
 use crate::sqlite::value::{Value, text_bytes};
 use rusqlite::vtab::{Context, Filters, VTabCursor};
 use rusqlite::{OptionalExtension, ffi};
@@ -18,11 +18,11 @@ use std::rc::Rc;
 const PAGE: usize = 512;
 
 #[repr(C)]
-pub struct Cursor {
+pub struct IndexCursor {
     base: ffi::sqlite3_vtab_cursor,
     index: Rc<Index>,
     /// As SQLite holds it, and decoded.
-    plan: (Option<String>, Vec<Term>),
+    plan: (Option<String>, Vec<PlanTerm>),
     question: Question,
     /// The stamp at which `rows` answered a `MATCH`. The inner loop of a join asks again and again.
     answered_at: Option<i64>,
@@ -32,8 +32,8 @@ pub struct Cursor {
     scan_from: Option<i64>,
 }
 
-impl Cursor {
-    pub(super) fn new(index: Rc<Index>) -> Self {
+impl IndexCursor {
+    pub(crate) fn new(index: Rc<Index>) -> Self {
         Self {
             base: Default::default(),
             index,
@@ -64,7 +64,7 @@ impl Cursor {
         let text = text_bytes(&index.host, text.as_ref()).map_err(|error| error.at("MATCH"))?;
         if let (Some(text), Some(wanted)) = (text.as_deref(), question.wanted()) {
             let filter = &question.filter;
-            let search = Search {
+            let search = IndexSearch {
                 index,
                 text,
                 wanted,
@@ -115,8 +115,8 @@ impl Cursor {
     }
 }
 
-// SAFETY: `Cursor` is `repr(C)` and starts with the base class.
-unsafe impl VTabCursor for Cursor {
+// SAFETY: `IndexCursor` is `repr(C)` and starts with the base class.
+unsafe impl VTabCursor for IndexCursor {
     fn filter(
         &mut self,
         _: c_int,

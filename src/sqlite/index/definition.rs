@@ -1,12 +1,12 @@
 //! The arguments of `CREATE VIRTUAL TABLE ... USING sts_index(columns, method = ..., options = ...)`.
 
 use super::columns::{Columns, QUOTES};
-use crate::annotation::Input;
 use crate::error::{Result, invalid};
+use crate::formats::annotation::Input;
+use crate::sqlite::engine::session::{RawSettings, Session};
+use crate::sqlite::engine::settings::{Method, MethodUser, Settings, with_method};
 use crate::sqlite::host::Host;
 use crate::sqlite::options::{Options, unknown};
-use crate::sqlite::session::{RawSettings, Session};
-use crate::sqlite::settings::{Method, MethodUser, Settings, with_method};
 use rusqlite::vtab::dequote;
 
 /// Options of the index itself, and not of its measure.

@@ -2,7 +2,7 @@
 
 use super::columns::Affinity;
 use crate::error::Result;
-use crate::search::memory;
+use crate::runtime::memory;
 use crate::sqlite::host::Host;
 use crate::sqlite::value::{Value, canonical, compare, numeric, text_bytes};
 use serde::{Deserialize, Serialize};
@@ -58,9 +58,9 @@ impl Collation {
 
 /// A value that sorts as it does in SQLite. A whole REAL is held as an INTEGER.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Cell(Value);
+pub struct SortValue(Value);
 
-impl From<Value> for Cell {
+impl From<Value> for SortValue {
     fn from(value: Value) -> Self {
         match value {
             Value::Real(_) => Self(canonical(value.as_ref()).into()),
@@ -69,7 +69,7 @@ impl From<Value> for Cell {
     }
 }
 
-impl Cell {
+impl SortValue {
     /// A number that never falls as the value rises. It is 0 for NULL alone.
     fn prefix(&self) -> u64 {
         let of_number = |bits: u64| {
@@ -95,21 +95,21 @@ impl Cell {
     }
 }
 
-impl Ord for Cell {
+impl Ord for SortValue {
     fn cmp(&self, other: &Self) -> Ordering {
         compare(self.0.as_ref(), other.0.as_ref())
     }
 }
 
-impl PartialOrd for Cell {
+impl PartialOrd for SortValue {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Eq for Cell {}
+impl Eq for SortValue {}
 
-const NULL: Cell = Cell(Value::Null);
+const NULL: SortValue = SortValue(Value::Null);
 
 /// A test of one stored column against any of some values.
 #[derive(Debug, Clone, PartialEq)]
@@ -117,7 +117,7 @@ pub struct Condition {
     pub column: usize,
     test: Test,
     ignores_case: bool,
-    values: Vec<Cell>,
+    values: Vec<SortValue>,
 }
 
 impl Condition {
@@ -127,8 +127,8 @@ impl Condition {
         (test, collation): (Test, Collation),
         values: Vec<Value>,
     ) -> Result<Self> {
-        let convert = |value: Value| -> Result<Cell> {
-            Ok(Cell::from(match (affinity, &value) {
+        let convert = |value: Value| -> Result<SortValue> {
+            Ok(SortValue::from(match (affinity, &value) {
                 (Affinity::Numeric, _) => numeric(value.as_ref()).into(),
                 (Affinity::Text, Value::Integer(_) | Value::Real(_)) => {
                     Value::Text(text_bytes(host, value.as_ref())?.unwrap_or_default().into())
@@ -150,15 +150,15 @@ impl Condition {
 
 /// One stored column of many rows: its distinct values in order, and which of them each row has.
 #[derive(Default)]
-pub struct Cells {
-    distinct: BTreeMap<Cell, u32>,
+pub struct ColumnValues {
+    distinct: BTreeMap<SortValue, u32>,
     /// By code. A range is far quicker to test on these than to walk in `distinct`.
     prefixes: Vec<u64>,
     by_place: Vec<u32>,
     bytes: usize,
 }
 
-impl Cells {
+impl ColumnValues {
     /// Sets the value at a place that has one, or at the next.
     pub fn set(&mut self, place: usize, value: Value) -> Result<()> {
         let size = match &value {
@@ -166,7 +166,7 @@ impl Cells {
             _ => 64,
         };
         let next = self.distinct.len() as u32;
-        let cell = Cell::from(value);
+        let cell = SortValue::from(value);
         let prefix = cell.prefix();
         let code = *self.distinct.entry(cell).or_insert(next);
         if code == next {
@@ -199,14 +199,14 @@ impl Cells {
         Ok(())
     }
 
-    fn mark(&self, test: Test, value: &Cell, passes: &mut [bool]) {
+    fn mark(&self, test: Test, value: &SortValue, passes: &mut [bool]) {
         let [below, above] = [Ordering::Less, Ordering::Greater].map(|order| test.accepts(order));
         if below || above {
             let (bound, least) = (value.prefix(), u64::from(!test.compares_nulls()));
             for (passes, &prefix) in passes.iter_mut().zip(&self.prefixes) {
                 *passes |= below & (least <= prefix) & (prefix < bound) | above & (prefix > bound);
             }
-            let ties = |(_, code): &(&Cell, &u32)| self.prefixes[**code as usize] == bound;
+            let ties = |(_, code): &(&SortValue, &u32)| self.prefixes[**code as usize] == bound;
             let lower = self.distinct.range(..value).rev().take_while(ties);
             lower.for_each(|(_, &code)| passes[code as usize] |= below);
             let higher = self
@@ -216,7 +216,7 @@ impl Cells {
             higher.for_each(|(_, &code)| passes[code as usize] |= above);
         }
         if test.accepts(Ordering::Equal) {
-            let mut pass = |cell: &Cell| {
+            let mut pass = |cell: &SortValue| {
                 if let Some(&code) = self.distinct.get(cell) {
                     passes[code as usize] = true;
                 }
@@ -225,14 +225,14 @@ impl Cells {
             // Against another table's INTEGER column SQLite takes '7' for 7. It does not say where
             // a value came from, but checks each row again.
             if let (Value::Integer(number), false) = (&value.0, self.distinct.contains_key(value)) {
-                pass(&Cell(Value::from(&*number.to_string())));
+                pass(&SortValue(Value::from(&*number.to_string())));
             }
         }
     }
 
     fn mark_ignoring_case(&self, condition: &Condition, passes: &mut [bool]) {
-        let fold = |cell: &Cell| match &cell.0 {
-            Value::Text(bytes) => Cell(Value::Text(bytes.to_ascii_lowercase().into())),
+        let fold = |cell: &SortValue| match &cell.0 {
+            Value::Text(bytes) => SortValue(Value::Text(bytes.to_ascii_lowercase().into())),
             _ => cell.clone(),
         };
         let mut values: Vec<_> = condition.values.iter().map(fold).collect();
@@ -301,8 +301,8 @@ impl Filter {
             (_, Value::Null) => self.narrow(None, None),
             (Test::Unequal, _) => self.except.extend(ids),
             (_, bound) => {
-                let bound = Cell(bound);
-                let passes = |id| test.accepts(Cell(Value::Integer(id)).cmp(&bound));
+                let bound = SortValue(bound);
+                let passes = |id| test.accepts(SortValue(Value::Integer(id)).cmp(&bound));
                 // An integer next to the bound is the last to pass, if any does.
                 let near = match bound.0 {
                     Value::Integer(id) => id,

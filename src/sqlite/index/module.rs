@@ -2,8 +2,8 @@
 
 use super::shadow::SUFFIXES;
 use super::state::Index;
-use super::table::Table;
-use crate::sqlite::session::Session;
+use super::table::IndexTable;
+use crate::sqlite::engine::session::Session;
 use rusqlite::{Connection, ffi, vtab};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::sync::Arc;
@@ -28,7 +28,7 @@ const _: () = assert!(size_of::<ffi::sqlite3_module>() == 24 * size_of::<usize>(
 static MODULE: Module = {
     // SAFETY: rusqlite's `Module` is `repr(transparent)` over `sqlite3_module`.
     let mut base: ffi::sqlite3_module =
-        unsafe { std::mem::transmute(vtab::Module::<Table>::update_module()) };
+        unsafe { std::mem::transmute(vtab::Module::<IndexTable>::update_module()) };
     base.iVersion = 4;
     base.xRename = Some(rename);
     base.xShadowName = Some(is_shadow_name);
@@ -44,7 +44,7 @@ pub fn register(db: &Connection, session: &Arc<Session>, name: &CStr) -> rusqlit
         (&raw const MODULE).cast(),
         Box::into_raw(Box::new(session.clone())),
     );
-    // SAFETY: the module is static, and its methods expect `Table::Aux`, which `session` points to.
+    // SAFETY: the module is static, and its methods expect `IndexTable::Aux`, which `session` points to.
     match unsafe {
         ffi::sqlite3_create_module_v2(
             db.handle(),
@@ -72,7 +72,7 @@ unsafe extern "C" fn rename(table: *mut ffi::sqlite3_vtab, name: *const c_char) 
     // SAFETY: SQLite passes one of our tables and a C string, and frees the message that we leave.
     unsafe {
         let name = CStr::from_ptr(name).to_string_lossy();
-        let result = (*table.cast::<Table>()).run(|index| {
+        let result = (*table.cast::<IndexTable>()).run(|index| {
             index.definition.columns.check_table_name(&name)?;
             index.shadow.rename(&index.host, &name)
         });
@@ -90,7 +90,7 @@ unsafe extern "C" fn integrity(
     // SAFETY: SQLite passes one of our tables, and frees the message that we leave.
     match unsafe {
         report(
-            (*table.cast::<Table>()).run(Index::check_integrity),
+            (*table.cast::<IndexTable>()).run(Index::check_integrity),
             finding,
         )
     } {

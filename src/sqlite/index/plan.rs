@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a value that SQLite hands to the cursor is for. A plan is a list of these.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Term {
+pub enum PlanTerm {
     Match,
     /// `score = x`, which is also how SQLite passes the argument of `name(x)`.
     Score,
@@ -24,7 +24,7 @@ pub enum Term {
     },
 }
 
-pub fn decode(plan: Option<&str>) -> Vec<Term> {
+pub fn decode(plan: Option<&str>) -> Vec<PlanTerm> {
     plan.and_then(|plan| serde_json::from_str(plan).ok())
         .unwrap_or_default()
 }
@@ -43,23 +43,23 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
             other => unknown.extend(other),
         }
     }
-    let known = |is: fn(&Term) -> bool| terms.iter().any(|(_, term)| is(term));
+    let known = |is: fn(&PlanTerm) -> bool| terms.iter().any(|(_, term)| is(term));
     let (is_match, is_k) = (
-        |term: &Term| *term == Term::Match,
-        |term: &Term| matches!(term, Term::K(_)),
+        |term: &PlanTerm| *term == PlanTerm::Match,
+        |term: &PlanTerm| matches!(term, PlanTerm::K(_)),
     );
-    let has_match = known(is_match) || known(|term| *term == Term::Score);
+    let has_match = known(is_match) || known(|term| *term == PlanTerm::Score);
     if unknown
         .iter()
-        .any(|term| is_match(term) || is_k(term) || *term == Term::Score && !known(is_match))
+        .any(|term| is_match(term) || is_k(term) || *term == PlanTerm::Score && !known(is_match))
     {
         return false;
     }
-    let (has_k, has_bound) = (known(is_k), known(|term| *term == Term::AtLeast));
+    let (has_k, has_bound) = (known(is_k), known(|term| *term == PlanTerm::AtLeast));
     let has_rowid = known(|term| {
         matches!(
             term,
-            Term::Filter {
+            PlanTerm::Filter {
                 column: None,
                 test: Test::Equal,
                 ..
@@ -71,27 +71,30 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
         has_match
             || !matches!(
                 term,
-                Term::Filter {
+                PlanTerm::Filter {
                     column: Some(_),
                     ..
                 }
             )
     });
     for (position, (i, term)) in (1..).zip(&mut terms) {
-        if let Term::Filter { is_list, .. } = term {
+        if let PlanTerm::Filter { is_list, .. } = term {
             *is_list = has_match && routines::take_list(info, *i);
         }
         let mut usage = info.constraint_usage(*i);
         usage.set_argv_index(position);
         // SQLite checks the others again, by its own rules for types.
-        usage.set_omit(matches!(term, Term::Match | Term::Score | Term::K(_)));
+        usage.set_omit(matches!(
+            term,
+            PlanTerm::Match | PlanTerm::Score | PlanTerm::K(_)
+        ));
     }
     let plan: Vec<_> = terms.iter().map(|(_, term)| term).collect();
     info.set_idx_str(&serde_json::to_string(&plan).unwrap_or_default());
 
     let left_out = unknown
         .iter()
-        .filter(|term| matches!(term, Term::Filter { .. }));
+        .filter(|term| matches!(term, PlanTerm::Filter { .. }));
     // A condition that waits for another table belongs to a join. Under `k` the plan without it
     // must always win, or the order of the loops would decide the result. An old SQLite offers
     // `IN` in the same way, and there the plan with it must win.
@@ -114,10 +117,10 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
     true
 }
 
-fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<Term> {
+fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<PlanTerm> {
     let test = match op {
         Op::SQLITE_INDEX_CONSTRAINT_MATCH => {
-            return matches!(column, Column::Text | Column::Command).then_some(Term::Match);
+            return matches!(column, Column::Text | Column::Command).then_some(PlanTerm::Match);
         }
         Op::SQLITE_INDEX_CONSTRAINT_EQ => Test::Equal,
         Op::SQLITE_INDEX_CONSTRAINT_NE => Test::Unequal,
@@ -134,7 +137,7 @@ fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<Ter
         op,
         Op::SQLITE_INDEX_CONSTRAINT_ISNULL | Op::SQLITE_INDEX_CONSTRAINT_ISNOTNULL
     );
-    let filter = |column| Term::Filter {
+    let filter = |column| PlanTerm::Filter {
         column,
         test,
         collation: collation(),
@@ -145,10 +148,10 @@ fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<Ter
         (Column::Stored(column), _) => Some(filter(Some(column))),
         _ if is_for_null => None,
         // As in FTS5. SQLite bars MATCH from views and triggers if the schema is untrusted.
-        (Column::Command, Test::Equal | Test::Is) => Some(Term::Match),
-        (Column::Score, Test::Equal) => Some(Term::Score),
-        (Column::Score, Test::AtLeast | Test::Above) => Some(Term::AtLeast),
-        (Column::K, _) => Some(Term::K(test)),
+        (Column::Command, Test::Equal | Test::Is) => Some(PlanTerm::Match),
+        (Column::Score, Test::Equal) => Some(PlanTerm::Score),
+        (Column::Score, Test::AtLeast | Test::Above) => Some(PlanTerm::AtLeast),
+        (Column::K, _) => Some(PlanTerm::K(test)),
         _ => None,
     }
 }

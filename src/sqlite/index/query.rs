@@ -1,11 +1,11 @@
 //! Answers a `MATCH`: sketches choose the candidates, and the scalar function's engine scores them.
 
 use super::filter::Filter;
-use super::replica::{Part, for_each_part};
+use super::replica::{RowBatch, for_each_part};
 use super::state::Index;
 use crate::Result;
-use crate::search::{Best, Wanted};
-use crate::sqlite::settings::{Method, MethodUser};
+use crate::search::{TopK, Wanted};
+use crate::sqlite::engine::settings::{Method, MethodUser};
 use crate::sqlite::value::text_bytes;
 use crate::text::Fingerprint;
 use rusqlite::Row;
@@ -14,14 +14,14 @@ use rusqlite::Row;
 const FEW: usize = 300;
 
 /// Finds the wanted rows and their scores, the best first.
-pub struct Search<'a> {
+pub struct IndexSearch<'a> {
     pub index: &'a Index,
     pub text: &'a [u8],
     pub wanted: Wanted,
     pub filter: &'a Filter,
 }
 
-impl MethodUser for Search<'_> {
+impl MethodUser for IndexSearch<'_> {
     type Output = Vec<(i64, f64)>;
 
     fn run<M: Method>(self) -> Result<Self::Output> {
@@ -91,13 +91,13 @@ impl MethodUser for Search<'_> {
                     );
                     Ok(())
                 })?;
-                let mut best = Best::new(wanted);
+                let mut best = TopK::new(wanted);
                 if passing > FEW && best.verify(shortlist, &mut by_id)? {
                     return Ok(best.into_matches());
                 }
             }
 
-            let mut best = Best::new(wanted);
+            let mut best = TopK::new(wanted);
             let mut offer = |id| -> Result<()> {
                 by_id(id)?.map(|score| best.offer(id, score));
                 Ok(())
@@ -131,7 +131,7 @@ fn count_bits(words: &[u64]) -> usize {
 }
 
 fn for_each_allowed(
-    part: &Part,
+    part: &RowBatch,
     filter: &Filter,
     mut visit: impl FnMut(i64) -> Result<()>,
 ) -> Result<()> {

@@ -1,7 +1,7 @@
 //! What one query asks of an index, from its plan and the values that SQLite has for that.
 
 use super::filter::{Collation, Condition, Filter, Test};
-use super::plan::Term;
+use super::plan::PlanTerm;
 use super::routines;
 use super::state::Index;
 use crate::error::{Result, invalid};
@@ -27,23 +27,23 @@ fn as_number(value: &Value) -> Value {
 }
 
 impl Question {
-    pub fn read(index: &Index, plan: &[Term], values: &Filters<'_>) -> Result<Self> {
+    pub fn read(index: &Index, plan: &[PlanTerm], values: &Filters<'_>) -> Result<Self> {
         let columns = &index.definition.columns;
         let mut question = Self::default();
         for (position, (&term, value)) in plan.iter().zip(values.iter()).enumerate() {
             let value = Value::from(value);
             match term {
-                Term::Match => question.set_text(value)?,
-                Term::Score => question.scores.push(value),
-                Term::K(test) => question.set_k(test, &value)?,
-                Term::AtLeast => match as_number(&value) {
+                PlanTerm::Match => question.set_text(value)?,
+                PlanTerm::Score => question.scores.push(value),
+                PlanTerm::K(test) => question.set_k(test, &value)?,
+                PlanTerm::AtLeast => match as_number(&value) {
                     Value::Integer(bound) => {
                         question.at_least = question.at_least.max(bound as f64)
                     }
                     Value::Real(bound) => question.at_least = question.at_least.max(bound),
                     _ => question.is_void = true,
                 },
-                Term::Filter {
+                PlanTerm::Filter {
                     column,
                     test,
                     collation,
@@ -72,8 +72,8 @@ impl Question {
         }
         question.take_argument()?;
         let needs_text = plan.iter().find_map(|term| match term {
-            Term::K(_) => Some(("k", "k = 5")),
-            Term::AtLeast | Term::Score => Some(("score", "score >= 0.8")),
+            PlanTerm::K(_) => Some(("k", "k = 5")),
+            PlanTerm::AtLeast | PlanTerm::Score => Some(("score", "score >= 0.8")),
             _ => None,
         });
         match needs_text.filter(|_| question.text.is_none()) {

@@ -1,12 +1,12 @@
 //! A connection's copy of an index's sketches, and of the stored columns that it has filtered by.
 
-use super::filter::{Cells, Filter};
+use super::filter::{ColumnValues, Filter};
 use super::journal::{Change, Trail};
 use super::shadow::{Shadow, State};
 use crate::Result;
-use crate::annotation::Input;
-use crate::search::memory;
-use crate::search::{Sketch, Sketcher, Sketches};
+use crate::formats::annotation::Input;
+use crate::runtime::memory;
+use crate::search::{FlatScan, Sketch, Sketcher};
 use crate::sqlite::host::Host;
 use crate::sqlite::value::text_bytes;
 use rusqlite::Row;
@@ -42,19 +42,19 @@ pub fn sketch(
 }
 
 /// Some of the rows that have a text.
-pub struct Part {
-    pub sketches: Sketches,
+pub struct RowBatch {
+    pub sketches: FlatScan,
     /// The numbers of some stored columns, and their values in the order of the sketches.
-    columns: Vec<(usize, Cells)>,
+    columns: Vec<(usize, ColumnValues)>,
 }
 
-impl Part {
+impl RowBatch {
     fn new(columns: &[usize]) -> Self {
         Self {
-            sketches: Sketches::default(),
+            sketches: FlatScan::default(),
             columns: columns
                 .iter()
-                .map(|&column| (column, Cells::default()))
+                .map(|&column| (column, ColumnValues::default()))
                 .collect(),
         }
     }
@@ -144,7 +144,7 @@ impl Part {
 
 /// All rows that have a text, as of the stamp of its trail but for those that the trail calls stale.
 pub struct Replica {
-    rows: Part,
+    rows: RowBatch,
     trail: Trail,
 }
 
@@ -200,7 +200,7 @@ pub fn for_each_part(
     Memory { sketcher, replica }: &mut Memory,
     state: State,
     filter: &Filter,
-    mut visit: impl FnMut(&Part) -> Result<()>,
+    mut visit: impl FnMut(&RowBatch) -> Result<()>,
 ) -> Result<()> {
     let mut columns: Vec<_> = filter
         .conditions
@@ -224,7 +224,7 @@ pub fn for_each_part(
     }
     columns.sort_unstable();
     columns.dedup();
-    let (mut part, mut is_whole) = (Part::new(&columns), true);
+    let (mut part, mut is_whole) = (RowBatch::new(&columns), true);
     let mut query = origin
         .shadow
         .prepare(origin.host, &part.select(origin, state))?;
@@ -232,7 +232,7 @@ pub fn for_each_part(
     while let Some(row) = rows.next()? {
         if part.is_full() {
             visit(&part)?;
-            (part, is_whole) = (Part::new(&columns), false);
+            (part, is_whole) = (RowBatch::new(&columns), false);
         }
         part.add(origin, sketcher, state, row)?;
     }

@@ -1,8 +1,8 @@
 //! The calls to SQLite that rusqlite 0.40 cannot make.
 
 use crate::error::{Error, Result};
-use crate::search::memory;
-use crate::sqlite::loading::api;
+use crate::runtime::memory;
+use crate::sqlite::attachment::api;
 use crate::sqlite::value::Value;
 use rusqlite::ffi::{self, sqlite3_value};
 use rusqlite::vtab::{Filters, IndexInfo, Values};

@@ -4,8 +4,8 @@ use super::definition::Definition;
 use super::replica::{Memory, Origin};
 use super::shadow::Shadow;
 use crate::error::{Result, invalid};
+use crate::sqlite::engine::session::Session;
 use crate::sqlite::host::Host;
-use crate::sqlite::session::Session;
 use std::cell::{RefCell, RefMut};
 use std::sync::Arc;
 

@@ -1,16 +1,16 @@
 //! The index as SQLite sees it: a table that it connects to, plans for and writes.
 
 use super::columns::Column;
-use super::cursor::Cursor;
+use super::cursor::IndexCursor;
 use super::definition::Definition;
 use super::shadow::{self, Shadow};
 use super::state::Index;
 use super::write::NewRow;
 use super::{plan, routines};
 use crate::Result;
+use crate::sqlite::engine::session::Session;
 use crate::sqlite::host::in_table;
 use crate::sqlite::options::choose;
-use crate::sqlite::session::Session;
 use crate::sqlite::value::text_bytes;
 use rusqlite::ffi;
 use rusqlite::types::ValueRef;
@@ -24,17 +24,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 #[repr(C)]
-pub struct Table {
+pub struct IndexTable {
     pub base: ffi::sqlite3_vtab,
-    pub(super) index: Rc<Index>,
+    pub(crate) index: Rc<Index>,
 }
 
-type Connected = rusqlite::Result<(Cow<'static, CStr>, Table)>;
+type Connected = rusqlite::Result<(Cow<'static, CStr>, IndexTable)>;
 
-// SAFETY: `Table` is `repr(C)` and starts with the base class.
-unsafe impl<'vtab> VTab<'vtab> for Table {
+// SAFETY: `IndexTable` is `repr(C)` and starts with the base class.
+unsafe impl<'vtab> VTab<'vtab> for IndexTable {
     type Aux = Arc<Session>;
-    type Cursor = Cursor;
+    type Cursor = IndexCursor;
 
     /// Reads no table, so that a damaged index can still be rebuilt or dropped.
     fn connect(
@@ -75,12 +75,12 @@ unsafe impl<'vtab> VTab<'vtab> for Table {
         })
     }
 
-    fn open(&'vtab mut self) -> rusqlite::Result<Cursor> {
-        Ok(Cursor::new(self.index.clone()))
+    fn open(&'vtab mut self) -> rusqlite::Result<IndexCursor> {
+        Ok(IndexCursor::new(self.index.clone()))
     }
 }
 
-impl CreateVTab<'_> for Table {
+impl CreateVTab<'_> for IndexTable {
     const KIND: VTabKind = VTabKind::Default;
 
     fn create(
@@ -117,7 +117,7 @@ impl CreateVTab<'_> for Table {
     }
 }
 
-impl UpdateVTab<'_> for Table {
+impl UpdateVTab<'_> for IndexTable {
     fn delete(&mut self, id: ValueRef<'_>) -> rusqlite::Result<()> {
         self.run(|index| index.write(id.as_i64().ok(), None).map(drop))
     }
@@ -177,8 +177,8 @@ fn decode<'a>(
     (row, command)
 }
 
-impl Table {
-    pub(super) fn run<T>(&self, work: impl FnOnce(&Index) -> Result<T>) -> rusqlite::Result<T> {
+impl IndexTable {
+    pub(crate) fn run<T>(&self, work: impl FnOnce(&Index) -> Result<T>) -> rusqlite::Result<T> {
         let result = in_table(self.index.label(), || work(&self.index));
         self.index.shadow.release(&self.index.host);
         result

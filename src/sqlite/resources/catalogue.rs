@@ -1,6 +1,6 @@
 //! Finds the resource tables, checks that they are whole, and reads their stamps.
 
-use super::kind::{Kind, RESERVED};
+use super::kind::{RESERVED, ResourceKind};
 use super::tables::{Inspection, Tables};
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::sqlite::host::{Host, IS_ORDINARY_TABLE, quote};
@@ -33,7 +33,7 @@ impl Tables {
     }
 
     /// A value that changes with every change to a resource; none if there is no such resource.
-    pub(super) fn stamp(&self, host: &Host, kind: Kind, name: &str) -> Result<Option<i64>> {
+    pub(crate) fn stamp(&self, host: &Host, kind: ResourceKind, name: &str) -> Result<Option<i64>> {
         let mut query = host
             .prepare_cached(&self.stamp_query)
             .map_err(altered(host, &self.stamp_query))?;
@@ -52,7 +52,7 @@ impl Tables {
 
     /// As [`stamp`](Self::stamp), but fails if the catalogue and the resource's table disagree,
     /// since rows would then be ignored unseen.
-    pub(super) fn find(&self, host: &Host, kind: Kind, name: &str) -> Result<Option<i64>> {
+    pub(crate) fn find(&self, host: &Host, kind: ResourceKind, name: &str) -> Result<Option<i64>> {
         let (stamp, table) = (self.stamp(host, kind, name)?, kind.table());
         if self.absent.contains(&kind) {
             return stamp.map_or(Ok(None), |_| Err(missing(&format!("table {table}"))));
@@ -71,12 +71,12 @@ impl Tables {
     }
 
     /// Whether the table of `kind` was there when these were found.
-    pub(super) fn has(&self, kind: Kind) -> bool {
+    pub(crate) fn has(&self, kind: ResourceKind) -> bool {
         !self.absent.contains(&kind)
     }
 
     /// Some of the resources of a kind, for an error to list.
-    pub(super) fn names(&self, host: &Host, kind: Kind) -> Result<Vec<String>> {
+    pub(crate) fn names(&self, host: &Host, kind: ResourceKind) -> Result<Vec<String>> {
         let sql = format!(
             "SELECT name FROM {}.sts_resources WHERE kind = ?1 LIMIT 30",
             self.schema
@@ -161,7 +161,7 @@ pub struct Inventory {
 
 fn table_names() -> impl Iterator<Item = String> {
     let catalogue = std::iter::once("sts_resources".to_owned());
-    catalogue.chain(Kind::ALL.map(Kind::table))
+    catalogue.chain(ResourceKind::ALL.map(ResourceKind::table))
 }
 
 /// The first database, `main` before those attached, that has any of the resource tables.
@@ -187,8 +187,9 @@ pub fn locate(host: &Host) -> Result<Option<Inventory>> {
             .query_map([], |row| row.try_into())?
             .collect::<rusqlite::Result<_>>()?;
         let mut found = Inventory { tables, objects };
-        let is_absent = |kind: &Kind| kind.is_optional() && found.type_of(&kind.table()).is_none();
-        found.tables.absent = Kind::ALL.into_iter().filter(is_absent).collect();
+        let is_absent =
+            |kind: &ResourceKind| kind.is_optional() && found.type_of(&kind.table()).is_none();
+        found.tables.absent = ResourceKind::ALL.into_iter().filter(is_absent).collect();
         if table_names().any(|name| found.type_of(&name).is_some()) {
             return Ok(Some(found));
         }

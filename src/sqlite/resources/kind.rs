@@ -7,7 +7,7 @@ pub const RESERVED: [&str; 5] = ["wordnet", "english", "english33", "glosses", "
 
 /// A kind of resource, each in the table `sts_<name>`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ResourceKind {
     Paraphrases,
     Stopwords,
     Vectors,
@@ -17,7 +17,7 @@ pub enum Kind {
     Models,
 }
 
-impl Kind {
+impl ResourceKind {
     pub const ALL: [Self; 7] = [
         Self::Paraphrases,
         Self::Stopwords,

@@ -1,15 +1,15 @@
 //! Builds a measure from the resources that its settings name, and tells when they have changed.
 
 use super::catalogue::{self, altered};
-use super::kind::{Kind, RESERVED};
+use super::kind::{RESERVED, ResourceKind};
 use super::models::{self, Weights};
 use super::settings::Settings;
-use super::store::Stored;
+use super::store::StoredBackend;
 use super::tables::Tables;
 use crate::error::{Error, Result, excerpt, invalid};
-use crate::iac::Backend;
 use crate::lexicon::{Glossary, PairList, Paraphrases};
-use crate::measure::{NoStore, Store};
+use crate::measures::iac::Backend;
+use crate::measures::{NoStore, Store};
 use crate::sqlite::host::Host;
 use crate::sqlite::options::unknown;
 use crate::text::stopwords::{self, Stopwords};
@@ -32,25 +32,29 @@ const BUILT_IN_STOPWORDS: [(&str, &str); 3] = [
 #[derive(Default)]
 pub struct PairLists(Mutex<Vec<(Version, Weak<PairList>)>>);
 
-type Version = (Kind, String, i64);
+type Version = (ResourceKind, String, i64);
 
 /// The stamp of each resource in tables that some settings name, in a fixed order.
 type Stamps = SmallVec<[Option<i64>; 4]>;
 
 fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Result<Stamps> {
     let lists = [
-        (Kind::Paraphrases, &settings.paraphrases[..]),
-        (Kind::Stopwords, &settings.stopwords),
-        (Kind::Distinctions, &settings.distinctions),
-        (Kind::Models, settings.model.as_slice()),
+        (ResourceKind::Paraphrases, &settings.paraphrases[..]),
+        (ResourceKind::Stopwords, &settings.stopwords),
+        (ResourceKind::Distinctions, &settings.distinctions),
+        (ResourceKind::Models, settings.model.as_slice()),
     ];
     let lists = lists
         .into_iter()
         .flat_map(|(kind, names)| names.iter().map(move |name| (kind, name)));
-    let backend = settings
-        .backend
-        .iter()
-        .flat_map(|name| [Kind::Vectors, Kind::Unigrams, Kind::Trigrams].map(|kind| (kind, name)));
+    let backend = settings.backend.iter().flat_map(|name| {
+        [
+            ResourceKind::Vectors,
+            ResourceKind::Unigrams,
+            ResourceKind::Trigrams,
+        ]
+        .map(|kind| (kind, name))
+    });
     let stored = lists
         .chain(backend)
         .filter(|(_, name)| !RESERVED.contains(&name.as_str()));
@@ -63,7 +67,7 @@ fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Res
 pub struct Loaded {
     pub settings: Settings,
     stamps: Stamps,
-    stored: Option<Stored>,
+    stored: Option<StoredBackend>,
     /// Set if the measure has read words of another version, which a rollback would not undo.
     mixed: AtomicBool,
 }
@@ -142,7 +146,7 @@ pub struct Loader<'a> {
     tables: Option<&'a Arc<Tables>>,
     lists: &'a PairLists,
     pub settings: &'a Settings,
-    stored: OnceCell<Stored>,
+    stored: OnceCell<StoredBackend>,
 }
 
 impl Loader<'_> {
@@ -151,7 +155,12 @@ impl Loader<'_> {
         let built_in = ["default", "wordnet"];
         Ok(Paraphrases {
             wordnet: names.iter().any(|name| name == "wordnet"),
-            lists: self.pair_lists(Kind::Paraphrases, "paraphrase resource", names, &built_in)?,
+            lists: self.pair_lists(
+                ResourceKind::Paraphrases,
+                "paraphrase resource",
+                names,
+                &built_in,
+            )?,
         })
     }
 
@@ -159,7 +168,7 @@ impl Loader<'_> {
         let (what, names) = ("distinction resource", &self.settings.distinctions);
         Ok(Glossary {
             paraphrases: self.paraphrases()?,
-            distinctions: self.pair_lists(Kind::Distinctions, what, names, &["default"])?,
+            distinctions: self.pair_lists(ResourceKind::Distinctions, what, names, &["default"])?,
             stopwords: Arc::new(self.stopwords()?),
         })
     }
@@ -169,17 +178,21 @@ impl Loader<'_> {
         for name in &self.settings.stopwords {
             if let Some((_, list)) = BUILT_IN_STOPWORDS.iter().find(|list| list.0 == name) {
                 list.lines().for_each(|word| words.insert(word));
-            } else if let Some((tables, _)) = self.find(Kind::Stopwords, name)? {
-                self.read_list(tables, Kind::Stopwords, name, "word, ''", |word, _| {
-                    words.insert(word)
-                })?;
+            } else if let Some((tables, _)) = self.find(ResourceKind::Stopwords, name)? {
+                self.read_list(
+                    tables,
+                    ResourceKind::Stopwords,
+                    name,
+                    "word, ''",
+                    |word, _| words.insert(word),
+                )?;
             } else if name != "default" {
                 let built_in = ["default", "english", "english33", "glosses"];
                 return Err(self.unknown(
                     "stop-word resource",
                     name,
                     &built_in,
-                    &[Kind::Stopwords],
+                    &[ResourceKind::Stopwords],
                 ));
             }
         }
@@ -202,12 +215,12 @@ impl Loader<'_> {
         };
         let shown = excerpt(name);
         let (stored, backend) = match (
-            find(Kind::Vectors)?,
-            find(Kind::Unigrams)?,
-            find(Kind::Trigrams)?,
+            find(ResourceKind::Vectors)?,
+            find(ResourceKind::Unigrams)?,
+            find(ResourceKind::Trigrams)?,
         ) {
-            (Some(tables), None, None) => Stored::vectors(self.host, tables, name)?,
-            (None, Some(tables), Some(_)) => Stored::counts(self.host, tables, name)?,
+            (Some(tables), None, None) => StoredBackend::vectors(self.host, tables, name)?,
+            (None, Some(tables), Some(_)) => StoredBackend::counts(self.host, tables, name)?,
             (Some(_), ..) => {
                 return Err(invalid!(
                     "backend {shown} has both vectors and n-grams; give them different names"
@@ -224,7 +237,7 @@ impl Loader<'_> {
                 ));
             }
             (None, None, None) => {
-                let kinds = [Kind::Vectors, Kind::Unigrams];
+                let kinds = [ResourceKind::Vectors, ResourceKind::Unigrams];
                 return Err(self.unknown("backend", name, &["builtin"], &kinds));
             }
         };
@@ -232,7 +245,7 @@ impl Loader<'_> {
         Ok(backend)
     }
 
-    fn find(&self, kind: Kind, name: &str) -> Result<Option<(&Arc<Tables>, i64)>> {
+    fn find(&self, kind: ResourceKind, name: &str) -> Result<Option<(&Arc<Tables>, i64)>> {
         let Some(tables) = self.tables else {
             return Ok(None);
         };
@@ -240,7 +253,7 @@ impl Loader<'_> {
         Ok(stamp.map(|stamp| (tables, stamp)))
     }
 
-    fn unknown(&self, what: &str, name: &str, built_in: &[&str], kinds: &[Kind]) -> Error {
+    fn unknown(&self, what: &str, name: &str, built_in: &[&str], kinds: &[ResourceKind]) -> Error {
         let stored = kinds
             .iter()
             .filter_map(|&kind| self.tables?.names(self.host, kind).ok())
@@ -258,7 +271,7 @@ impl Loader<'_> {
     /// The lists in tables that have these names. Those in `built_in` need not be there.
     fn pair_lists(
         &self,
-        kind: Kind,
+        kind: ResourceKind,
         what: &str,
         names: &[String],
         built_in: &[&str],
@@ -277,7 +290,7 @@ impl Loader<'_> {
     fn pair_list(
         &self,
         tables: &Tables,
-        kind: Kind,
+        kind: ResourceKind,
         name: &str,
         stamp: i64,
     ) -> Result<Arc<PairList>> {
@@ -298,7 +311,7 @@ impl Loader<'_> {
     fn read_list(
         &self,
         tables: &Tables,
-        kind: Kind,
+        kind: ResourceKind,
         name: &str,
         columns: &str,
         mut add: impl FnMut(&str, &str),

@@ -11,7 +11,7 @@ mod store;
 mod tables;
 mod writer;
 
-pub use kind::{Kind, check_name};
+pub use kind::{ResourceKind, check_name};
 pub use load::{Loaded, Loader, PairLists, load};
 pub use models::{read_model, write_model};
 pub use schema::{begin, remove};

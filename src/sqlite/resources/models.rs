@@ -1,7 +1,7 @@
 //! The weights that `sts_fit` learns, as rows of `sts_models`.
 
 use super::catalogue::{self, altered};
-use super::kind::{Kind, check_name};
+use super::kind::{ResourceKind, check_name};
 use super::schema;
 use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
@@ -35,12 +35,12 @@ pub fn read_model(host: &Host, name: &str) -> Result<Weights> {
     catalogue::read(host, |tables| read(host, tables.map(|t| &**t), name))
 }
 
-pub(super) fn read(host: &Host, tables: Option<&Tables>, name: &str) -> Result<Weights> {
+pub(crate) fn read(host: &Host, tables: Option<&Tables>, name: &str) -> Result<Weights> {
     let Some(tables) = tables else {
         return Err(unfitted(name, Vec::new()));
     };
-    if tables.find(host, Kind::Models, name)?.is_none() {
-        return Err(unfitted(name, tables.names(host, Kind::Models)?));
+    if tables.find(host, ResourceKind::Models, name)?.is_none() {
+        return Err(unfitted(name, tables.names(host, ResourceKind::Models)?));
     }
     let sql = format!(
         "SELECT feature, weight FROM {}.sts_models WHERE resource = ?1 ORDER BY 1",

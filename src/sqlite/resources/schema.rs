@@ -1,7 +1,7 @@
 //! Creates and repairs the resource tables, and removes a resource from them.
 
 use super::catalogue::{self, altered};
-use super::kind::Kind;
+use super::kind::ResourceKind;
 use super::tables::Tables;
 use crate::Result;
 use crate::sqlite::host::{Host, quote};
@@ -14,7 +14,7 @@ pub fn begin(host: &Host) -> Result<(Transaction<'_>, Tables, &'static str)> {
     let mut transaction = Transaction::begin(host)?;
     let Some(found) = catalogue::locate(host)? else {
         let tables = Tables::new(quote("main"));
-        install(&mut transaction, &tables, &Kind::ALL)?;
+        install(&mut transaction, &tables, &ResourceKind::ALL)?;
         return Ok((transaction, tables, "created"));
     };
     found.check_types()?;
@@ -22,7 +22,7 @@ pub fn begin(host: &Host) -> Result<(Transaction<'_>, Tables, &'static str)> {
     if found.has_catalogue() {
         whole &= mend_catalogue(host, &found.tables, whole)? == 0;
     }
-    let mut kinds = Kind::ALL.to_vec();
+    let mut kinds = ResourceKind::ALL.to_vec();
     kinds.retain(|&kind| !whole || !found.tables.has(kind));
     if !kinds.is_empty() {
         install(&mut transaction, &found.tables, &kinds)?;
@@ -47,7 +47,7 @@ fn mend_catalogue(host: &Host, tables: &Tables, has_tables: bool) -> Result<usiz
     changed += execute(&format!("{enter} VALUES ('catalogue', 'sts', 0, 1)"))?;
     // Tables of a newer format must not be touched.
     tables.read(host, || Ok(()))?;
-    for kind in Kind::ALL.into_iter().filter(|_| has_tables) {
+    for kind in ResourceKind::ALL.into_iter().filter(|_| has_tables) {
         let (is_there, kind) = (tables.has(kind), kind.name());
         if !is_there {
             // Its table was dropped, if it has resources.
@@ -69,9 +69,14 @@ fn mend_catalogue(host: &Host, tables: &Tables, has_tables: bool) -> Result<usiz
 }
 
 /// Creates the tables that are missing, and the triggers of `kinds` afresh.
-fn install(transaction: &mut Transaction<'_>, tables: &Tables, kinds: &[Kind]) -> Result<()> {
-    let triggers =
-        |kind: &Kind| include_str!("../../../sql/triggers.sql").replace("{kind}", kind.name());
+fn install(
+    transaction: &mut Transaction<'_>,
+    tables: &Tables,
+    kinds: &[ResourceKind],
+) -> Result<()> {
+    let triggers = |kind: &ResourceKind| {
+        include_str!("../../../sql/triggers.sql").replace("{kind}", kind.name())
+    };
     let triggers: Vec<_> = kinds.iter().map(triggers).collect();
     let definitions = include_str!("../../../sql/resources.sql").split("\n\n");
     for sql in definitions.chain(triggers.iter().map(String::as_str)) {
@@ -87,7 +92,7 @@ pub fn remove(host: &Host, name: &str) -> Result<usize> {
     let (transaction, tables, _) = begin(host)?;
     let schema = &tables.schema;
     let mut removed = 0;
-    for table in Kind::ALL.map(Kind::name) {
+    for table in ResourceKind::ALL.map(ResourceKind::name) {
         removed += host.execute(
             &format!("DELETE FROM {schema}.sts_{table} WHERE resource = ?1"),
             [name],
@@ -96,7 +101,7 @@ pub fn remove(host: &Host, name: &str) -> Result<usize> {
     let sql = format!("DELETE FROM {schema}.sts_resources WHERE name = ?1 AND kind <> 'catalogue'");
     if host.execute(&sql, [name])? + removed == 0 && name != "default" {
         let mut names = vec!["default".to_owned()];
-        for kind in Kind::ALL {
+        for kind in ResourceKind::ALL {
             names.extend(tables.names(host, kind)?);
         }
         names.sort_unstable();

@@ -1,7 +1,7 @@
 //! What a measure is built from.
 
-use crate::annotation::Input;
-use crate::iac::Importance;
+use crate::formats::annotation::Input;
+use crate::measures::iac::Importance;
 
 /// A measure's options, with the defaults filled in.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,9 +3,9 @@
 use super::catalogue::altered;
 use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
-use crate::iac::Backend;
-use crate::import::{MAX_DIMENSION, check_finite};
-use crate::measure::Store;
+use crate::formats::import::{MAX_DIMENSION, check_finite};
+use crate::measures::Store;
+use crate::measures::iac::Backend;
 use crate::sqlite::host::Host;
 use crate::text::Key;
 use rusqlite::Row;
@@ -14,7 +14,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 /// A vector or n-gram resource.
-pub struct Stored {
+pub struct StoredBackend {
     pub tables: Arc<Tables>,
     name: String,
     dimension: usize,
@@ -24,7 +24,7 @@ pub struct Stored {
     row_query: String,
 }
 
-impl Stored {
+impl StoredBackend {
     fn new(tables: &Arc<Tables>, name: &str, dimension: usize) -> Self {
         let schema = &tables.schema;
         let trigrams = format!(
@@ -132,9 +132,9 @@ fn count(row: &Row<'_>, table: &str, word: &str) -> Result<u64> {
     })
 }
 
-/// A [`Stored`] resource on a connection.
+/// A [`StoredBackend`] resource on a connection.
 pub struct OpenStore<'a> {
-    stored: &'a Stored,
+    stored: &'a StoredBackend,
     host: &'a Host,
     has_read: Cell<bool>,
 }

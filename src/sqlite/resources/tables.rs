@@ -1,6 +1,6 @@
 //! Where the resource tables are, as a connection remembers it.
 
-use super::kind::Kind;
+use super::kind::ResourceKind;
 use std::sync::Arc;
 
 /// The resource tables of one database.
@@ -9,9 +9,9 @@ pub struct Tables {
     /// The database's name, quoted.
     pub schema: String,
     /// The optional kinds whose tables it lacks.
-    pub(super) absent: Vec<Kind>,
-    pub(super) version_query: String,
-    pub(super) stamp_query: String,
+    pub(crate) absent: Vec<ResourceKind>,
+    pub(crate) version_query: String,
+    pub(crate) stamp_query: String,
 }
 
 impl Tables {
@@ -33,7 +33,7 @@ impl Tables {
 /// What was found when the schema was last inspected.
 #[derive(Debug, Clone)]
 pub struct Inspection {
-    pub(super) tables: Option<Arc<Tables>>,
+    pub(crate) tables: Option<Arc<Tables>>,
     /// How often the watching query had been prepared again by then.
-    pub(super) generation: i32,
+    pub(crate) generation: i32,
 }

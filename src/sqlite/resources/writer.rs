@@ -1,20 +1,20 @@
 //! Writes the entries of one resource to its tables.
 
 use super::catalogue::altered;
-use super::kind::Kind;
+use super::kind::ResourceKind;
 use super::store;
 use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
-use crate::import::{Entry, Tally};
+use crate::formats::import::{ListItem, NgramCounts};
 use crate::sqlite::host::Host;
 use crate::text::Key;
 use rusqlite::{Params, Statement, ToSql};
 
-struct Inserts<'a>(Vec<(Kind, Statement<'a>)>);
+struct Inserts<'a>(Vec<(ResourceKind, Statement<'a>)>);
 
 impl Inserts<'_> {
     /// Whether the statement of the first of `kinds` that is being written changed a row.
-    fn run(&mut self, kinds: &[Kind], row: impl Params) -> Result<bool> {
+    fn run(&mut self, kinds: &[ResourceKind], row: impl Params) -> Result<bool> {
         let insert = self.0.iter_mut().find(|insert| kinds.contains(&insert.0));
         let (_, insert) = insert.ok_or_else(|| invalid!("an entry of the wrong kind"))?;
         Ok(insert.execute(row)? > 0)
@@ -30,17 +30,24 @@ pub struct Writer<'a> {
     /// The words whose vectors came from a spelling with capitals, and yield to a lower-case one.
     from_capitals: foldhash::HashSet<Key>,
     bytes: Vec<u8>,
-    pub tally: Tally,
+    pub tally: NgramCounts,
 }
 
 impl<'a> Writer<'a> {
     /// Enters the resource in the catalogue under each of `kinds`, even if it gets no rows.
-    pub fn new(host: &'a Host, tables: &Tables, kinds: &[Kind], name: &'a str) -> Result<Self> {
+    pub fn new(
+        host: &'a Host,
+        tables: &Tables,
+        kinds: &[ResourceKind],
+        name: &'a str,
+    ) -> Result<Self> {
         let schema = &tables.schema;
         for &kind in kinds {
             let rival = match kind {
-                Kind::Vectors => [Kind::Unigrams, Kind::Trigrams].as_slice(),
-                Kind::Unigrams | Kind::Trigrams => &[Kind::Vectors],
+                ResourceKind::Vectors => {
+                    [ResourceKind::Unigrams, ResourceKind::Trigrams].as_slice()
+                }
+                ResourceKind::Unigrams | ResourceKind::Trigrams => &[ResourceKind::Vectors],
                 _ => &[],
             };
             for &rival in rival {
@@ -58,7 +65,7 @@ impl<'a> Writer<'a> {
             host.execute(&sql, (kind.name(), name))?;
         }
         let prepare = |sql: String| host.prepare(&sql).map_err(altered(host, &sql));
-        let insert = |&kind: &Kind| {
+        let insert = |&kind: &ResourceKind| {
             let (table, rest) = (kind.table(), insertion(kind, schema));
             Ok((
                 kind,
@@ -74,26 +81,29 @@ impl<'a> Writer<'a> {
             dimension: store::dimension(host, tables, name)?,
             from_capitals: Default::default(),
             bytes: Vec::new(),
-            tally: Tally::default(),
+            tally: NgramCounts::default(),
         })
     }
 
     /// Writes an entry. If that adds nothing, tells why.
-    pub fn write<'e>(&mut self, entry: Entry<'e>) -> Result<Option<&'e str>> {
+    pub fn write<'e>(&mut self, entry: ListItem<'e>) -> Result<Option<&'e str>> {
         let added = match entry {
-            Entry::Skipped(reason) => return Ok(Some(reason)),
-            Entry::Blank => true,
-            Entry::Pair(a, b) => self
+            ListItem::Skipped(reason) => return Ok(Some(reason)),
+            ListItem::Blank => true,
+            ListItem::Pair(a, b) => self.inserts.run(
+                &[ResourceKind::Paraphrases, ResourceKind::Distinctions],
+                (self.name, a, b),
+            )?,
+            ListItem::Stopword(word) => self
                 .inserts
-                .run(&[Kind::Paraphrases, Kind::Distinctions], (self.name, a, b))?,
-            Entry::Stopword(word) => self.inserts.run(&[Kind::Stopwords], (self.name, word))?,
-            Entry::Vector {
+                .run(&[ResourceKind::Stopwords], (self.name, word))?,
+            ListItem::Vector {
                 word,
                 was_lower_case,
                 values,
             } => self.write_vector(word, was_lower_case, values)?,
-            Entry::Unigram(word, count) => self.tally.add_unigram(word, count).map(|()| true)?,
-            Entry::Trigram(first, last, count) => {
+            ListItem::Unigram(word, count) => self.tally.add_unigram(word, count).map(|()| true)?,
+            ListItem::Trigram(first, last, count) => {
                 self.tally.add_trigram(first, last, count).map(|()| true)?
             }
         };
@@ -114,7 +124,7 @@ impl<'a> Writer<'a> {
         self.bytes
             .extend(values.iter().flat_map(|value| value.to_le_bytes()));
         let row = (self.name, word, &self.bytes);
-        let added = self.inserts.run(&[Kind::Vectors], row)?;
+        let added = self.inserts.run(&[ResourceKind::Vectors], row)?;
         if added && !was_lower_case {
             self.from_capitals.insert(Key::of(word));
         } else if was_lower_case && self.from_capitals.remove(&Key::of(word)) {
@@ -135,9 +145,9 @@ impl<'a> Writer<'a> {
     pub fn flush(&mut self) -> Result<()> {
         self.tally.drain(|words, count| {
             let kind = if words.len() == 1 {
-                Kind::Unigrams
+                ResourceKind::Unigrams
             } else {
-                Kind::Trigrams
+                ResourceKind::Trigrams
             };
             let count = count as i64;
             let row = [&self.name as &dyn ToSql, &count]
@@ -154,24 +164,24 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn insertion(kind: Kind, schema: &str) -> String {
+fn insertion(kind: ResourceKind, schema: &str) -> String {
     // SQLite would turn a sum that overflows into a REAL.
     let add = "DO UPDATE SET count = count + ?2 WHERE count <= 9223372036854775807 - ?2";
     match kind {
-        Kind::Paraphrases | Kind::Distinctions => format!(
+        ResourceKind::Paraphrases | ResourceKind::Distinctions => format!(
             "(resource, a, b) SELECT ?1, ?2, ?3 WHERE NOT EXISTS
              (SELECT 1 FROM {schema}.{} WHERE resource = ?1 AND a = ?3 AND b = ?2)",
             kind.table()
         ),
-        Kind::Models => "(resource, feature, weight) VALUES (?1, ?2, ?3)".into(),
-        Kind::Stopwords => "(resource, word) VALUES (?1, ?2)".into(),
-        Kind::Vectors => {
+        ResourceKind::Models => "(resource, feature, weight) VALUES (?1, ?2, ?3)".into(),
+        ResourceKind::Stopwords => "(resource, word) VALUES (?1, ?2)".into(),
+        ResourceKind::Vectors => {
             "(resource, word, vector) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING".into()
         }
-        Kind::Unigrams => format!(
+        ResourceKind::Unigrams => format!(
             "(resource, count, word) VALUES (?1, ?2, ?3) ON CONFLICT (resource, word) {add}"
         ),
-        Kind::Trigrams => {
+        ResourceKind::Trigrams => {
             format!(
                 "(resource, count, first, last) VALUES (?1, ?2, ?3, ?4) ON CONFLICT (resource, first, last) {add}"
             )

@@ -1,0 +1,86 @@
+//! Removes what forwarding and news feeds put around a text: `Re:`, `RT @name:`, `LONDON (AP) -`.
+
+use super::edits::EditedText;
+
+const LABELS: &str =
+    "re|fw|fwd|aw|wg|sv|rt|breaking|breaking news|just in|exclusive|developing|update|updated|fyi";
+const TAGS: &str = "external|ext|fwd|breaking|repost|x-post";
+const AGENCIES: &str = "ap|afp|upi|reuters|bloomberg|cnn|bbc|bbc news|cbs|cnbc|npr|pti|ani|ians|aap|dpa|xinhua|\
+    associated press|canadian press|business wire|prnewswire|globe newswire|marketwatch";
+/// A prefix ends within so many bytes.
+const LONGEST: usize = 64;
+const MOST_PREFIXES: usize = 20;
+
+fn is_listed(list: &str, name: &str) -> bool {
+    list.split('|')
+        .any(|entry| entry.eq_ignore_ascii_case(name.trim()))
+}
+
+fn after_dash(text: &str) -> Option<&str> {
+    let rest = text.trim_start().strip_prefix(['-', '–', '—', ':', '|'])?;
+    Some(rest.trim_start_matches('-'))
+}
+
+/// What follows one prefix.
+fn after_prefix(text: &str) -> Option<&str> {
+    let is_end = |c: char| matches!(c, ':' | '-' | '–' | '—' | '(' | ']' | '|');
+    let mut places = text.char_indices().take_while(|it| it.0 < LONGEST);
+    let (end, _) = places.find(|it| is_end(it.1))?;
+    let (head, rest) = text.split_at(end);
+    if let Some(rest) = rest.strip_prefix(']') {
+        // `[External]`, or `Re[2]:`.
+        let (label, tag) = head.split_once('[')?;
+        return match label {
+            "" => is_listed(TAGS, tag).then_some(rest),
+            _ => rest.strip_prefix(':').filter(|_| is_listed(LABELS, label)),
+        };
+    }
+    if let Some(rest) = rest.strip_prefix('(') {
+        // A place in capitals, perhaps with its state, and an agency.
+        let (agency, rest) = rest.split_at(rest.bytes().take(LONGEST).position(|b| b == b')')?);
+        let is_place = head.split_whitespace().count() <= 4
+            && head
+                .split_whitespace()
+                .all(|word| word.starts_with(char::is_uppercase));
+        return after_dash(&rest[1..]).filter(|_| {
+            is_listed(AGENCIES, agency) && (is_place || head.split_whitespace().count() <= 2)
+        });
+    }
+    let is_retweet = head
+        .split_once(" @")
+        .is_some_and(|(verb, name)| is_listed("rt|mt", verb) && !name.trim().contains(' '));
+    let is_label = is_listed(LABELS, head.trim_end_matches(|c: char| c.is_ascii_digit()));
+    // `Re-open` and `Update - tray` have no label, but `UPDATE 2-Oil rises` and `BREAKING - ` do.
+    let is_parted = rest.starts_with(':')
+        || head.ends_with(|c: char| c.is_ascii_digit())
+        || head.ends_with(' ') && !head.contains(char::is_lowercase);
+    let is_agency = is_listed(AGENCIES, head) && (head.ends_with(' ') || !rest.starts_with('-'));
+    after_dash(rest).filter(|_| (is_retweet || is_label) && is_parted || is_agency)
+}
+
+/// What stands before a closing ` - Reuters` or `(AP)`.
+fn before_credit(text: &str) -> Option<&str> {
+    let text = text.trim_end();
+    let (rest, agency) = match text.strip_suffix(')') {
+        Some(open) => open.rsplit_once(" (")?,
+        None => text.rsplit_once(" - ")?,
+    };
+    // `Sport - BBC` may name its subject, where a whole headline does not.
+    (is_listed(AGENCIES, agency) && rest.split(' ').nth(3).is_some()).then_some(rest)
+}
+
+pub(crate) fn forwarding(text: &str) -> Option<EditedText> {
+    let is_text = |rest: &&str| rest.contains(char::is_alphanumeric);
+    let rests = std::iter::successors(Some(text), |rest| {
+        after_prefix(rest.trim_start()).filter(is_text)
+    });
+    let rest = rests.take(MOST_PREFIXES).last()?;
+    let (mut out, start) = (EditedText::default(), text.len() - rest.len());
+    if start > 0 {
+        out.replace(text, 0..start, "");
+    }
+    if let Some(kept) = before_credit(rest) {
+        out.replace(text, start + kept.len()..text.len(), "");
+    }
+    out.finish(text)
+}

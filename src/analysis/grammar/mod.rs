@@ -1,0 +1,212 @@
+//! Reads the tokens of a clean sentence as items, trying each rule where it can apply.
+
+mod codes;
+mod cursor;
+mod dates;
+pub(super) mod idioms;
+mod numbers;
+mod phrases;
+mod punctuation;
+mod urls;
+
+use super::item::{Items, mark};
+use crate::lexicon::thesaurus::PartOfSpeech;
+use crate::lexicon::word_cache::WordCache;
+use crate::lexicon::word_lists::{WordClass, key};
+use crate::measures::WordId;
+use crate::text::Sentence;
+use cursor::Parser;
+
+/// The items of a sentence whose tokens have these words.
+#[inline]
+pub(crate) fn items(
+    words: &mut WordCache,
+    sentence: &Sentence,
+    ids: &[WordId],
+    has_lines: bool,
+) -> Items {
+    let mut cursor = Parser {
+        words,
+        sentence,
+        ids,
+        items: Items::new(),
+        marks: mark::START,
+        quote_end: 0,
+    };
+    let (mut at, mut is_heading) = (0, false);
+    while at < ids.len() {
+        if has_lines && cursor.starts_line(at) {
+            cursor.start_line(at, is_heading);
+            is_heading =
+                matches!(cursor.form(at), "#" | "*") && cursor.form(at + 1) == cursor.form(at);
+        }
+        at += cursor.step(at);
+    }
+    let mut start = 0;
+    while start < cursor.items.len() {
+        let length = cursor.items[start + 1..]
+            .iter()
+            .take_while(|item| !item.has(mark::START))
+            .count();
+        cursor.mark_names(start..start + 1 + length);
+        start += 1 + length;
+    }
+    cursor.items
+}
+
+impl Parser<'_> {
+    /// A line opens a sentence, unless it goes on in lower case with one that was wrapped.
+    fn start_line(&mut self, at: usize, follows_heading: bool) {
+        let is_wrapped = self.sentence.word(at).starts_with(char::is_lowercase)
+            && self
+                .gap(at)
+                .is_some_and(|gap| gap.matches('\n').count() == 1);
+        if follows_heading {
+            self.mark_last(mark::LABEL);
+        }
+        if follows_heading || !is_wrapped {
+            self.marks |= mark::START | mark::PAUSE;
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, at: usize) -> usize {
+        let word = &self.words[self.ids[at]];
+        let is_simple = word.is_plain
+            && !self.is_glued(at + 1)
+            && !(word.class == WordClass::Preposition && word.spelling.len() <= 7);
+        if is_simple {
+            return self.push(self.ids[at], at, 1);
+        }
+        self.by_rule(at)
+            .unwrap_or_else(|| self.push(self.ids[at], at, 1))
+    }
+
+    fn by_rule(&mut self, at: usize) -> Option<usize> {
+        let word = &self.words[self.ids[at]];
+        let (class, form, is_known) = (word.class, word.form, word.is_known);
+        let (opens_phrase, has_readings) = (word.opens_phrase, word.has_readings);
+        // A word before a final stop needs none of the rules for touching tokens.
+        let touches = self.is_glued(at + 1)
+            && (at + 2 < self.ids.len() || !matches!(self.form(at + 1), "." | "?" | "!"));
+        if touches && let Some(width) = self.address(at) {
+            return Some(width);
+        }
+        if !self.is_alphanumeric(at) {
+            let operator = (class == WordClass::Sign || touches || class == WordClass::Opaque)
+                .then(|| self.operator(at));
+            return operator.flatten().or_else(|| match class {
+                WordClass::Punctuation => Some(self.punctuation(at)),
+                _ => None,
+            });
+        }
+        if has_readings
+            && let Some(member) = self.special_reading(at)
+            && member.class != WordClass::Time
+        {
+            return Some(self.push_spelt(member.spelling, at, 1));
+        }
+        if touches && let Some(width) = self.signed(at) {
+            return Some(width);
+        }
+        if matches!(class, WordClass::Number | WordClass::Scale) {
+            let rules = [
+                Self::numeric_date,
+                Self::time,
+                Self::day_first,
+                Self::identifier,
+                Self::code,
+            ];
+            let width = rules.iter().find_map(|rule| rule(self, at));
+            return Some(width.unwrap_or_else(|| self.number(at)));
+        }
+        if (class == WordClass::Time || has_readings)
+            && let Some(width) = self.month_first(at)
+        {
+            return Some(width);
+        }
+        if [
+            key::HALF,
+            key::QUARTER,
+            key::NOON,
+            key::MIDDAY,
+            key::MIDNIGHT,
+        ]
+        .contains(&form)
+        {
+            return self.time(at);
+        }
+        // In `the even rows` it is no filler.
+        if form == key::EVEN
+            && self
+                .word(at + 1)
+                .is_some_and(|next| next.class.is_content() && next.part == PartOfSpeech::Noun)
+        {
+            return Some(self.push_as(WordClass::Quantifier, "even", at, 1));
+        }
+        if opens_phrase && let Some(width) = self.phrase(at) {
+            return Some(width);
+        }
+        if has_readings && let Some(member) = self.special_reading(at) {
+            return Some(self.push_spelt(member.spelling, at, 1));
+        }
+        if form == key::NO && self.means_number(at) {
+            return Some(self.push_spelt("number", at, 1));
+        }
+        if touches && let Some(width) = self.code(at) {
+            return Some(width);
+        }
+        if is_known {
+            self.particle(at)
+        } else {
+            self.identifier(at)
+        }
+    }
+
+    /// In one sentence a capital marks a name, except at the start or where every word has one.
+    fn mark_names(&mut self, range: std::ops::Range<usize>) {
+        let items = &self.items[range.clone()];
+        let (mut all, mut capitals) = (0, 0);
+        for item in items
+            .iter()
+            .filter(|item| self.words[item.word].class == WordClass::Word)
+        {
+            all += 1;
+            capitals += usize::from(item.has(mark::CAPITAL));
+        }
+        let has_lower_case = || {
+            let mut written = items
+                .iter()
+                .map(|item| self.sentence.word(item.start.into()));
+            written.any(|word| word.bytes().any(|b| b.is_ascii_lowercase()))
+        };
+        let is_telling = capitals < all || (all < 4 && has_lower_case());
+        for at in range {
+            let item = self.items[at];
+            let word = &self.words[item.word];
+            let is_plain = (WordClass::Word..=WordClass::Name).contains(&word.class);
+            let is_inner_capital = item.marks & (mark::CAPITAL | mark::START | mark::LITERAL)
+                == mark::CAPITAL
+                && is_telling;
+            let is_name = word.is_name()
+                || is_inner_capital
+                || item.has(mark::CAPITAL) && !word.is_known && !word.is_mended;
+            let opens = is_inner_capital
+                && word.is_known
+                && !word.is_name()
+                && (word.class < WordClass::Word && word.form != key::I
+                    || word.part == PartOfSpeech::Verb)
+                && self
+                    .items
+                    .get(at + 1)
+                    .is_some_and(|next| !next.has(mark::CAPITAL) || word.class < WordClass::Word);
+            // A name or an identifier that is one letter from a word is no slip.
+            if word.is_mended && (is_inner_capital || item.has(mark::LITERAL)) {
+                let spelling = word.spelling;
+                self.items[at].word = self.words.as_written(spelling.as_str(), WordClass::Word);
+            }
+            self.items[at].marks |=
+                (u16::from(is_plain && is_name) * mark::NAME) | (u16::from(opens) * mark::OPENS);
+        }
+    }
+}

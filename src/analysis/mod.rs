@@ -1,0 +1,210 @@
+//! A text as the built-in model sees it: words, numbers, dates, codes and phrases, with their vectors.
+//!
+//! This is the only place that reinterprets tokens, so the measures, the search and the training
+//! code cannot disagree about what a text says. `docs/reading.md` lists what is read as equal.
+
+mod cleanup;
+mod fingerprint;
+mod grammar;
+mod item;
+mod mentions;
+pub(crate) mod passages;
+mod pooled;
+
+pub(crate) use crate::lexicon::numerals::roman;
+pub use crate::lexicon::word::Word;
+pub use crate::lexicon::word_cache::WordCache;
+pub(crate) use crate::lexicon::word_lists::WordClass;
+pub(crate) use cleanup::CleanText;
+pub(crate) use fingerprint::of as fingerprint;
+pub(crate) use item::{Item, Items, mark};
+pub(crate) use pooled::Pooled;
+pub use pooled::cosine;
+
+use crate::runtime::prefetch::prefetch;
+use crate::text::{Fingerprint, Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
+use mentions::Mention;
+use smallvec::SmallVec;
+
+/// What a text says. Its word ids mean something only to the [`WordCache`] that read it.
+#[derive(Debug, Clone)]
+pub(crate) struct Analysis {
+    /// It depends on the model and the stop words alone.
+    pub pooled: Pooled,
+    /// In order. Text that is all punctuation has none.
+    pub items: Items,
+    mentions: Box<[Mention]>,
+    /// Equal for texts that read as equal.
+    pub fingerprint: Fingerprint,
+    /// Equal for texts that differ only in case and spacing, which may change how they are read.
+    written: u64,
+}
+
+impl Analysis {
+    #[inline]
+    pub fn of(words: &mut WordCache, sentence: &Sentence) -> Self {
+        let cleaning = CleanText::of(sentence.text());
+        let mut clean = None;
+        if cleaning.has_changed() {
+            // Cleaning seldom adds tokens. A text that it would take over the limit is read as it is.
+            let mut tokens = Sentence::with_limit(MAX_DOCUMENT_TOKENS);
+            clean = tokens
+                .read_plain(cleaning.text(), Hyphens::Split)
+                .ok()
+                .map(|()| tokens);
+        }
+        let read = clean.as_ref().unwrap_or(sentence);
+        let tokens = read.tokens().iter().enumerate();
+        let mut ids = SmallVec::<[_; 32]>::new();
+        ids.extend(tokens.map(|(at, token)| words.intern(token.key, || read.form(at))));
+        // The vectors are summed only after the grammar has run, which hides the wait for them.
+        ids.iter().for_each(|&id| prefetch(&*words[id].direction));
+        let mut items = grammar::items(words, read, &ids, cleaning.has_lines());
+        if !words.glossary.stopwords.is_empty() {
+            drop_stopwords(words, read, &mut items);
+        }
+        grammar::idioms::apply(words, &mut items);
+        let mentions = match words.glossary.has_pairs() {
+            true => mentions::find(words, read, &ids, &items),
+            false => Box::default(),
+        };
+        if let Some(clean) = &clean {
+            items
+                .iter_mut()
+                .for_each(|item| place_in_source(item, clean, &cleaning, sentence));
+        }
+        if sentence.is_annotated() {
+            mark_entities(words, sentence, &mut items);
+        }
+        Self {
+            pooled: Pooled::of(words, &items),
+            fingerprint: match items.is_empty() {
+                true => sentence.fingerprint(),
+                false => fingerprint::of(words, &items),
+            },
+            written: sentence.fingerprint().0,
+            items,
+            mentions,
+        }
+    }
+
+    /// Whether the two texts are equal as they are written, but for case and spacing.
+    #[inline]
+    pub fn is_written_as(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
+
+    /// Its words, in order.
+    #[inline]
+    pub fn words<'a>(&self, words: &'a WordCache) -> impl Iterator<Item = &'a Word> {
+        self.items.iter().map(|item| &words[item.word])
+    }
+
+    /// A key for each of its words and listed phrases, which inflections and most synonyms share.
+    pub fn families(&self, words: &WordCache) -> impl Iterator<Item = Key> {
+        let phrases = self.mentions.iter().filter(|mention| mention.is_phrase());
+        let phrases = phrases.map(|mention| &words[mention.word]);
+        self.words(words).chain(phrases).map(Word::family)
+    }
+
+    /// A key for each of its numbers and codes, whatever their spelling. One that the user's
+    /// vocabulary lists is left out, since another may stand for it.
+    pub fn figures(&self, words: &WordCache) -> impl Iterator<Item = Key> {
+        let is_listed = |at: usize| {
+            self.mentions
+                .iter()
+                .any(|mention| mention.items().contains(&at))
+        };
+        let numbers = self
+            .words(words)
+            .enumerate()
+            .filter(|(_, word)| word.class == WordClass::Number);
+        let is_short = self.mentions.len() < 64;
+        numbers
+            .filter(move |&(at, _)| is_short && !is_listed(at))
+            .map(|(_, word)| word.figure)
+    }
+
+    /// Whether the user's vocabulary lists any of its words or phrases.
+    #[inline]
+    pub fn has_mentions(&self) -> bool {
+        !self.mentions.is_empty()
+    }
+
+    /// Two texts as the user's vocabulary would have them compared, if that changes either.
+    #[inline]
+    pub fn reworded(words: &WordCache, texts: [&Self; 2]) -> Option<[Self; 2]> {
+        texts.iter().all(|text| text.has_mentions()).then_some(())?;
+        let mentioning = texts.map(|text| (&text.items[..], &text.mentions[..]));
+        Some(mentions::reword(words, mentioning)?.map(|items| Self::of_items(words, items)))
+    }
+
+    #[inline(never)]
+    fn of_items(words: &WordCache, items: Items) -> Self {
+        let fingerprint = fingerprint::of(words, &items);
+        Self {
+            pooled: Pooled::of(words, &items),
+            items,
+            mentions: Box::default(),
+            fingerprint,
+            written: fingerprint.0,
+        }
+    }
+
+    /// The cosine of the pooled vectors, with the user's vocabulary taken into account.
+    #[inline]
+    pub fn cosine(&self, other: &Self, words: &WordCache) -> f32 {
+        match Self::reworded(words, [self, other]) {
+            Some([a, b]) => a.pooled.cosine(&b.pooled),
+            None => self.pooled.cosine(&other.pooled),
+        }
+    }
+}
+
+fn drop_stopwords(words: &WordCache, sentence: &Sentence, items: &mut Items) {
+    let mut carried = 0;
+    items.retain(|item| {
+        let (word, written) = (
+            &words[item.word],
+            sentence.tokens()[usize::from(item.start)].key,
+        );
+        let is_one_token = item.tokens().len() == 1;
+        let names = [
+            word.form,
+            word.lemma,
+            if is_one_token { written } else { word.form },
+        ];
+        let is_stopped = names
+            .into_iter()
+            .any(|name| words.glossary.stopwords.contains(name));
+        item.marks |= std::mem::take(&mut carried);
+        if is_stopped {
+            carried = item.marks & (mark::START | mark::PAUSE);
+        }
+        !is_stopped
+    });
+}
+
+/// Makes an item that was read from the clean text point to the tokens of the source.
+fn place_in_source(item: &mut Item, clean: &Sentence, cleaning: &CleanText<'_>, source: &Sentence) {
+    let read = &clean.tokens()[item.tokens()];
+    let bytes = cleaning.source(read[0].source().start..read[read.len() - 1].source().end);
+    let tokens = source.tokens();
+    let end = tokens.partition_point(|token| token.source().start < bytes.end);
+    let start = tokens.partition_point(|token| token.source().end <= bytes.start);
+    (item.start, item.end) = (start.min(end.saturating_sub(1)) as u16, end as u16);
+}
+
+fn mark_entities(words: &WordCache, sentence: &Sentence, items: &mut [Item]) {
+    for item in items {
+        let entity = sentence.annotation(item.start.into()).entity;
+        let is_name = ["PER", "ORG", "GPE", "LOC"]
+            .iter()
+            .any(|kind| entity.starts_with(kind));
+        let is_plain = (WordClass::Word..=WordClass::Name).contains(&words[item.word].class);
+        item.marks |= u16::from(is_name && is_plain) * mark::NAME;
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,45 @@
+//! The sum of a text's word vectors.
+
+use super::item::Item;
+use crate::lexicon::kernel::{self, Direction, ONE};
+use crate::lexicon::word_cache::WordCache;
+use smallvec::SmallVec;
+
+/// A sum of word vectors.
+#[derive(Debug, Clone)]
+pub(crate) struct Pooled {
+    pub direction: Direction,
+    /// In units of importance.
+    pub length: f32,
+    /// The dot product of the direction with itself.
+    square: f32,
+}
+
+impl Pooled {
+    #[inline]
+    pub fn of(words: &WordCache, items: &[Item]) -> Self {
+        let words = items.iter().map(|item| &words[item.word]);
+        let mut parts = SmallVec::<[_; 48]>::new();
+        parts.extend(words.map(|word| (&*word.direction, word.importance)));
+        let (direction, length) = kernel::blend(&parts);
+        let square = kernel::dot(&direction, &direction).max(1).into();
+        Self {
+            direction,
+            length,
+            square,
+        }
+    }
+
+    /// Dividing by the true lengths makes the cosine of equal sums exactly 1.
+    #[inline]
+    pub fn cosine(&self, other: &Self) -> f32 {
+        let product = kernel::dot(&self.direction, &other.direction);
+        f32::from(product) / (self.square * other.square).sqrt()
+    }
+}
+
+/// A dot product of two directions as a cosine, which rounding may leave a little over 1.
+#[inline]
+pub fn cosine(product: i16) -> f32 {
+    f32::from(product) * (1.0 / f32::from(ONE))
+}

@@ -1,0 +1,86 @@
+use super::*;
+
+fn read(words: &mut WordCache, text: &str) -> Analysis {
+    Analysis::of(words, &Sentence::plain(text, Hyphens::Split).unwrap())
+}
+
+/// Checks each line of `a | b`, and fails with all that do not hold.
+fn check(cases: &str, are_equal: bool) {
+    let mut words = WordCache::default();
+    let failures = cases
+        .lines()
+        .filter(|line| !line.starts_with("# "))
+        .filter_map(|line| {
+            let line = line.replace("\\n", "\n");
+            let [a, b] =
+                <[_; 2]>::from(line.split_once(" | ").unwrap()).map(|text| read(&mut words, text));
+            let shown = [&a, &b].map(|it| {
+                it.words(&words)
+                    .map(|w| w.spelling.as_str())
+                    .collect::<Vec<_>>()
+            });
+            ((a.fingerprint == b.fingerprint) != are_equal).then(|| format!("{line}: {shown:?}"))
+        });
+    let failures: Vec<_> = failures.collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn other_spellings_of_one_text_read_as_equal() {
+    check(include_str!("../../tests/meaning/equal.txt"), true);
+}
+
+#[test]
+fn small_marks_that_change_a_text_are_kept() {
+    check(include_str!("../../tests/meaning/unequal.txt"), false);
+}
+
+#[test]
+fn every_number_below_ten_thousand_reads_as_its_figures() {
+    let small: Vec<_> =
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen \
+        fourteen fifteen sixteen seventeen eighteen nineteen"
+            .split_whitespace()
+            .collect();
+    let tens: Vec<_> = "twenty thirty forty fifty sixty seventy eighty ninety"
+        .split(' ')
+        .collect();
+    let mut words = WordCache::default();
+    for number in 1..10_000 {
+        let mut parts = Vec::new();
+        for (count, scale) in [(number / 1000, "thousand"), (number / 100 % 10, "hundred")] {
+            parts.extend((count > 0).then(|| format!("{} {scale}", small[count])));
+        }
+        parts.extend((number > 100 && number % 100 > 0).then(|| "and".into()));
+        parts.extend(match (number % 100, number % 10) {
+            (0, _) => None,
+            (rest @ ..20, _) => Some(small[rest].into()),
+            (rest, 0) => Some(tens[rest / 10 - 2].into()),
+            (rest, unit) => Some(format!("{}-{}", tens[rest / 10 - 2], small[unit])),
+        });
+        let cardinal = parts.join(" ");
+        let endings = [
+            ("one", "first"),
+            ("two", "second"),
+            ("three", "third"),
+            ("ve", "fth"),
+            ("eight", "eighth"),
+            ("nine", "ninth"),
+            ("y", "ieth"),
+            ("", "th"),
+        ];
+        let ordinal = endings
+            .iter()
+            .find_map(|(old, new)| Some([cardinal.strip_suffix(old)?, new].concat()));
+        for (spelt, figures) in [
+            (cardinal, number.to_string()),
+            (ordinal.unwrap(), format!("{number}th")),
+        ] {
+            assert_eq!(
+                read(&mut words, &spelt).fingerprint,
+                read(&mut words, &figures).fingerprint,
+                "{spelt}"
+            );
+        }
+    }
+}

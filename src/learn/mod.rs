@@ -1,0 +1,5 @@
+//! Fitted models and statistics: the network, logistic regression and correlation.
+
+pub(crate) mod correlation;
+pub(crate) mod logistic;
+pub(crate) mod network;

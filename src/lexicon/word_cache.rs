@@ -1,0 +1,143 @@
+//! The one table of the words that the built-in model has met, each analysed once.
+
+use super::model::WordVector;
+use super::numerals::figures_and_suffix;
+use super::word::{GlossaryEntry, Word};
+use super::word_lists::{LISTS, WordClass};
+use super::{Glossary, Paraphrases};
+use crate::measures::{Vocabulary, WordId};
+use crate::text::Key;
+
+/// The words met so far, by [`WordId`].
+#[derive(Debug, Default, Clone)]
+pub struct WordCache {
+    pub(crate) glossary: Glossary,
+    vocabulary: Vocabulary<Word>,
+    heap_bytes: usize,
+}
+
+impl WordCache {
+    pub(crate) fn new(glossary: Glossary) -> Self {
+        Self {
+            glossary,
+            ..Self::default()
+        }
+    }
+
+    /// The paraphrases in use.
+    pub fn paraphrases(&self) -> &Paraphrases {
+        &self.glossary.paraphrases
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.vocabulary.bytes() + self.heap_bytes
+    }
+
+    pub(crate) fn clear(&mut self) {
+        *self = Self::new(std::mem::take(&mut self.glossary));
+    }
+
+    /// The word whose form has this key.
+    #[inline]
+    pub(crate) fn intern<'a>(&mut self, key: Key, form: impl FnOnce() -> &'a str) -> WordId {
+        let known = self.vocabulary.get(key);
+        known.unwrap_or_else(|| self.learn(key, form()))
+    }
+
+    pub(crate) fn spelt(&mut self, form: &str) -> WordId {
+        self.intern(Key::of(form), || form)
+    }
+
+    /// The word as it stands, though it looks like a slip, in the class given.
+    pub(crate) fn as_written(&mut self, form: &str, class: WordClass) -> WordId {
+        self.made(Key::of(form).and(Key(class as u64)), |glossary| Word {
+            class,
+            ..Word::as_written(form, glossary)
+        })
+    }
+
+    /// The word that stands for what the user lists under these names.
+    pub(crate) fn stand_in(
+        &mut self,
+        key: Key,
+        listing: impl FnOnce(&Glossary) -> Option<Box<GlossaryEntry>>,
+    ) -> WordId {
+        self.made(key.and(key), |glossary| {
+            Word::stand_in(key, listing(glossary))
+        })
+    }
+
+    /// A word as part of a phrase of `length` words: the same word, with a share of the phrase's vector.
+    pub(crate) fn in_idiom(
+        &mut self,
+        id: WordId,
+        idiom: Key,
+        vector: &WordVector,
+        length: usize,
+    ) -> WordId {
+        let key = idiom.and(self[id].form);
+        self.vocabulary.get(key).unwrap_or_else(|| {
+            let word = Word {
+                direction: vector.direction.clone(),
+                importance: vector.importance / length as f32,
+                ..self[id].clone()
+            };
+            self.made(key, |_| word)
+        })
+    }
+
+    /// See [`Vocabulary::growth`].
+    pub(crate) fn growth(&self) -> Option<usize> {
+        self.vocabulary.growth()
+    }
+
+    pub(crate) fn known_stand_in(&self, key: Key) -> Option<WordId> {
+        self.vocabulary.get(key.and(key))
+    }
+
+    fn made(&mut self, key: Key, make: impl FnOnce(&Glossary) -> Word) -> WordId {
+        self.vocabulary.intern(key, || {
+            let word = make(&self.glossary);
+            self.heap_bytes += word.heap_bytes();
+            word
+        })
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, key: Key, form: &str) -> WordId {
+        let halves = quantity(form).or_else(|| LISTS.words.get(&key)?.halves());
+        let halves = halves.map(|(first, second)| [self.spelt(first), self.spelt(second)]);
+        let first = halves.map(|[first, _]| self[first].clone());
+        self.made(key, |glossary| match first {
+            Some(first) => Word {
+                halves,
+                form: key,
+                lemma: key,
+                is_plain: false,
+                opens_phrase: false,
+                has_readings: false,
+                ..first
+            },
+            None => Word::new(form, glossary),
+        })
+    }
+}
+
+/// The figures and the unit of a form such as `5kg` or `3pm`.
+fn quantity(form: &str) -> Option<(&str, &'static str)> {
+    let (figures, suffix) = figures_and_suffix(form)?;
+    let is_decade = suffix == "s" && figures.len() == 4 && figures.ends_with('0');
+    let suffix = Key::of(suffix);
+    let unit = (LISTS.after_number.get(&suffix)).or(LISTS.words.get(&suffix))?;
+    let is_unit = (WordClass::Time..=WordClass::Scale).contains(&unit.class);
+    (is_unit && !is_decade).then_some((figures, unit.spelling))
+}
+
+impl std::ops::Index<WordId> for WordCache {
+    type Output = Word;
+
+    #[inline]
+    fn index(&self, id: WordId) -> &Word {
+        &self.vocabulary[id]
+    }
+}

@@ -1,0 +1,177 @@
+//! Word classes, spelling variants and phrases, from `resources/reading/words.txt`.
+
+use crate::text::{Key, lemma};
+use foldhash::HashMap;
+use once_cell::sync::Lazy;
+
+/// What a word does in a sentence. The order matters: see the methods.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum WordClass {
+    Punctuation,
+    Article,
+    Be,
+    Auxiliary,
+    Filler,
+    Modal,
+    Question,
+    /// Also a subordinator, such as `because`: either marks the role of what follows.
+    Preposition,
+    And,
+    Negator,
+    Sign,
+    Pronoun,
+    Quantifier,
+    Word,
+    /// A word that can do the work of `not`, such as `refuse`.
+    Privative,
+    /// A word whose arguments can swap places, such as `marry`.
+    Mutual,
+    Name,
+    Time,
+    Unit,
+    Currency,
+    Scale,
+    /// A number, or a code with a digit in it.
+    Number,
+    /// An emoji, or a word of another script.
+    Opaque,
+}
+
+impl WordClass {
+    #[inline]
+    pub fn is_content(self) -> bool {
+        self >= Self::Quantifier
+    }
+
+    /// Whether such a word can play a role, or give one.
+    #[inline]
+    pub fn is_argument(self) -> bool {
+        self >= Self::Pronoun
+    }
+
+    fn named(name: &str) -> Self {
+        match name {
+            "article" => Self::Article,
+            "be" => Self::Be,
+            "auxiliary" => Self::Auxiliary,
+            "filler" => Self::Filler,
+            "modal" => Self::Modal,
+            "question" => Self::Question,
+            "preposition" => Self::Preposition,
+            "and" => Self::And,
+            "negator" => Self::Negator,
+            "pronoun" => Self::Pronoun,
+            "quantifier" => Self::Quantifier,
+            "word" | "split" => Self::Word,
+            "privative" => Self::Privative,
+            "mutual" => Self::Mutual,
+            "name" => Self::Name,
+            "time" => Self::Time,
+            "unit" => Self::Unit,
+            "currency" => Self::Currency,
+            "scale" => Self::Scale,
+            _ => unreachable!("words.txt has the unknown class {name}"),
+        }
+    }
+}
+
+/// What the lists say of one spelling or phrase.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ListEntry {
+    pub class: WordClass,
+    /// The line that it stands on.
+    pub line: u8,
+    /// The first spelling of the same thing.
+    pub spelling: &'static str,
+}
+
+impl ListEntry {
+    /// The two words that it stands for, if it is one of those.
+    pub fn halves(&self) -> Option<(&'static str, &'static str)> {
+        self.spelling
+            .split_once('+')
+            .filter(|_| self.class == WordClass::Word)
+    }
+}
+
+/// The lists, by key.
+#[derive(Debug, Default)]
+pub(crate) struct WordLists {
+    pub words: HashMap<Key, ListEntry>,
+    /// Readings that hold only after a number, such as `am`.
+    pub after_number: HashMap<Key, ListEntry>,
+    /// Readings that hold only for a name, such as `May`.
+    pub as_name: HashMap<Key, ListEntry>,
+    /// Readings that hold only at the end of a street's name, such as `Dr`.
+    pub in_address: HashMap<Key, ListEntry>,
+    /// By the chained keys of a phrase's lemmas. What only opens a phrase has no member.
+    pub phrases: HashMap<Key, Option<ListEntry>>,
+}
+
+pub(crate) static LISTS: Lazy<WordLists> = Lazy::new(|| {
+    let mut lists = WordLists::default();
+    let lines = include_str!("../../resources/reading/words.txt").lines();
+    let lines = lines.filter(|line| !line.starts_with('#'));
+    for (line, (class, members)) in (1..).zip(lines.filter_map(|line| line.split_once(": "))) {
+        let class = WordClass::named(class);
+        for member in members.split(' ') {
+            let spelling = member.split('=').next().unwrap_or(member);
+            let entry = ListEntry {
+                class,
+                line,
+                spelling,
+            };
+            member.split('=').for_each(|form| lists.add(form, entry));
+        }
+    }
+    lists
+});
+
+impl WordLists {
+    fn add(&mut self, form: &str, member: ListEntry) {
+        if let Some(form) = form.strip_prefix('@') {
+            self.after_number.insert(Key::of(form), member);
+        } else if let Some(form) = form.strip_prefix('^') {
+            self.as_name.insert(Key::of(form), member);
+        } else if let Some(form) = form.strip_prefix('~') {
+            self.in_address.insert(Key::of(form), member);
+        } else {
+            self.words.insert(Key::of(form), member);
+            if form.contains('_') {
+                let lemmas = form.split('_').map(|word| Key::of(&lemma(word)));
+                let phrase = lemmas.reduce(|start, next| {
+                    self.phrases.entry(start).or_default();
+                    start.and(next)
+                });
+                self.phrases.extend(phrase.map(|key| (key, Some(member))));
+            }
+        }
+    }
+}
+
+/// Declares the keys of the words that rules refer to by name.
+macro_rules! keys {
+    ($($name:ident = $word:literal),* $(,)?) => {
+        $(pub const $name: Key = Key(xxhash_rust::const_xxh3::xxh3_64($word.as_bytes()));)*
+    };
+}
+
+/// The keys of the words that rules refer to by name.
+#[rustfmt::skip]
+pub(crate) mod key {
+    use crate::text::{Key};
+
+    keys!(
+        A = "a", AGO = "ago", AND = "and", ALL = "all", BY = "by", DID = "did",
+        FOR = "for", FROM = "from", HAD = "had", HAVE = "have", I = "i", IN = "in",
+        INTO = "into", IT = "it", LAST = "last", MINUS = "minus", NEXT = "next", NO = "no", NOT = "not",
+        OF = "of", ONE = "one", OR = "or", THE = "the", THIS = "this", TO = "to", WAS = "was",
+        WERE = "were", WHY = "why", WILL = "will", PLEASE = "please",
+        REASON = "reason", THERE = "there", USED_TO = "used_to", WE = "we", YOU = "you",
+        HOW = "how", HOW_LONG = "how_long", HOW_MUCH = "how_much", HOW_OFTEN = "how_often", IF = "if",
+        THAN = "than", THEN = "then", WHAT = "what", WHEN = "when", WHERE = "where", WHETHER = "whether",
+        EVEN = "even", HALF = "half", QUARTER = "quarter", NOON = "noon", MIDDAY = "midday", MIDNIGHT = "midnight",
+        WHO = "who", SOMEONE = "someone", SOMETHING = "something", MAY = "may", COULD = "could", THINK = "think", BELIEVE = "believe", SEEM = "seem", APPEAR = "appear", WANT = "want",
+        SHOULD = "should", MUST = "must", GET = "get", DO = "do", UP = "up", BE = "be", ON = "on", AT = "at",
+    );
+}

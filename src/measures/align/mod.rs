@@ -1,0 +1,124 @@
+//! Word-alignment similarity (Sultan, Bethard and Sumner, 2014).
+//!
+//! Stages link the words of two texts, the surest evidence first. The score is the harmonic mean
+//! of the shares of each text's content words that found a partner.
+
+mod board;
+mod compounds;
+mod context;
+mod equivalence;
+mod name_finder;
+mod names;
+mod reach;
+mod runs;
+mod text;
+mod token;
+mod word;
+
+pub use board::{Link, Stage};
+pub use text::AlignText;
+
+use super::{Measure, Prepared};
+use crate::lexicon::Paraphrases;
+use crate::text::stopwords::{ENGLISH, Stopwords};
+use crate::text::{Hyphens, Sentence};
+use board::Board;
+use word::AlignWords;
+
+/// The measure behind `sts_align`.
+#[derive(Debug)]
+pub struct Aligner {
+    words: AlignWords,
+}
+
+impl Default for Aligner {
+    /// With WordNet's paraphrases and the English stop words.
+    fn default() -> Self {
+        let paraphrases = Paraphrases {
+            wordnet: true,
+            lists: Vec::new(),
+        };
+        Self::new(paraphrases, Stopwords::from_lines(ENGLISH))
+    }
+}
+
+impl Aligner {
+    /// An aligner with these resources.
+    pub fn new(paraphrases: Paraphrases, stopwords: Stopwords) -> Self {
+        Self {
+            words: AlignWords::new(paraphrases, stopwords),
+        }
+    }
+
+    /// One with the same resources that has learnt no words.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.paraphrases().clone(), self.words.stopwords.clone())
+    }
+
+    /// The paraphrases in use.
+    pub fn paraphrases(&self) -> &Paraphrases {
+        &self.words.paraphrases
+    }
+
+    /// The links behind the score of `a` and `b`, in the order of their tokens.
+    pub fn links(&self, a: &Prepared<AlignText>, b: &Prepared<AlignText>) -> Vec<Link> {
+        // In the order that `score` uses, so that ties fall the same way.
+        let swapped = a.fingerprint > b.fingerprint;
+        let (first, second) = if swapped { (b, a) } else { (a, b) };
+        let mut board = Board::new(&self.words, &first.text, &second.text);
+        align(&mut board);
+        if board.links.is_empty() && a.fingerprint == b.fingerprint {
+            // Equal texts score 1 even with no content word to show for it.
+            let shared = a.text.tokens.len().min(b.text.tokens.len());
+            (0..shared).for_each(|i| board.link(board::A, i, i, Stage::Run));
+        }
+        let mut links = board.links.into_vec();
+        if swapped {
+            links
+                .iter_mut()
+                .for_each(|link| std::mem::swap(&mut link.a, &mut link.b));
+        }
+        links.sort_unstable_by_key(|link| (link.a, link.b));
+        links
+    }
+}
+
+#[inline]
+fn align(board: &mut Board<'_>) {
+    board.find_matches();
+    runs::link(board);
+    compounds::link(board);
+    names::link(board);
+    context::link_by_syntax(board);
+    context::link_by_window(board);
+    compounds::link_pieces(board);
+}
+
+impl Measure for Aligner {
+    type Text = AlignText;
+
+    const HYPHENS: Hyphens = Hyphens::Keep;
+
+    fn analyse(&mut self, sentence: &Sentence) -> AlignText {
+        AlignText::new(sentence, &mut self.words)
+    }
+
+    fn compare(&self, a: &AlignText, b: &AlignText) -> f64 {
+        let mut board = Board::new(&self.words, a, b);
+        align(&mut board);
+        let [p, q] = board.coverage();
+        if p == 0.0 || q == 0.0 {
+            0.0
+        } else {
+            2.0 * p * q / (p + q)
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.words.bytes()
+    }
+
+    fn forget(&mut self) {
+        self.words.clear();
+    }
+}

@@ -1,0 +1,308 @@
+//! What the aligner knows of a word, and how similar two words are.
+
+use crate::lexicon::Paraphrases;
+use crate::measures::{Vocabulary, WordId};
+use crate::text::stopwords::{self, Stopwords};
+use crate::text::{Key, Sentence, is_clitic, lemma_of_content_word, numeral, wordnet};
+use std::borrow::Cow;
+
+/// Word similarity in tenths, so that ranks are exact.
+pub type Tenths = u8;
+pub const IDENTICAL: Tenths = 10;
+/// `ppdbSim` of Sultan et al. (2014).
+const PARAPHRASE: Tenths = 9;
+/// A word with more hyphens is not split, which bounds the cost of the compound stages.
+const MAX_PIECES: usize = 32;
+
+/// A polynomial hash of a spelling. The hash of two joined spellings follows from theirs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SpellingHash {
+    pub hash: u64,
+    shift: u64,
+}
+
+impl SpellingHash {
+    pub const EMPTY: Self = Self { hash: 0, shift: 1 };
+    pub const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+
+    pub fn of(chars: impl IntoIterator<Item = char>) -> Self {
+        chars.into_iter().fold(Self::EMPTY, |spelling, c| {
+            let hash = (u64::from(c) + 1).wrapping_mul(Self::BASE);
+            spelling.then(Self {
+                hash,
+                shift: Self::BASE,
+            })
+        })
+    }
+
+    #[inline]
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            hash: self.hash.wrapping_mul(next.shift).wrapping_add(next.hash),
+            shift: self.shift.wrapping_mul(next.shift),
+        }
+    }
+}
+
+/// One of 64 bits, chosen by a hash.
+#[inline]
+pub fn bit(hash: u64) -> u64 {
+    1 << (hash >> 58)
+}
+
+/// Bit sets that rule out most pairs of words without a look at either.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct BloomFilter {
+    identities: u64,
+    spellings: u64,
+    paraphrases: u64,
+}
+
+impl BloomFilter {
+    /// False only if the similarity of the two words is 0.
+    #[inline]
+    pub fn may_match(&self, other: &Self) -> bool {
+        let paired =
+            (self.paraphrases & other.spellings != 0) & (other.paraphrases & self.spellings != 0);
+        paired | (self.identities & other.identities != 0)
+    }
+}
+
+/// A stretch of [`AlignWords::keys`].
+#[derive(Debug, Clone, Copy, Default)]
+pub struct KeyRange(u32, u32);
+
+impl KeyRange {
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == self.1
+    }
+}
+
+/// The fields that preparing a text reads come first, to share a cache line.
+#[derive(Debug)]
+#[repr(C)]
+pub struct AlignWord {
+    pub filter: BloomFilter,
+    pub content: bool,
+    starts_with_digit: bool,
+    number_word: bool,
+    pub initial: char,
+    /// The forms between its hyphens; none if it has no hyphen.
+    pub pieces: KeyRange,
+    pub spelling: SpellingHash,
+    pub lemma_spelling: u64,
+    /// The hash of its spelling without dots, to compare with a name's initials.
+    pub dotless: u64,
+    /// Of the form, then the lemma.
+    pub spellings: [Key; 2],
+    /// Of the form, then the lemma; each sorted.
+    pub paraphrases: [KeyRange; 2],
+    /// Canonical form and lemma, numeral, and both stems. Words that share one are identical.
+    pub identities: [Key; 5],
+}
+
+/// The aligner's resources, and the words analysed with them.
+#[derive(Debug)]
+pub struct AlignWords {
+    pub paraphrases: Paraphrases,
+    pub stopwords: Stopwords,
+    vocabulary: Vocabulary<AlignWord>,
+    keys: Vec<Key>,
+}
+
+impl AlignWords {
+    pub fn new(paraphrases: Paraphrases, stopwords: Stopwords) -> Self {
+        Self {
+            paraphrases,
+            stopwords,
+            vocabulary: Vocabulary::default(),
+            keys: Vec::new(),
+        }
+    }
+
+    /// The word of token `i`.
+    #[inline]
+    pub fn intern(&mut self, sentence: &Sentence, i: usize) -> WordId {
+        let form = sentence.tokens()[i].key;
+        // `sts_annotate` writes a stop word as its own lemma, which must score as no lemma does.
+        let given = sentence
+            .lemma(i)
+            .filter(|&lemma| lemma != sentence.form(i) || !stopwords::is_english(form));
+        let key = given.map_or(form, |lemma| form.and(Key::of(lemma)));
+        self.vocabulary.intern(key, || {
+            let stop = self.stopwords.contains(form);
+            AlignWord::new(
+                sentence.form(i),
+                given,
+                stop,
+                &self.paraphrases,
+                &mut self.keys,
+            )
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, id: WordId) -> &AlignWord {
+        &self.vocabulary[id]
+    }
+
+    #[inline]
+    pub fn keys(&self, KeyRange(start, end): KeyRange) -> &[Key] {
+        &self.keys[start as usize..end as usize]
+    }
+
+    pub fn similarity(&self, x: WordId, y: WordId) -> Tenths {
+        if x == y {
+            return IDENTICAL;
+        }
+        let (x, y) = (self.get(x), self.get(y));
+        let shared = |any, key: &Key| {
+            y.identities
+                .iter()
+                .fold(any, |any, other| any | (key == other))
+        };
+        if x.identities.iter().fold(false, shared) {
+            return IDENTICAL;
+        }
+        let two_numbers =
+            x.starts_with_digit && y.starts_with_digit || x.number_word && y.number_word;
+        let paired = |of: usize| {
+            self.keys(x.paraphrases[of])
+                .binary_search(&y.spellings[of])
+                .is_ok()
+        };
+        if x.content == y.content && !two_numbers && (paired(0) || paired(1)) {
+            PARAPHRASE
+        } else {
+            0
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.vocabulary.bytes() + size_of_val(&*self.keys)
+    }
+
+    pub fn clear(&mut self) {
+        self.vocabulary.clear();
+        self.keys.clear();
+    }
+}
+
+impl AlignWord {
+    #[inline(never)]
+    fn new(
+        form: &str,
+        lemma: Option<&str>,
+        stop: bool,
+        lexicon: &Paraphrases,
+        keys: &mut Vec<Key>,
+    ) -> Self {
+        let stop = stop || is_clitic(form);
+        let lemma = match lemma {
+            Some(given) => Cow::Borrowed(given),
+            None if stop => Cow::Borrowed(form),
+            None => lemma_of_content_word(form),
+        };
+        let of_form = SpellingFacts::new(form, lexicon, keys);
+        let of_lemma = if lemma == form {
+            of_form
+        } else {
+            SpellingFacts::new(&lemma, lexicon, keys)
+        };
+        let numeral = numeral(form);
+        let identities = [
+            of_form.canonical,
+            of_lemma.canonical,
+            numeral.map_or(of_form.canonical, Key::of),
+            of_form.stem,
+            of_lemma.stem,
+        ];
+        let hyphens = form.bytes().filter(|&byte| byte == b'-').count();
+        let pieces = match hyphens {
+            1..MAX_PIECES => append(
+                keys,
+                form.split('-')
+                    .filter(|piece| !piece.is_empty())
+                    .map(Key::of),
+            ),
+            _ => KeyRange::default(),
+        };
+        Self {
+            filter: BloomFilter {
+                identities: bits(&identities),
+                spellings: bits(&[of_form.key, of_lemma.key]),
+                paraphrases: of_form.paraphrase_bits | of_lemma.paraphrase_bits,
+            },
+            content: !stop && form.chars().any(char::is_alphanumeric),
+            starts_with_digit: form.starts_with(char::is_numeric),
+            number_word: numeral.is_some(),
+            initial: form.chars().next().unwrap_or_default(),
+            pieces,
+            spelling: of_form.spelling,
+            lemma_spelling: of_lemma.spelling.hash,
+            dotless: SpellingHash::of(form.chars().filter(|&c| c != '.')).hash,
+            spellings: [of_form.key, of_lemma.key],
+            paraphrases: [of_form.paraphrases, of_lemma.paraphrases],
+            identities,
+        }
+    }
+}
+
+/// What follows from one spelling, be it a form or a lemma.
+#[derive(Clone, Copy)]
+struct SpellingFacts {
+    key: Key,
+    spelling: SpellingHash,
+    canonical: Key,
+    stem: Key,
+    paraphrases: KeyRange,
+    paraphrase_bits: u64,
+}
+
+impl SpellingFacts {
+    fn new(word: &str, lexicon: &Paraphrases, keys: &mut Vec<Key>) -> Self {
+        let paraphrases = append(keys, lexicon.of(word));
+        let appended = &mut keys[paraphrases.0 as usize..];
+        appended.sort_unstable();
+        let stem = wordnet::stem(word);
+        Self {
+            key: Key::of(word),
+            spelling: SpellingHash::of(word.chars()),
+            canonical: Key::of(&canonical(word)),
+            // A stem matches only a stem. The low bit marks it, and leaves its filter bit alone.
+            stem: Key(stem.0 ^ 1),
+            paraphrases,
+            paraphrase_bits: bits(appended),
+        }
+    }
+}
+
+fn append(keys: &mut Vec<Key>, more: impl Iterator<Item = Key>) -> KeyRange {
+    let start = keys.len() as u32;
+    // Not `extend`, which steps through chained iterators slowly.
+    more.for_each(|key| keys.push(key));
+    KeyRange(start, keys.len() as u32)
+}
+
+fn bits(keys: &[Key]) -> u64 {
+    keys.iter().fold(0, |set, key| set | bit(key.0))
+}
+
+/// Drops commas, and dots and hyphens that are not between digits, unless nothing would remain.
+fn canonical(word: &str) -> Cow<'_, str> {
+    let bytes = word.as_bytes();
+    if !bytes.iter().any(|byte| matches!(byte, b',' | b'.' | b'-')) {
+        return word.into();
+    }
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let kept = word.char_indices().filter(|&(at, c)| match c {
+        ',' => false,
+        '.' | '-' => is_digit(at.wrapping_sub(1)) && is_digit(at + 1),
+        _ => true,
+    });
+    match kept.map(|(_, c)| c).collect::<String>() {
+        nothing if nothing.is_empty() => word.into(),
+        rest => rest.into(),
+    }
+}

@@ -1,0 +1,214 @@
+//! What all measures share: prepare each text once, then score prepared pairs.
+
+pub mod align;
+pub(crate) mod comparer;
+pub mod explain;
+pub mod iac;
+pub mod same;
+pub mod score;
+
+use crate::Result;
+use crate::runtime::prefetch::prefetch;
+use crate::text::{Fingerprint, Hyphens, Key, MAX_TOKENS, Sentence};
+
+/// A text as one instance of a measure sees it. It means nothing to another instance.
+#[derive(Debug, Clone)]
+pub struct Prepared<T> {
+    /// Equal for texts that differ only in case, normal form, quote style and spacing, and for
+    /// any others that the measure reads as equal.
+    pub fingerprint: Fingerprint,
+    /// The measure's own view of the text.
+    pub text: T,
+}
+
+/// Word data that is too large to hold in memory, and is asked for one entry at a time.
+pub trait Store {
+    /// The vector of a lower-case word.
+    fn vector(&self, word: &str) -> Result<Option<Vec<f32>>>;
+    /// How often a word occurs.
+    fn unigram(&self, word: &str) -> Result<u64>;
+    /// How many trigrams start and end with these words.
+    fn trigrams(&self, first: &str, last: &str) -> Result<u64>;
+    /// The last words and counts of the trigrams that start with `first`, up to `limit` of them.
+    fn trigrams_from(&self, first: &str, limit: usize) -> Result<Vec<(Key, u64)>>;
+}
+
+/// The [`Store`] that knows no word, for measures that have no stored backend.
+pub struct NoStore;
+
+impl Store for NoStore {
+    fn vector(&self, _: &str) -> Result<Option<Vec<f32>>> {
+        Ok(None)
+    }
+
+    fn unigram(&self, _: &str) -> Result<u64> {
+        Ok(0)
+    }
+
+    fn trigrams(&self, _: &str, _: &str) -> Result<u64> {
+        Ok(0)
+    }
+
+    fn trigrams_from(&self, _: &str, _: usize) -> Result<Vec<(Key, u64)>> {
+        Ok(Vec::new())
+    }
+}
+
+/// A sentence similarity measure.
+///
+/// Preparing learns words, so it needs `&mut self`. Scoring only reads, so threads can share it.
+pub trait Measure: Send + Sync {
+    /// What the measure keeps of a sentence.
+    type Text: Send + Sync;
+
+    /// How sentences must be tokenised for this measure.
+    const HYPHENS: Hyphens;
+
+    /// The most tokens in a text that it takes.
+    const MAX_TOKENS: usize = MAX_TOKENS;
+
+    /// Reduces a sentence to what [`compare`](Self::compare) needs.
+    fn analyse(&mut self, sentence: &Sentence) -> Self::Text;
+
+    /// Scores two texts that are neither blank nor equal. Call [`score`](Self::score) instead.
+    fn compare(&self, a: &Self::Text, b: &Self::Text) -> f64;
+
+    /// As [`compare`](Self::compare), but any score under `enough` will do for one that is under it.
+    #[doc(hidden)]
+    fn compare_from(&self, a: &Self::Text, b: &Self::Text, _enough: f64) -> f64 {
+        self.compare(a, b)
+    }
+
+    /// Roughly how many bytes the learnt words take.
+    fn bytes(&self) -> usize;
+
+    /// Forgets the learnt words. Texts prepared before must not be scored again.
+    fn forget(&mut self);
+
+    /// Reads what scoring this pair needs from `store`. Only measures with a stored backend do.
+    fn fetch(&mut self, _store: &dyn Store, _a: &Self::Text, _b: &Self::Text) -> Result<()> {
+        Ok(())
+    }
+
+    /// Prepares a sentence that was read with [`HYPHENS`](Self::HYPHENS).
+    fn prepare(&mut self, sentence: &Sentence) -> Prepared<Self::Text> {
+        Prepared {
+            fingerprint: sentence.fingerprint(),
+            text: self.analyse(sentence),
+        }
+    }
+
+    /// The score, in [0, 1]: 0 if either text is blank, 1 if they are equal.
+    ///
+    /// The pair is put in a fixed order first, so ties and rounding cannot break symmetry.
+    fn score(&self, a: &Prepared<Self::Text>, b: &Prepared<Self::Text>) -> f64 {
+        in_order(a, b, |a, b| self.compare(a, b))
+    }
+}
+
+/// What [`Measure::score`] makes of a way to compare.
+#[inline]
+pub(crate) fn in_order<T>(
+    a: &Prepared<T>,
+    b: &Prepared<T>,
+    compare: impl FnOnce(&T, &T) -> f64,
+) -> f64 {
+    if a.fingerprint.is_blank() || b.fingerprint.is_blank() {
+        return 0.0;
+    }
+    let score = match a.fingerprint.cmp(&b.fingerprint) {
+        std::cmp::Ordering::Equal => 1.0,
+        std::cmp::Ordering::Less => compare(&a.text, &b.text),
+        std::cmp::Ordering::Greater => compare(&b.text, &a.text),
+    };
+    if score > 0.0 { score.min(1.0) } else { 0.0 }
+}
+
+/// An empty sentence to read texts into, which takes as many tokens as the measure does.
+pub(crate) fn sentence_for<M: Measure>() -> Sentence {
+    Sentence::with_limit(M::MAX_TOKENS)
+}
+
+/// A word's place in a [`Vocabulary`].
+pub type WordId = u32;
+
+/// The words that a measure has met, each analysed once.
+#[derive(Debug, Clone)]
+pub struct Vocabulary<W> {
+    ids: foldhash::HashMap<Key, WordId>,
+    words: Vec<W>,
+}
+
+impl<W> Default for Vocabulary<W> {
+    fn default() -> Self {
+        Self {
+            ids: Default::default(),
+            words: Vec::new(),
+        }
+    }
+}
+
+impl<W> Vocabulary<W> {
+    /// Returns the word's id, calling `analyse` if the word is new.
+    #[inline]
+    pub fn intern(&mut self, key: Key, analyse: impl FnOnce() -> W) -> WordId {
+        let known = self.ids.get(&key).copied();
+        let id = known.unwrap_or_else(|| self.learn(key, analyse));
+        prefetch(&self.words[id as usize]);
+        id
+    }
+
+    /// The id of a word that has been met.
+    #[inline]
+    pub(crate) fn get(&self, key: Key) -> Option<WordId> {
+        let id = *self.ids.get(&key)?;
+        prefetch(&self.words[id as usize]);
+        Some(id)
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, key: Key, analyse: impl FnOnce() -> W) -> WordId {
+        let id = self.words.len() as WordId;
+        self.words.push(analyse());
+        self.ids.insert(key, id);
+        id
+    }
+
+    /// The bytes in use, not counting anything that the words own on the heap.
+    pub fn bytes(&self) -> usize {
+        self.words.len() * (size_of::<W>() + 2 * size_of::<(Key, WordId)>())
+    }
+
+    /// What it will allocate at once if a few more texts bring new words. Nothing if that is little.
+    pub(crate) fn growth(&self) -> Option<usize> {
+        const FEW: usize = 2048;
+        let room = self.words.capacity();
+        (room > FEW && room - self.words.len() < FEW).then(|| 2 * room * size_of::<W>())
+    }
+
+    /// The words, by id.
+    pub fn words(&self) -> &[W] {
+        &self.words
+    }
+
+    /// Forgets every word.
+    pub fn clear(&mut self) {
+        self.ids.clear();
+        self.words.clear();
+    }
+}
+
+impl<W> std::ops::Index<WordId> for Vocabulary<W> {
+    type Output = W;
+
+    #[inline]
+    fn index(&self, id: WordId) -> &W {
+        &self.words[id as usize]
+    }
+}
+
+impl<W> std::ops::IndexMut<WordId> for Vocabulary<W> {
+    fn index_mut(&mut self, id: WordId) -> &mut W {
+        &mut self.words[id as usize]
+    }
+}

@@ -1,0 +1,286 @@
+//! The duplicate measure itself: a pair is as alike as its least alike passage.
+
+use super::adjustment::{Adjustment, Evidence};
+use super::features::{FEATURES, INPUTS};
+use super::rules::parses;
+use super::verdict::{HOPELESS, Passage, Verdict, screen};
+use crate::analysis::{self, Analysis, Item, Items, Pooled, mark, passages};
+use crate::lexicon::kernel::Direction;
+use crate::lexicon::word_cache::WordCache;
+use crate::lexicon::{Glossary, Paraphrases};
+use crate::text::{Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
+use crate::{Measure, Prepared};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// The score of texts that have the same sentences, but not in the same order.
+const REORDERED: f64 = 0.99;
+
+/// A text as the duplicate measure sees it.
+#[derive(Debug, Clone)]
+pub struct Text {
+    pub(crate) reading: Analysis,
+    roles: Option<Box<[parses::Role]>>,
+}
+
+impl Text {
+    /// The direction of the sum of its word vectors, for finding candidates.
+    ///
+    /// It is the same in every process with the same model, whatever the paraphrases.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pooled(&self) -> &Direction {
+        &self.reading.pooled.direction
+    }
+
+    /// Whether the user's vocabulary lists any of its words.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_paraphrases(&self) -> bool {
+        self.reading.has_mentions()
+    }
+}
+
+/// The duplicate measure.
+#[derive(Debug, Default, Clone)]
+pub struct Judge {
+    pub(crate) words: WordCache,
+    /// What the user's own verdicts have changed.
+    pub(crate) adjustment: Option<Arc<Adjustment>>,
+}
+
+impl Judge {
+    /// A judge for which these paraphrases are full matches.
+    pub fn new(paraphrases: Paraphrases) -> Self {
+        Self::with_glossary(paraphrases.into())
+    }
+
+    pub(crate) fn with_glossary(glossary: Glossary) -> Self {
+        Self {
+            words: WordCache::new(glossary),
+            adjustment: None,
+        }
+    }
+
+    /// The paraphrases in use.
+    pub fn paraphrases(&self) -> &Paraphrases {
+        self.words.paraphrases()
+    }
+
+    /// A key for each of a text's words, which its inflections and most of its synonyms share.
+    #[doc(hidden)]
+    pub fn keys(&self, text: &Text) -> impl Iterator<Item = Key> {
+        text.reading.families(&self.words)
+    }
+
+    /// The cosine of the pooled vectors, with `b` put in `a`'s words where the paraphrases allow.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pooled_cosine(&self, a: &Text, b: &Text) -> f32 {
+        a.reading.cosine(&b.reading, &self.words)
+    }
+
+    /// The keys of a text's numbers and codes, whatever their spelling. Two texts of which each has
+    /// one that the other lacks score under one half.
+    #[doc(hidden)]
+    pub fn numbers(&self, text: &Text) -> impl Iterator<Item = Key> {
+        text.reading.figures(&self.words)
+    }
+
+    /// What the head sees of the passage that differs most, for fitting it. Nothing if the score
+    /// needs no head.
+    #[doc(hidden)]
+    pub fn inputs(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; INPUTS]> {
+        self.of_worst_passage(a, b, |verdict| verdict.features.roots())
+    }
+
+    /// The first [`FEATURES`] of [`Judge::inputs`].
+    #[doc(hidden)]
+    pub fn features(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; FEATURES]> {
+        self.inputs(a, b)?.first_chunk().copied()
+    }
+
+    /// What the score of a pair stays under, whatever the head says.
+    #[doc(hidden)]
+    pub fn ceiling(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<f64> {
+        self.of_worst_passage(a, b, |verdict| verdict.evidence().ceiling)?
+    }
+
+    /// What an [`Adjustment`] would be given of each passage. Nothing if none can change the score.
+    pub(crate) fn evidence(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Vec<Evidence> {
+        self.of_passages(a, b, |verdict| verdict.evidence())
+    }
+
+    /// The worst passage is the one with the most missing, which does not depend on the head.
+    fn of_worst_passage<T>(
+        &self,
+        a: &Prepared<Text>,
+        b: &Prepared<Text>,
+        take: impl Fn(&Verdict<'_, '_>) -> T,
+    ) -> Option<T> {
+        let passages = self.of_passages(a, b, |verdict| {
+            let conflicts = verdict.findings.clashes.len() as f32;
+            (
+                verdict.features.sides[0].missing + 100.0 * conflicts,
+                take(verdict),
+            )
+        });
+        let worst = passages.into_iter().min_by(|x, y| y.0.total_cmp(&x.0));
+        worst.map(|it| it.1)
+    }
+
+    /// Something of each passage, unless the score needs no head.
+    fn of_passages<T>(
+        &self,
+        a: &Prepared<Text>,
+        b: &Prepared<Text>,
+        take: impl Fn(&Verdict<'_, '_>) -> T,
+    ) -> Vec<T> {
+        let mut found = Vec::new();
+        let [x, y] = if a.fingerprint < b.fingerprint {
+            [a, b]
+        } else {
+            [b, a]
+        };
+        if x.fingerprint == y.fingerprint || self.at_a_glance(&x.text, &y.text).is_some() {
+            return found;
+        }
+        self.for_each_passage([&x.text, &y.text], |passage| {
+            if passage.screen().is_some() {
+                found.clear();
+                return ControlFlow::Break(());
+            }
+            found.push(passage.examine(&self.words, &take));
+            ControlFlow::Continue(())
+        });
+        found
+    }
+
+    /// The score of a pair that needs no closer look.
+    #[inline]
+    fn at_a_glance(&self, a: &Text, b: &Text) -> Option<f64> {
+        let (x, y) = (&a.reading, &b.reading);
+        if x.is_written_as(y) {
+            return Some(1.0);
+        }
+        if x.items.is_empty() || y.items.is_empty() {
+            return Some(0.0);
+        }
+        screen(self.pooled_cosine(a, b), [&x.items, &y.items])
+    }
+
+    /// Visits the passages in which two texts differ, until `visit` breaks.
+    #[inline]
+    pub(crate) fn for_each_passage(
+        &self,
+        texts: [&Text; 2],
+        mut visit: impl FnMut(&Passage<'_>) -> ControlFlow<()>,
+    ) {
+        let readings = texts.map(|text| &text.reading);
+        let reworded = Analysis::reworded(&self.words, readings);
+        let readings = reworded.as_ref().map_or(readings, |it| it.each_ref());
+        let whole = readings.map(|reading| &reading.items[..]);
+        for runs in passages::differing(&self.words, whole) {
+            let flow = if (0..2).all(|side| passages::length(&runs[side]) == whole[side].len()) {
+                let parses = texts[0].roles.as_deref().zip(texts[1].roles.as_deref());
+                visit(&Passage {
+                    items: whole,
+                    parses: parses.filter(|_| reworded.is_none()).map(Into::into),
+                    pooled: readings.map(|reading| &reading.pooled),
+                })
+            } else {
+                let items = [0, 1].map(|side| gather(whole[side], &runs[side]));
+                if analysis::fingerprint(&self.words, &items[0])
+                    == analysis::fingerprint(&self.words, &items[1])
+                {
+                    continue;
+                }
+                let [a, b] = items.each_ref().map(|items| Pooled::of(&self.words, items));
+                visit(&Passage {
+                    items: [&items[0], &items[1]],
+                    parses: None,
+                    pooled: [&a, &b],
+                })
+            };
+            if flow.is_break() {
+                return;
+            }
+        }
+    }
+}
+
+/// The items of some runs, as if they were a text of their own.
+fn gather(items: &[Item], runs: &passages::Runs) -> Items {
+    let mut gathered: Items = runs
+        .iter()
+        .flat_map(|run| &items[run.clone()])
+        .copied()
+        .collect();
+    if let Some(first) = gathered.first_mut() {
+        first.marks = first.marks & !(mark::PAUSE | mark::GLUED) | mark::START;
+    }
+    gathered
+}
+
+impl Measure for Judge {
+    type Text = Text;
+
+    const HYPHENS: Hyphens = Hyphens::Split;
+    const MAX_TOKENS: usize = MAX_DOCUMENT_TOKENS;
+
+    #[inline]
+    fn analyse(&mut self, sentence: &Sentence) -> Text {
+        let reading = Analysis::of(&mut self.words, sentence);
+        Text {
+            roles: parses::roles(sentence, &reading.items),
+            reading,
+        }
+    }
+
+    #[inline]
+    fn prepare(&mut self, sentence: &Sentence) -> Prepared<Text> {
+        let text = self.analyse(sentence);
+        Prepared {
+            fingerprint: text.reading.fingerprint,
+            text,
+        }
+    }
+
+    fn compare(&self, a: &Text, b: &Text) -> f64 {
+        self.compare_from(a, b, 0.0)
+    }
+
+    fn compare_from(&self, a: &Text, b: &Text, enough: f64) -> f64 {
+        if let Some(score) = self.at_a_glance(a, b) {
+            return score;
+        }
+        let mut least = None;
+        self.for_each_passage([a, b], |passage| {
+            let examined = || {
+                let score = |it: &Verdict<'_, '_>| it.score(self.adjustment.as_deref());
+                passage
+                    .examine_from(&self.words, enough, score)
+                    .unwrap_or(0.0)
+            };
+            let score = passage
+                .screen()
+                .unwrap_or_else(examined)
+                .min(least.unwrap_or(1.0));
+            least = Some(score);
+            if score < HOPELESS.max(enough) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        least.unwrap_or(REORDERED)
+    }
+
+    fn bytes(&self) -> usize {
+        self.words.bytes()
+    }
+
+    fn forget(&mut self) {
+        self.words.clear();
+    }
+}

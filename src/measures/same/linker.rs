@@ -1,0 +1,249 @@
+//! Links the items of two texts one to one: equal words first, then what may stand in their place.
+//!
+//! Words that exclude each other are linked too. They fill the same slot, which is what makes
+//! them a conflict.
+
+use super::cues::{self, Cues};
+use super::frames;
+use super::links::{Links, Node, Relation, attach, slot};
+use super::relations::relate;
+use crate::analysis::{Item, cosine, mark};
+use crate::lexicon::kernel;
+use crate::lexicon::word_cache::WordCache;
+use crate::lexicon::word_lists::WordClass;
+use smallvec::SmallVec;
+
+/// What a phrase and its synonym are taken to have, since their vectors know little of each other.
+const PHRASE_COSINE: f32 = 0.7;
+/// What `cheap` and `cheapest` are taken to have.
+const GRADE_COSINE: f32 = 0.6;
+
+impl<'a> Links<'a> {
+    pub fn fill(&mut self, words: &'a WordCache, texts: [&[Item]; 2]) {
+        for (side, items) in self.sides.iter_mut().zip(texts) {
+            side.extend(items.iter().map(|&item| {
+                let word = &words[item.word];
+                Node {
+                    word,
+                    item,
+                    class: word.class,
+                    weight: word.importance,
+                    is_frame: false,
+                    cues: Cues::default(),
+                    link: None,
+                    cosine: 0.0,
+                    best: 0.0,
+                }
+            }));
+        }
+        let [a, b] = &mut self.sides;
+        let (a, b) = (&mut a[..], &mut b[..]);
+        self.framings = [frames::find(a), frames::find(b)];
+        frames::restore_if_alone([a, b], &self.framings);
+        link_equal(a, b);
+        for node in a
+            .iter_mut()
+            .chain(&mut *b)
+            .filter(|node| node.link.is_none())
+        {
+            node.cues = Cues::of(cues::name(node.word)).unwrap_or_default();
+        }
+        link_joined(a, b);
+        link_joined(b, a);
+        link_phrases(a, b);
+        link_phrases(b, a);
+        link_related(a, b);
+    }
+}
+
+/// Packs a priority and two places into an integer that sorts the best offer first.
+#[inline]
+fn rank(priority: f32, i: usize, j: usize) -> u64 {
+    u64::from(((4.0 - priority) * 4096.0) as u16) << 32 | (i as u64) << 16 | j as u64
+}
+
+#[inline]
+fn ends(rank: u64) -> (usize, usize) {
+    (usize::from((rank >> 16) as u16), usize::from(rank as u16))
+}
+
+#[inline]
+fn distance(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> f32 {
+    (i * b.len()).abs_diff(j * a.len()) as f32 / (a.len() * b.len()) as f32
+}
+
+/// Of a word that occurs twice, the occurrence with the same neighbours is linked first.
+fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
+    let (mut x, mut y) = (SmallVec::<[_; 48]>::new(), SmallVec::<[_; 48]>::new());
+    x.extend(a.iter().map(|node| node.word.key));
+    y.extend(b.iter().map(|node| node.word.key));
+    let (x, y) = (&x[..], &y[..]);
+    let mut offers = SmallVec::<[u64; 64]>::new();
+    for (i, key) in x.iter().enumerate() {
+        for (j, _) in y.iter().enumerate().filter(|(_, other)| *other == key) {
+            let agrees = |step: isize| {
+                f32::from(x.get(i.wrapping_add_signed(step)) == y.get(j.wrapping_add_signed(step)))
+            };
+            let (left, right) = (agrees(-1), agrees(1));
+            let context = left * (1.0 + 0.5 * agrees(-2)) + right * (1.1 + 0.5 * agrees(2));
+            let is_mixed = a[i].is_frame != b[j].is_frame;
+            offers.push(rank(
+                context - 0.4 * distance(a, b, i, j) - 4.0 * f32::from(is_mixed),
+                i,
+                j,
+            ));
+        }
+    }
+    offers.sort_unstable();
+    for (i, j) in offers.into_iter().map(ends) {
+        if a[i].link.is_none() && b[j].link.is_none() {
+            let (x, y) = (a[i].word, b[j].word);
+            let (relation, cosine) = match (x.is_mended || y.is_mended) && x.form != y.form {
+                true => (Relation::Typo, 1.0),
+                false if x.degree() != y.degree() => (Relation::Similar, GRADE_COSINE),
+                false => (Relation::Equal, 1.0),
+            };
+            attach(&mut a[i], j, relation, cosine);
+            attach(&mut b[j], i, relation, cosine);
+        }
+    }
+}
+
+/// Links one item of `a` to several of `b`: `website`, or the initials of a name.
+fn link_joined(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
+    let initials = a.iter().filter(|node| node.is_left_over());
+    let initials = initials.fold(0_u32, |set, node| {
+        set | 1 << (node.word.spelling.initial() % 32)
+    });
+    for j in 1..b.len() {
+        if b[j - 1].link.is_some() || b[j].link.is_some() {
+            continue;
+        }
+        if initials & 1 << (b[j - 1].word.spelling.initial() % 32) == 0 {
+            continue;
+        }
+        for (i, node) in a.iter_mut().enumerate() {
+            if node.is_left_over()
+                && let Some((width, relation)) = joined_width(node, &b[j - 1..])
+            {
+                attach(node, j - 1, relation, 1.0);
+                for part in &mut b[j - 1..][..width] {
+                    attach(part, i, relation, 1.0);
+                }
+                break;
+            }
+        }
+    }
+}
+
+#[inline]
+fn joined_width(whole: &Node<'_>, parts: &[Node<'_>]) -> Option<(usize, Relation)> {
+    let (word, first, second) = (whole.word, parts[0].word, parts[1].word);
+    let are_numbers = first.class == WordClass::Number && second.class == WordClass::Number;
+    if word.spelling.joins(&first.spelling, &second.spelling) && !are_numbers {
+        return Some((2, Relation::Equal));
+    }
+    if word.spelling.initial() != first.spelling.initial() || !first.class.is_content() {
+        return None;
+    }
+    let mut letters = word.spelling.bytes();
+    if !(2..=6).contains(&letters.len()) || !whole.is_name_like() {
+        return None;
+    }
+    for (at, part) in parts.iter().enumerate().take(8) {
+        if part.link.is_none() && letters[0] == part.word.spelling.initial() {
+            letters = &letters[1..];
+        } else if part.class.is_argument() || part.link.is_some() {
+            return None;
+        }
+        if letters.is_empty() {
+            return Some((at + 1, Relation::Synonym));
+        }
+    }
+    None
+}
+
+/// Links two words of `a` that mean one thing to a word or two of `b`: `put off` and `postpone`.
+fn link_phrases<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
+    let is_free = |node: &Node| node.link.is_none() && !node.is_frame && !node.has(mark::LITERAL);
+    let phrase = |side: &[Node], at: usize| {
+        let (first, second) = (&side[at], side.get(at + 1)?);
+        let is_open = first.is_left_over() && is_free(first) && !second.has(mark::PAUSE);
+        // A particle may have been linked to some other `up` or `on`.
+        (is_open && (is_free(second) || second.class == WordClass::Preposition))
+            .then(|| first.word.phrase_with(second.word))?
+    };
+    for i in 0..a.len() {
+        let Some(own) = phrase(a, i) else { continue };
+        let width = |j: usize| match phrase(b, j) {
+            Some(other) if own.means(other.key) => Some((j, 2)),
+            _ => (b[j].is_left_over()
+                && is_free(&b[j])
+                && (own.means(b[j].word.lemma) || own.means(b[j].word.key)))
+            .then_some((j, 1)),
+        };
+        let Some((j, width)) = (0..b.len()).find_map(width) else {
+            continue;
+        };
+        for (nodes, partner) in [(&mut a[i..i + 2], j), (&mut b[j..j + width], i)] {
+            for node in nodes.iter_mut().filter(|node| node.link.is_none()) {
+                attach(node, partner, Relation::Synonym, PHRASE_COSINE);
+            }
+        }
+    }
+}
+
+/// Lists the words of `own` that have no link, and compares each with every word of `other`.
+#[inline]
+fn compare_free(
+    own: &[Node<'_>],
+    other: &[Node<'_>],
+    free: &mut SmallVec<[usize; 24]>,
+    cells: &mut SmallVec<[i16; 256]>,
+) {
+    free.extend((0..own.len()).filter(|&at| own[at].link.is_none() && !own[at].is_frame));
+    let (mut rows, mut columns) = (SmallVec::<[_; 24]>::new(), SmallVec::<[_; 40]>::new());
+    rows.extend(free.iter().map(|&at| &*own[at].word.direction));
+    columns.extend(other.iter().map(|node| &*node.word.direction));
+    cells.extend(std::iter::repeat_n(0, rows.len() * columns.len()));
+    kernel::matrix(&rows, &columns, cells);
+}
+
+fn link_related<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
+    let mut free = [SmallVec::new(), SmallVec::new()];
+    let (mut cells, mut turned) = (SmallVec::new(), SmallVec::new());
+    compare_free(a, b, &mut free[0], &mut cells);
+    compare_free(b, a, &mut free[1], &mut turned);
+    let widths = [b.len().max(1), a.len().max(1)];
+    for (side, (nodes, cells)) in [(&mut *a, &cells), (&mut *b, &turned)]
+        .into_iter()
+        .enumerate()
+    {
+        for (&at, row) in free[side].iter().zip(cells.chunks_exact(widths[side])) {
+            nodes[at].best = cosine(row.iter().copied().max().unwrap_or(0)).clamp(0.0, 1.0);
+        }
+    }
+    let mut offers = SmallVec::<[(u64, Relation, f32); 32]>::new();
+    for (&i, row) in free[0].iter().zip(cells.chunks_exact(widths[0])) {
+        for &j in &free[1] {
+            let similarity = cosine(row[j]);
+            if let Some((relation, worth)) = relate(&a[i], &b[j], similarity) {
+                let [left, right] = slot(a, b, i, j);
+                let context = 0.06 * f32::from(left + right) - 0.05 * distance(a, b, i, j);
+                offers.push((
+                    rank(worth + context, i, j),
+                    relation,
+                    similarity.clamp(0.0, 1.0),
+                ));
+            }
+        }
+    }
+    offers.sort_unstable_by_key(|offer| offer.0);
+    for (rank, relation, similarity) in offers {
+        let (i, j) = ends(rank);
+        if a[i].link.is_none() && b[j].link.is_none() {
+            attach(&mut a[i], j, relation, similarity);
+            attach(&mut b[j], i, relation, similarity);
+        }
+    }
+}

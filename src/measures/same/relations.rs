@@ -1,0 +1,199 @@
+//! How two unequal words are related, if at all.
+
+use super::links::{Kind, Node, Relation};
+use crate::analysis::mark;
+use crate::lexicon::numerals::{clock, roman};
+use crate::lexicon::word::Word;
+use crate::lexicon::word_lists::{WordClass, key};
+use crate::text::wordnet;
+
+/// Below this cosine, two words are not linked for their vectors alone.
+const LEAST_COSINE: f32 = 0.4;
+/// Below this, the thesaurus means another sense: `kidding` is not `children`.
+const LEAST_SYNONYM: f32 = 0.3;
+const LEAST_KIN: f32 = 0.7;
+
+/// How two unequal words are related, if at all, and how much that link is worth.
+#[inline]
+pub(crate) fn relate(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relation, f32)> {
+    use Relation::{Equal, Opposed, Similar, Synonym, Typo};
+    let (x, y) = (a.word, b.word);
+    if a.has(mark::DISTINCT) || b.has(mark::DISTINCT) {
+        return (a.has(mark::DISTINCT) && b.has(mark::DISTINCT))
+            .then_some((Opposed(Kind::Name), 2.0));
+    }
+    if x.lemma == y.lemma {
+        return Some((Equal, 2.0));
+    }
+    if !(x.is_known && y.is_known) && is_typo(a, b) {
+        return Some((Typo, 1.5));
+    }
+    if (x.class == WordClass::Number || y.class == WordClass::Number)
+        && let Some(found) = relate_numbers(a, b)
+    {
+        return Some(found);
+    }
+    if x.class == WordClass::Sign && y.class == WordClass::Sign {
+        return Some((Opposed(Kind::Antonym), 0.7));
+    }
+    if a.has(mark::LITERAL) && b.has(mark::LITERAL) {
+        return (x.class.is_content() && y.class.is_content())
+            .then_some((Opposed(Kind::Name), 0.3 + 0.4 * cosine));
+    }
+    if x.class.is_content() != y.class.is_content() {
+        return relate_across(a, b, cosine);
+    }
+    if x.class == y.class && x.line == y.line {
+        match x.class {
+            WordClass::Time => return Some((Opposed(Kind::Time), 0.8)),
+            WordClass::Unit | WordClass::Currency => return Some((Opposed(Kind::Number), 0.8)),
+            _ => {}
+        }
+    }
+    match x.opposes(y) {
+        Some(true) => return Some((Opposed(Kind::Antonym), 0.7)),
+        Some(false) if cosine >= LEAST_SYNONYM || !x.class.is_content() => {
+            return Some((Synonym, 0.8 + 0.3 * cosine));
+        }
+        _ if !x.class.is_content() => return None,
+        _ => {}
+    }
+    if x.spelling.negates(&y.spelling) || y.spelling.negates(&x.spelling) {
+        return Some((Opposed(Kind::Antonym), 0.9));
+    }
+    if x.class.max(y.class) >= WordClass::Number {
+        return None;
+    }
+    let may_be_name = |node: &Node| {
+        node.item.marks & (mark::CAPITAL | mark::START) == mark::CAPITAL | mark::START
+    };
+    let names = a.is_name_like() && b.is_name_like()
+        || a.has(mark::NAME) && may_be_name(b)
+        || b.has(mark::NAME) && may_be_name(a);
+    // Two nouns of one root, such as `analog` and `analogy`, are more often two things.
+    let least = if x.part == y.part {
+        LEAST_KIN
+    } else {
+        LEAST_SYNONYM
+    };
+    if cosine >= least && !names && x.shares_a_root_with(y) {
+        return Some((Synonym, 0.7 + 0.3 * cosine));
+    }
+    if names && !share_a_stem(x, y) && !(cosine > 0.7 && is_common(x) && is_common(y)) {
+        return Some((Opposed(Kind::Name), 0.3 + 0.4 * cosine));
+    }
+    (cosine >= LEAST_COSINE).then_some((Similar, cosine))
+}
+
+/// Relates a number or code to another, or to letters that are a Roman numeral.
+fn relate_numbers(a: &Node<'_>, b: &Node<'_>) -> Option<(Relation, f32)> {
+    let (number, other) = if a.class == WordClass::Number {
+        (a, b)
+    } else {
+        (b, a)
+    };
+    let (x, y) = (number.word, other.word);
+    if other.class != WordClass::Number {
+        let is_numeral =
+            other.has(mark::CAPITAL) && !other.has(mark::START) || other.class == WordClass::Word;
+        let value = roman(y.spelling.as_str()).filter(|_| is_numeral)?;
+        return (x.value == Some(value.into())).then_some((Relation::Synonym, 0.9));
+    }
+    let is_clock = [x, y].map(|word| clock(word.spelling.as_str()).is_some());
+    let is_count = [x, y].map(|word| word.value.is_some());
+    let is_roman = [x, y]
+        .iter()
+        .any(|word| roman(word.spelling.as_str()).is_some());
+    Some(match is_clock {
+        [true, true] => (Relation::Opposed(Kind::Time), 0.8),
+        _ if x.figure != y.figure => (Relation::Opposed(Kind::Number), 0.6),
+        // `at 3` may be `at 3 pm`, and `item 3` the `third item`.
+        [true, _] | [_, true] if is_count.contains(&true) => (Relation::Similar, 0.9),
+        _ if is_count != [true; 2] || x.value != y.value || x.is_ordinal() == y.is_ordinal() => {
+            (Relation::Opposed(Kind::Number), 0.6)
+        }
+        _ if is_roman => (Relation::Synonym, 0.9),
+        _ => (Relation::Similar, 0.9),
+    })
+}
+
+/// Relates a function word and a content word.
+#[inline]
+fn relate_across(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relation, f32)> {
+    let (small, full) = if a.class < b.class { (a, b) } else { (b, a) };
+    let is_label = small.word.spelling.len() == 1
+        && small.item.marks & (mark::CAPITAL | mark::START) == mark::CAPITAL;
+    match small.word.key {
+        key::A | key::I
+            if is_label && full.word.spelling.len() == 1 && full.class == WordClass::Word =>
+        {
+            Some((Relation::Opposed(Kind::Name), 0.4))
+        }
+        key::I
+            if is_label
+                && full.word.spelling.initial() == b'i'
+                && full.class == WordClass::Number =>
+        {
+            Some((Relation::Opposed(Kind::Number), 0.4))
+        }
+        key::A if full.word.form == key::ONE => Some((Relation::Synonym, 0.4)),
+        key::A if full.class == WordClass::Number => Some((Relation::Opposed(Kind::Number), 0.1)),
+        key::THIS if [key::NEXT, key::LAST].contains(&full.word.key) => {
+            Some((Relation::Opposed(Kind::Time), 0.4))
+        }
+        _ if full.class == WordClass::Quantifier && small.word.opposes(full.word) == Some(true) => {
+            Some((Relation::Opposed(Kind::Antonym), 0.4))
+        }
+        _ => (cosine >= 0.6 && small.class != WordClass::Negator && full.class < WordClass::Number)
+            .then_some((Relation::Similar, cosine - 0.2)),
+    }
+}
+
+fn is_common(word: &Word) -> bool {
+    word.is_known && !word.is_name() && word.spelling.len() > 1
+}
+
+fn is_word(letters: &[u8]) -> bool {
+    letters.len() > 3
+        && str::from_utf8(letters).is_ok_and(|word| wordnet::WordNetEntry::of(word).is_listed())
+}
+
+/// `India` and `Indian`, or `Chris` and `Christopher`, do not exclude each other.
+fn share_a_stem(x: &Word, y: &Word) -> bool {
+    let (x, y) = (x.spelling.bytes(), y.spelling.bytes());
+    let (short, long) = if x.len() < y.len() { (x, y) } else { (y, x) };
+    let ending = long.strip_prefix(short).filter(|_| short.len() >= 3);
+    // `JavaScript` and `Yorkshire` add a word of their own.
+    ending.is_some_and(|ending| !matches!(ending, b"a" | b"e" | b"ia") && !is_word(ending))
+}
+
+/// One of the two is in no dictionary. Short words and names differ by a letter too often.
+#[inline]
+fn is_typo(a: &Node<'_>, b: &Node<'_>) -> bool {
+    let (x, y) = (&a.word.spelling, &b.word.spelling);
+    if !x.is_near(y) || x.negates(y) || y.negates(x) {
+        return false;
+    }
+    if [a, b]
+        .iter()
+        .any(|node| node.class == WordClass::Number && !node.word.is_number_word())
+    {
+        return false;
+    }
+    let (shorter, longer) = (x.len().min(y.len()), x.len().max(y.len()));
+    let same_ends = x.initial() == y.initial() && x.bytes().last() == y.bytes().last();
+    let has_common_word = [a, b]
+        .iter()
+        .any(|n| is_common(n.word) && !n.has(mark::NAME));
+    match has_common_word {
+        true => {
+            longer >= 4
+                || x.has_letters_of(y)
+                || a.class.min(b.class) < WordClass::Quantifier && x.initial() == y.initial()
+        }
+        false if a.word.is_known || b.word.is_known => {
+            longer >= 5 && (same_ends || x.has_letters_of(y))
+        }
+        false => shorter >= 5 && x.has_letters_of(y) || shorter >= 7 && same_ends,
+    }
+}

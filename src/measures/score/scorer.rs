@@ -1,0 +1,165 @@
+//! The graded measure itself.
+
+use super::features::ScoreFeatures;
+use super::head;
+use super::profile::Profile;
+use super::terms::Term;
+use crate::analysis::Analysis;
+use crate::lexicon::kernel::Direction;
+use crate::lexicon::word_cache::WordCache;
+use crate::lexicon::{Glossary, Paraphrases};
+use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
+use crate::{Measure, Prepared};
+use once_cell::race::OnceBox;
+
+/// A text as the graded measure sees it.
+#[derive(Debug, Clone)]
+pub struct Text {
+    pub(crate) reading: Analysis,
+    profile: Profile,
+    terms: OnceBox<Vec<Term>>,
+}
+
+impl Text {
+    #[inline]
+    pub(crate) fn new(words: &WordCache, reading: Analysis) -> Self {
+        Self {
+            profile: Profile::of(words, &reading),
+            reading,
+            terms: OnceBox::new(),
+        }
+    }
+
+    /// Its terms, in order. Text that is all punctuation has none.
+    #[doc(hidden)]
+    pub fn terms(&self) -> &[Term] {
+        let terms = self.reading.items.iter().map(|item| Term {
+            word: item.word,
+            token: item.start,
+        });
+        self.terms.get_or_init(|| Box::new(terms.collect()))
+    }
+
+    /// The differences between two texts that each have words.
+    #[inline]
+    fn features(&self, other: &Self, words: &WordCache) -> ScoreFeatures {
+        if let Some(reworded) = Analysis::reworded(words, [&self.reading, &other.reading]) {
+            let [a, b] = reworded.map(|reading| Self::new(words, reading));
+            return a.features(&b, words);
+        }
+        ScoreFeatures::of(
+            words,
+            [self, other].map(|text| (&text.reading, &text.profile)),
+        )
+    }
+
+    /// The score of two texts that are neither blank nor read as equal.
+    #[inline]
+    pub(crate) fn compare(&self, other: &Self, words: &WordCache) -> f64 {
+        if self.reading.is_written_as(&other.reading) {
+            return 1.0;
+        }
+        if self.reading.items.is_empty() || other.reading.items.is_empty() {
+            return 0.0;
+        }
+        head::score(&self.features(other, words)).into()
+    }
+}
+
+/// The direction of the sum of a text's word vectors, for finding candidates.
+///
+/// It is the same in every process with the same model, whatever the paraphrases.
+#[inline]
+pub fn pooled(text: &Text) -> &Direction {
+    &text.reading.pooled.direction
+}
+
+/// The graded measure.
+#[derive(Debug, Default, Clone)]
+pub struct Scorer {
+    words: WordCache,
+}
+
+impl Scorer {
+    /// A scorer for which these paraphrases are full matches.
+    pub fn new(paraphrases: Paraphrases) -> Self {
+        Self::with_glossary(paraphrases.into())
+    }
+
+    pub(crate) fn with_glossary(glossary: Glossary) -> Self {
+        Self {
+            words: WordCache::new(glossary),
+        }
+    }
+
+    /// The words that the terms of its texts refer to.
+    #[doc(hidden)]
+    #[inline]
+    pub fn words(&self) -> &WordCache {
+        &self.words
+    }
+
+    /// The cosine of the two texts' summed vectors, with `b` put in `a`'s words where the
+    /// paraphrases allow.
+    #[doc(hidden)]
+    pub fn pooled_cosine(&self, a: &Text, b: &Text) -> f32 {
+        a.reading.cosine(&b.reading, &self.words)
+    }
+
+    /// What the head sees of a pair, for fitting it: `apart`, `uncovered`, `brevity`, `numbers` and
+    /// `negation`. Nothing if a text has no words.
+    #[doc(hidden)]
+    pub fn features(&self, a: &Text, b: &Text) -> Option<[f32; 5]> {
+        let has_words = [a, b].iter().all(|text| !text.reading.items.is_empty());
+        let pair = has_words.then(|| a.features(b, &self.words))?;
+        Some([
+            pair.apart,
+            pair.uncovered,
+            pair.brevity,
+            pair.numbers,
+            pair.negation,
+        ])
+    }
+
+    /// The spelling that gives each word of a text its vector, for fitting the vectors.
+    #[doc(hidden)]
+    pub fn spellings<'a>(&'a self, text: &Text) -> impl Iterator<Item = &'a str> {
+        text.reading
+            .words(&self.words)
+            .map(|word| word.said.as_str())
+    }
+}
+
+impl Measure for Scorer {
+    type Text = Text;
+
+    const HYPHENS: Hyphens = Hyphens::Split;
+    const MAX_TOKENS: usize = MAX_DOCUMENT_TOKENS;
+
+    #[inline]
+    fn analyse(&mut self, sentence: &Sentence) -> Text {
+        let reading = Analysis::of(&mut self.words, sentence);
+        Text::new(&self.words, reading)
+    }
+
+    #[inline]
+    fn prepare(&mut self, sentence: &Sentence) -> Prepared<Text> {
+        let text = self.analyse(sentence);
+        Prepared {
+            fingerprint: text.reading.fingerprint,
+            text,
+        }
+    }
+
+    fn compare(&self, a: &Text, b: &Text) -> f64 {
+        a.compare(b, &self.words)
+    }
+
+    fn bytes(&self) -> usize {
+        self.words.bytes()
+    }
+
+    fn forget(&mut self) {
+        self.words.clear();
+    }
+}

@@ -1,0 +1,5 @@
+//! Threads, interrupts and memory that can fail without aborting the host.
+
+pub(crate) mod memory;
+pub(crate) mod prefetch;
+pub(crate) mod threads;

@@ -1,0 +1,134 @@
+//! An inverted index from keys to the entries that have them.
+
+use crate::Result;
+use crate::runtime::memory;
+use crate::runtime::prefetch::prefetch;
+use crate::runtime::threads::{StopSignal, Workers};
+use crate::search::rows::MAX_ROWS;
+use crate::text::Key;
+use std::ops::Range;
+
+const ENTRY_BITS: u32 = 26;
+const _: () = assert!(MAX_ROWS < 1 << ENTRY_BITS);
+/// Shards are small enough to sort in the processor's cache, and none is a large allocation.
+const SHARD_BITS: u32 = 8;
+
+/// An entry under a key, of which it holds 38 bits. Keys that share those only add candidates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Posting(u64);
+
+impl Posting {
+    #[inline(always)]
+    fn new(key: Key, entry: u32) -> Self {
+        Self(key.0 >> ENTRY_BITS << ENTRY_BITS | u64::from(entry))
+    }
+
+    #[inline(always)]
+    pub fn entry(self) -> u32 {
+        self.0 as u32 & ((1 << ENTRY_BITS) - 1)
+    }
+
+    #[inline(always)]
+    fn shard(self) -> usize {
+        (self.0 >> (64 - SHARD_BITS)) as usize
+    }
+
+    #[inline(always)]
+    fn bucket(self, count: usize) -> usize {
+        Key(self.0 >> ENTRY_BITS << (ENTRY_BITS + SHARD_BITS)).slot(count)
+    }
+}
+
+#[derive(Default)]
+struct Shard {
+    postings: Vec<Posting>,
+    /// Where each bucket starts in `postings`, and where the last ends.
+    starts: Vec<u32>,
+}
+
+impl Shard {
+    fn finish(&mut self, fewest: usize) -> Result<()> {
+        self.postings.sort_unstable();
+        self.postings.dedup();
+        let (all, mut kept, mut start) = (&mut self.postings, 0, 0);
+        for end in 1..=all.len() {
+            if all
+                .get(end)
+                .is_none_or(|next| (next.0 ^ all[start].0) >> ENTRY_BITS != 0)
+            {
+                if end - start >= fewest {
+                    all.copy_within(start..end, kept);
+                    kept += end - start;
+                }
+                start = end;
+            }
+        }
+        all.truncate(kept);
+        all.shrink_to_fit();
+        let buckets = kept / 4 + 1;
+        self.starts = memory::filled(0, buckets + 1)?;
+        (all.iter()).for_each(|posting| self.starts[posting.bucket(buckets) + 1] += 1);
+        (0..buckets).for_each(|bucket| self.starts[bucket + 1] += self.starts[bucket]);
+        Ok(())
+    }
+}
+
+pub(crate) struct Postings(Vec<Shard>);
+
+impl Postings {
+    /// Lists each of `entries` under the keys that `keys` adds for it. A key that has under `fewest`
+    /// entries is dropped: where entries look up their own keys, a list of one is of no use.
+    pub fn new<S: Send>(
+        crew: &mut Workers<'_, S>,
+        (entries, fewest): (usize, usize),
+        keys: impl Fn(&mut S, u32, &mut Vec<Key>, &mut StopSignal<'_>) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let mut shards: Vec<_> = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
+        crew.in_parts(
+            entries,
+            |state, entry, (own, postings): &mut (Vec<Key>, Vec<Posting>), pulse| {
+                keys(state, entry, own, pulse)?;
+                memory::reserve(postings, own.len())?;
+                postings.extend(own.drain(..).map(|key| Posting::new(key, entry)));
+                Ok(())
+            },
+            |(_, postings)| {
+                let mut all = postings.drain(..);
+                all.try_for_each(|one| memory::push(&mut shards[one.shard()].postings, one))
+            },
+        )?;
+        crew.for_each(&mut shards, |_, _, shard, _| shard.finish(fewest))?;
+        Ok(Self(shards))
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> (&Shard, usize) {
+        let first = Posting::new(key, 0);
+        let shard = &self.0[first.shard()];
+        (shard, first.bucket(shard.starts.len() - 1))
+    }
+
+    /// The entries in `range` that have `key`, in order.
+    #[inline]
+    pub fn list(&self, key: Key, range: &Range<u32>) -> &[Posting] {
+        let (Shard { postings, starts }, at) = self.bucket(key);
+        let bucket = &postings[starts[at] as usize..starts[at + 1] as usize];
+        let before = |entry| bucket.partition_point(|&one| one < Posting::new(key, entry));
+        &bucket[before(range.start)..before(range.end)]
+    }
+
+    /// Those of the [`list`](Self::list)s of `keys` that are not empty, each with its key's place.
+    #[inline]
+    pub fn lists<'a>(
+        &'a self,
+        keys: &[Key],
+        range: &Range<u32>,
+    ) -> impl Iterator<Item = (usize, &'a [Posting])> {
+        let buckets = || keys.iter().map(|&key| self.bucket(key));
+        buckets().for_each(|(shard, at)| prefetch(&shard.starts[at]));
+        (buckets().filter_map(|(shard, at)| shard.postings.get(shard.starts[at] as usize)))
+            .for_each(prefetch);
+        let lists = keys.iter().map(|&key| self.list(key, range)).enumerate();
+        lists.filter(|(_, list)| !list.is_empty())
+    }
+}

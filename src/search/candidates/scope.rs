@@ -1,0 +1,38 @@
+//! Which entries one entry looks for.
+
+use std::ops::Range;
+
+pub(crate) struct Scope<'a> {
+    pub entry: u32,
+    pub range: Range<u32>,
+    /// Whether each of the first entries is kept. Those that are not are passed over.
+    pub kept: &'a [bool],
+    /// The matches that it has so far. An entry in a cluster earns a wider search.
+    pub matches: usize,
+    /// The most candidates that are of use, if only the best matches are.
+    pub most: Option<usize>,
+}
+
+impl Scope<'_> {
+    /// Whether an entry of its range may be a match.
+    #[inline(always)]
+    pub fn wants(&self, other: u32) -> bool {
+        other != self.entry && self.kept.get(other as usize) != Some(&false)
+    }
+
+    /// The places in a sorted list that are in its range. If they are over `most`: the earliest if
+    /// only kept entries count, and otherwise those around its own, as like rows tend to be neighbours.
+    #[inline]
+    pub fn part<T>(&self, list: &[T], entry: impl Fn(&T) -> u32, most: usize) -> Range<usize> {
+        let before = |limit: u32| match (list.first(), list.last()) {
+            (Some(first), _) if entry(first) >= limit => 0,
+            (_, Some(last)) if entry(last) < limit => list.len(),
+            _ => list.partition_point(|one| entry(one) < limit),
+        };
+        let (mut start, end) = (before(self.range.start), before(self.range.end));
+        if end - start > most && self.kept.is_empty() {
+            start = (before(self.entry).saturating_sub(most / 2)).clamp(start, end - most);
+        }
+        start..end.min(start + most)
+    }
+}

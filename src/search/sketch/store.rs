@@ -1,0 +1,269 @@
+//! Many sketches, laid out so that most are dismissed at a glance, and how close two of them are.
+
+use super::Sketch;
+use super::quantiser::{self, Bits};
+use super::term::{WeightedTerm, shared_weight, surplus};
+use crate::Result;
+use crate::runtime::memory;
+use crate::runtime::prefetch::prefetch;
+
+/// The 32-bit words of a body that tell which components are large. The terms follow.
+const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
+/// How fast the distance of two texts' signs grows as a middling cosine falls.
+const BITS_PER_COSINE: f32 = 110.0;
+/// Long texts all point much the same way, so between these numbers of terms their words take over.
+const LONG: [f32; 2] = [16.0, 64.0];
+
+/// The fall in the cosine that makes a match as unlikely as a [`surplus`] of 1 does.
+const PER_SURPLUS: f32 = 0.185;
+
+/// How closeness is made up, for one measure.
+#[derive(Debug, Clone, Copy)]
+pub struct ClosenessWeights {
+    /// What it takes off the cosine if two short texts share no word. One weighty word in common
+    /// gives a high cosine, and seldom a match.
+    pub(crate) unshared: f32,
+    /// The same for two long texts.
+    pub(crate) long_unshared: f32,
+    /// Added over the number of terms, since one word that differs moves a short text far.
+    pub(crate) brevity: f32,
+}
+
+impl ClosenessWeights {
+    /// The two weights for a text of this many terms.
+    #[inline(always)]
+    fn at(self, terms: u8) -> (f32, f32) {
+        let long = ((f32::from(terms) - LONG[0]) / (LONG[1] - LONG[0])).clamp(0.0, 1.0);
+        let unshared = self.unshared + long * (self.long_unshared - self.unshared);
+        (unshared, self.brevity / f32::from(terms.max(1)))
+    }
+}
+
+/// What a first look needs of a sketch besides its signs.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(32))]
+pub(crate) struct SketchHeader {
+    /// A bit for each of its words.
+    words: [u64; 2],
+    body: u32,
+    numbers: u32,
+    /// For the owner of the shelf.
+    pub link: u32,
+    weight: u16,
+    terms: u8,
+    reworded: u8,
+}
+
+impl SketchHeader {
+    /// False if the text certainly lacks the word.
+    #[inline]
+    pub fn may_have(&self, term: WeightedTerm) -> bool {
+        self.words[(term.word() / 64 % 2) as usize] >> (term.word() % 64) & 1 == 1
+    }
+}
+
+/// Sketches by place.
+#[derive(Default)]
+pub(crate) struct SketchStore {
+    pub signs: Vec<Bits>,
+    pub labels: Vec<SketchHeader>,
+    bodies: Vec<WeightedTerm>,
+}
+
+/// A sketch on a shelf.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredSketch<'a> {
+    pub signs: &'a Bits,
+    pub label: &'a SketchHeader,
+    bodies: &'a [WeightedTerm],
+}
+
+impl SketchStore {
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The bytes of the bodies, those that no sketch uses any more included.
+    pub fn body_bytes(&self) -> usize {
+        size_of_val(&*self.bodies)
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        memory::reserve(&mut self.signs, more)?;
+        memory::reserve(&mut self.labels, more)
+    }
+
+    /// Puts a sketch at a place that is in use, or at the next.
+    #[inline]
+    pub fn put(&mut self, place: usize, sketch: &Sketch, link: u32) -> Result<()> {
+        let (terms, [signs, large]) = (sketch.terms(), sketch.vector);
+        self.reserve(1)?;
+        memory::reserve(&mut self.bodies, LARGE + terms.len())?;
+        let words = terms
+            .iter()
+            .fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
+        let label = SketchHeader {
+            words: [words as u64, (words >> 64) as u64],
+            body: self.bodies.len() as u32,
+            numbers: sketch.numbers,
+            link,
+            weight: terms.iter().map(|term| term.weight() as u16).sum(),
+            terms: terms.len() as u8,
+            reworded: sketch.reworded,
+        };
+        self.bodies
+            .extend(bytemuck::cast::<_, [u32; LARGE]>(large).map(WeightedTerm));
+        self.bodies.extend_from_slice(terms);
+        if place < self.len() {
+            (self.signs[place], self.labels[place]) = (signs, label);
+        } else {
+            self.signs.push(signs);
+            self.labels.push(label);
+        }
+        Ok(())
+    }
+
+    /// Moves the sketches of `other` to the end.
+    pub fn append(&mut self, other: &mut Self) -> Result<()> {
+        let start = self.bodies.len() as u32;
+        other
+            .labels
+            .iter_mut()
+            .for_each(|label| label.body += start);
+        memory::extend(&mut self.signs, &other.signs)?;
+        memory::extend(&mut self.labels, &other.labels)?;
+        memory::extend(&mut self.bodies, &other.bodies)?;
+        other.signs.clear();
+        other.labels.clear();
+        other.bodies.clear();
+        Ok(())
+    }
+
+    /// Keeps the sketches at `places`, in that order.
+    pub fn arrange(&mut self, places: impl Iterator<Item = usize> + Clone) -> Result<()> {
+        if !places.clone().eq(0..self.len()) {
+            self.signs = memory::collect(places.clone().map(|place| self.signs[place]))?;
+            self.labels = memory::collect(places.map(|place| self.labels[place]))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn at(&self, place: u32) -> StoredSketch<'_> {
+        StoredSketch {
+            signs: &self.signs[place as usize],
+            label: &self.labels[place as usize],
+            bodies: &self.bodies,
+        }
+    }
+}
+
+impl<'a> StoredSketch<'a> {
+    #[inline(always)]
+    pub fn terms(self) -> &'a [WeightedTerm] {
+        &self.bodies[self.label.body as usize + LARGE..][..self.label.terms.into()]
+    }
+
+    #[inline(always)]
+    fn large(self) -> Bits {
+        let body = &self.bodies[self.label.body as usize..][..LARGE];
+        bytemuck::cast(std::array::from_fn::<_, LARGE, _>(|at| body[at].0))
+    }
+
+    /// As far as an index stores it.
+    pub fn sketch(self) -> Sketch {
+        let mut sketch = Sketch::of_terms(self.terms());
+        sketch.vector = [*self.signs, self.large()];
+        sketch
+    }
+
+    /// The weight of all its terms.
+    #[inline(always)]
+    pub fn weight(self) -> f32 {
+        self.label.weight.max(1).into()
+    }
+
+    pub fn body_bytes(self) -> usize {
+        size_of::<Bits>() + size_of_val(self.terms())
+    }
+
+    #[inline(always)]
+    pub fn prefetch_label(self) {
+        prefetch(&self.signs[0]);
+        prefetch(&self.label.words[0]);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_body(self) {
+        let body = &self.bodies[self.label.body as usize..];
+        prefetch(&body[0]);
+        prefetch(&body[LARGE - 1 + usize::from(self.label.terms)]);
+    }
+
+    /// Whether one of the two may have all the numbers of the other.
+    #[inline(always)]
+    pub fn numbers_agree(self, other: Self) -> bool {
+        let [a, b] = [self.label.numbers, other.label.numbers];
+        (a & b == a) | (a & b == b)
+    }
+
+    /// The vectors know nothing of the user's paraphrases, so may have missed this much.
+    #[inline(always)]
+    fn reworded(self, other: Self) -> f32 {
+        f32::from(self.label.reworded.min(other.label.reworded)) / 255.0
+    }
+
+    /// A first look: the distance of the signs, and as much again as closeness would take off.
+    #[inline(always)]
+    pub fn glance(self, other: Self, gauge: ClosenessWeights) -> i32 {
+        let [a, b] = [self.label, other.label];
+        let shared =
+            (a.words[0] & b.words[0]).count_ones() + (a.words[1] & b.words[1]).count_ones();
+        let overlap = (2 * shared) as f32 / f32::from((a.terms + b.terms).max(1));
+        let (unshared, brevity) = gauge.at(a.terms);
+        let penalty = unshared * (1.0 - overlap) - brevity - self.reworded(other);
+        quantiser::distance(self.signs, other.signs) as i32 + (penalty * BITS_PER_COSINE) as i32
+    }
+
+    /// The estimated cosine, less a penalty for the words that the two do not share.
+    #[inline(always)]
+    pub fn closeness(self, other: Self, gauge: ClosenessWeights) -> f32 {
+        self.closeness_given(other, shared_weight(self.terms(), other.terms()), gauge)
+    }
+
+    /// The same, for a caller that has a quicker way to the [`shared_weight`].
+    #[inline(always)]
+    pub fn closeness_given(self, other: Self, shared: u32, gauge: ClosenessWeights) -> f32 {
+        let (cosine, shared) = (self.cosine(other), shared as f32);
+        let overlap = 0.5 * (shared / self.weight() + shared / other.weight());
+        let (unshared, brevity) = gauge.at(self.label.terms.min(other.label.terms));
+        cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity
+    }
+
+    /// As [`closeness`](Self::closeness), but lower if one has a [`surplus`] over the `allowance`,
+    /// however much the two share. Under `floor` that no longer matters.
+    #[inline(always)]
+    pub fn strict_closeness(
+        self,
+        other: Self,
+        gauge: ClosenessWeights,
+        floor: f32,
+        allowance: Option<f32>,
+    ) -> f32 {
+        let plain = self.closeness(other, gauge);
+        // Long texts are judged in parts, whose differences do not add up.
+        let is_short = f32::from(self.label.terms.min(other.label.terms)) <= 2.0 * LONG[0];
+        match allowance {
+            Some(allowance) if plain >= floor && is_short && self.reworded(other) == 0.0 => {
+                let excess = surplus(self.terms(), other.terms()) - allowance;
+                plain.min(self.cosine(other) - PER_SURPLUS * excess)
+            }
+            _ => plain,
+        }
+    }
+
+    #[inline(always)]
+    fn cosine(self, other: Self) -> f32 {
+        quantiser::cosine([self.signs, &self.large()], [other.signs, &other.large()])
+    }
+}

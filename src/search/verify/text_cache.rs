@@ -1,0 +1,177 @@
+//! One thread's copy of the measure, with the texts that it prepared last.
+//!
+//! A prepared text is ten times the size of its bytes. So a search keeps the bytes, and prepares a
+//! candidate again unless it is still here.
+
+use crate::Result;
+use crate::formats::annotation::{self, Input};
+use crate::measures::{Measure, Prepared, Store, in_order, sentence_for};
+use crate::runtime::memory;
+use crate::search::rows::DistinctTexts;
+use crate::text::Sentence;
+
+const WORD_BYTES: usize = 32 << 20;
+/// What a prepared text is taken to cost for each byte of its source, and reading it at worst.
+const KEPT_PER_BYTE: usize = 8;
+const WORST_PER_BYTE: usize = 400;
+/// The most that scoring one pair allocates: a few tables of 2,000 words by 2,000.
+const WORST_PAIR: usize = 96 << 20;
+/// Memory is checked again after this much may have been taken.
+const CHECK_EVERY: usize = 2 << 20;
+const NO_TEXT: u32 = u32::MAX;
+
+struct Slot<T> {
+    text: u32,
+    bytes: usize,
+    columns: Vec<Prepared<T>>,
+}
+
+pub(crate) struct TextCache<M: Measure> {
+    pub measure: M,
+    input: Input,
+    sentence: Sentence,
+    /// A text's slot follows from its number. The last is for a text that is in passing use.
+    slots: Vec<Slot<M::Text>>,
+    bytes: usize,
+    budget: usize,
+    /// Past this many bytes of words, the measure starts afresh.
+    pub word_bytes: usize,
+    /// What may have been allocated since memory was last checked.
+    unchecked: usize,
+}
+
+impl<M: Measure> TextCache<M> {
+    /// A reader of `texts` that keeps about `budget` bytes of them prepared.
+    pub fn new(measure: M, input: Input, texts: &DistinctTexts, budget: usize) -> Result<Self> {
+        let mut reader = Self {
+            measure,
+            input,
+            sentence: sentence_for::<M>(),
+            slots: Vec::new(),
+            bytes: 0,
+            budget: 0,
+            word_bytes: WORD_BYTES,
+            unchecked: CHECK_EVERY,
+        };
+        reader.keep(texts, budget).map(|()| reader)
+    }
+
+    /// About how many bytes one of `texts` takes when it is prepared.
+    pub fn cost(texts: &DistinctTexts) -> usize {
+        texts.columns() * size_of::<Prepared<M::Text>>()
+            + KEPT_PER_BYTE * texts.bytes() / texts.len().max(1)
+    }
+
+    /// Raises the budget.
+    pub fn keep(&mut self, texts: &DistinctTexts, budget: usize) -> Result<()> {
+        let more =
+            ((budget / Self::cost(texts)).min(texts.len()) + 2).saturating_sub(self.slots.len());
+        memory::reserve(&mut self.slots, more)?;
+        self.slots.extend((0..more).map(|_| Slot {
+            text: NO_TEXT,
+            bytes: 0,
+            columns: Vec::new(),
+        }));
+        self.budget = self.budget.max(budget);
+        Ok(())
+    }
+
+    /// The measure and the columns of a text.
+    pub fn read(&mut self, texts: &DistinctTexts, text: u32) -> Result<(&M, &[Prepared<M::Text>])> {
+        let slot = (text as usize).min(self.slots.len() - 1);
+        self.make_room();
+        self.fill(slot, text, texts.of(text))?;
+        Ok((&self.measure, &self.slots[slot].columns))
+    }
+
+    /// As [`read`](Self::read), for cells that are no text of the search.
+    pub fn read_cells<'a>(
+        &mut self,
+        cells: impl Iterator<Item = &'a [u8]> + Clone,
+    ) -> Result<(&M, &[Prepared<M::Text>])> {
+        let slot = self.slots.len() - 1;
+        self.make_room();
+        self.fill(slot, NO_TEXT, cells)?;
+        Ok((&self.measure, &self.slots[slot].columns))
+    }
+
+    /// The score of two texts' least similar columns, or any score under `enough` if it is.
+    pub fn score(
+        &mut self,
+        texts: &DistinctTexts,
+        [own, other]: [u32; 2],
+        enough: f64,
+        store: &dyn Store,
+    ) -> Result<f64> {
+        self.make_room();
+        let last = self.slots.len() - 1;
+        let [mut a, b] = [own, other].map(|text| text as usize % last);
+        if a == b || self.slots[a].text != own {
+            a = last;
+        }
+        self.fill(a, own, texts.of(own))?;
+        self.fill(b, other, texts.of(other))?;
+        let [a, b] = [&self.slots[a], &self.slots[b]];
+        // A pair's tables may have a cell for every two words.
+        let cells = (a.bytes / KEPT_PER_BYTE).saturating_mul(b.bytes / KEPT_PER_BYTE);
+        if cells > CHECK_EVERY {
+            memory::headroom(cells.min(WORST_PAIR))?;
+        }
+        let mut least = 1.0_f64;
+        for (a, b) in a.columns.iter().zip(&b.columns) {
+            if least >= enough && !(a.fingerprint.is_blank() && b.fingerprint.is_blank()) {
+                self.measure.fetch(store, &a.text, &b.text)?;
+                let compare = |a: &_, b: &_| self.measure.compare_from(a, b, enough);
+                least = least.min(in_order(a, b, compare));
+            }
+        }
+        Ok(least)
+    }
+
+    #[inline]
+    fn make_room(&mut self) {
+        let too_many_words = self.measure.bytes() > self.word_bytes;
+        if too_many_words {
+            self.measure.forget();
+        }
+        if too_many_words || self.bytes > 2 * self.budget {
+            for slot in &mut self.slots {
+                (slot.text, slot.bytes) = (NO_TEXT, 0);
+                slot.columns.clear();
+            }
+            self.bytes = 0;
+        }
+    }
+
+    #[inline]
+    fn fill<'a>(
+        &mut self,
+        slot: usize,
+        text: u32,
+        cells: impl Iterator<Item = &'a [u8]> + Clone,
+    ) -> Result<()> {
+        let slot = &mut self.slots[slot];
+        if slot.text == text && text != NO_TEXT {
+            return Ok(());
+        }
+        let (count, bytes) =
+            (cells.clone()).fold((0, 0), |sum, cell| (sum.0 + 1, sum.1 + cell.len()));
+        let worst = count * size_of::<Prepared<M::Text>>() + WORST_PER_BYTE * bytes.min(1 << 18);
+        self.unchecked += worst;
+        if self.unchecked >= CHECK_EVERY {
+            // The tables of words grow by doubling.
+            memory::headroom(worst + self.measure.bytes())?;
+            self.unchecked = 0;
+        }
+        self.bytes = self.bytes - slot.bytes + KEPT_PER_BYTE * bytes;
+        (slot.text, slot.bytes) = (NO_TEXT, KEPT_PER_BYTE * bytes);
+        slot.columns.clear();
+        slot.columns.reserve_exact(count);
+        for cell in cells {
+            annotation::read_bytes(cell, self.input, M::HYPHENS, &mut self.sentence)?;
+            slot.columns.push(self.measure.prepare(&self.sentence));
+        }
+        slot.text = text;
+        Ok(())
+    }
+}

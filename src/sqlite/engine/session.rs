@@ -1,0 +1,122 @@
+//! What one connection keeps between statements: measures with their caches, each good for as long
+//! as its resources keep their stamps.
+
+use super::settings::{Method, Settings};
+use crate::Comparer;
+use crate::error::{Result, invalid};
+use crate::measures::Store;
+use crate::sqlite::host::Host;
+use crate::sqlite::options::Options;
+use crate::sqlite::resources::{self, Loaded, PairLists};
+use crate::sqlite::value::in_argument;
+use parking_lot::Mutex;
+use rusqlite::ffi;
+use std::any::Any;
+use std::sync::{Arc, Weak};
+
+/// How many measures with different options a connection, or a statement, keeps.
+pub const MAX_ENGINES: usize = 6;
+
+/// The raw arguments that choose a measure's settings.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RawSettings<'a> {
+    pub backend: Option<&'a [u8]>,
+    pub options: Option<&'a [u8]>,
+}
+
+/// A measure for one choice of settings, over one version of its resources.
+pub struct Engine<M: Method> {
+    backend: Option<Box<[u8]>>,
+    options: Option<Box<[u8]>>,
+    pub loaded: Loaded,
+    comparer: Mutex<Comparer<M>>,
+}
+
+impl<M: Method> Engine<M> {
+    #[inline]
+    pub fn answers(&self, raw: RawSettings<'_>) -> bool {
+        self.options.as_deref() == raw.options && self.backend.as_deref() == raw.backend
+    }
+
+    /// Runs `work` with the comparer and the store of its backend.
+    #[inline]
+    pub fn with<T>(
+        &self,
+        host: &Host,
+        work: impl FnOnce(&mut Comparer<M>, &dyn Store) -> Result<T>,
+    ) -> Result<T> {
+        // Calls on one connection never overlap, so a held lock means that a callback re-entered.
+        let mut comparer = self
+            .comparer
+            .try_lock()
+            .ok_or_else(|| invalid!("called from within itself"))?;
+        self.loaded
+            .with_store(host, |store| work(&mut comparer, store))
+    }
+}
+
+#[derive(Default)]
+pub struct Session {
+    host: Mutex<Weak<Host>>,
+    /// Each an `Engine` of some measure, the latest used last.
+    engines: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    pub lists: PairLists,
+}
+
+impl Session {
+    /// The host of this session, with the statements already prepared on it.
+    ///
+    /// # Safety
+    /// `db` must be this session's connection. See [`Host`] for who may keep the result.
+    pub unsafe fn host(&self, db: *mut ffi::sqlite3) -> Result<Arc<Host>> {
+        let mut kept = self.host.lock();
+        if let Some(host) = kept.upgrade() {
+            return Ok(host);
+        }
+        // SAFETY: tables and statements, the only keepers of a host, end before their connection.
+        let host = Arc::new(unsafe { Host::new(db) }?);
+        *kept = Arc::downgrade(&host);
+        Ok(host)
+    }
+
+    /// The engine for these settings, over the resources as they are now.
+    pub fn engine<M: Method>(&self, host: &Host, raw: RawSettings<'_>) -> Result<Arc<Engine<M>>> {
+        let known = {
+            let mut engines = self.engines.lock();
+            let answers = |engine: &Arc<dyn Any + Send + Sync>| {
+                engine
+                    .downcast_ref()
+                    .is_some_and(|e: &Engine<M>| e.answers(raw))
+            };
+            let at = engines.iter().rposition(answers);
+            at.and_then(|at| engines.remove(at).downcast::<Engine<M>>().ok())
+        };
+        let engine = match known {
+            Some(engine) if engine.loaded.is_current(host)? => engine,
+            // The old one lives until here, so that its unchanged lists are not read again.
+            _ => Arc::new(self.build(host, raw)?),
+        };
+        let mut engines = self.engines.lock();
+        if engines.len() == MAX_ENGINES {
+            engines.remove(0);
+        }
+        engines.push(engine.clone());
+        Ok(engine)
+    }
+
+    fn build<M: Method>(&self, host: &Host, raw: RawSettings<'_>) -> Result<Engine<M>> {
+        let backend = raw.backend.map(String::from_utf8_lossy);
+        let options = Options::parse(raw.options);
+        let settings =
+            options.and_then(|options| Settings::parse::<M>(&options, backend.as_deref(), &[]));
+        let settings = settings.map_err(in_argument(if M::HAS_BACKEND { 3 } else { 2 }))?;
+        let input = settings.input;
+        let (measure, loaded) = resources::load(host, &self.lists, settings, M::build)?;
+        Ok(Engine {
+            backend: raw.backend.map(Into::into),
+            options: raw.options.map(Into::into),
+            loaded,
+            comparer: Mutex::new(Comparer::with_input(measure, input)),
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! `sts_annotate(text [, format])`.
+
+use crate::Result;
+use crate::formats::annotation::{self, Input};
+use crate::sqlite::host::{PURE, in_function};
+use crate::sqlite::options::choose;
+use crate::sqlite::value::{in_argument, text_bytes};
+use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
+use rusqlite::Connection;
+use rusqlite::functions::{Context, FunctionFlags};
+
+/// Tells SQLite's JSON functions that a text is JSON, not a string.
+const JSON_SUBTYPE: u32 = b'J' as u32;
+
+pub fn register(db: &Connection, name: &'static str) -> rusqlite::Result<()> {
+    let flags = PURE | FunctionFlags::SQLITE_RESULT_SUBTYPE;
+    (1..=2).try_for_each(|arity| {
+        db.create_scalar_function(name, arity, flags, move |context| {
+            Ok((in_function(name, || annotate(context))?, Some(JSON_SUBTYPE)))
+        })
+    })
+}
+
+fn annotate(context: &Context<'_>) -> Result<Option<String>> {
+    // SAFETY: the connection is used only within this call.
+    let db = unsafe { context.get_connection() }?;
+    let argument = |i| text_bytes(&db, context.get_raw(i)).map_err(in_argument(i));
+    let format = if context.len() > 1 {
+        argument(1)?
+    } else {
+        Some(b"auto".into())
+    };
+    let (Some(source), Some(format)) = (argument(0)?, format) else {
+        return Ok(None);
+    };
+    let formats = [
+        ("auto", Some(Input::Auto)),
+        ("text", Some(Input::Text)),
+        ("conllu", None),
+    ];
+    let input =
+        choose("format", &String::from_utf8_lossy(&format), &formats).map_err(in_argument(1))?;
+    let mut sentence = Sentence::with_limit(MAX_DOCUMENT_TOKENS);
+    let read = match input {
+        Some(input) => annotation::read_bytes(&source, input, Hyphens::Keep, &mut sentence),
+        None => {
+            annotation::read_conllu(&String::from_utf8_lossy(&source)).map(|read| sentence = read)
+        }
+    };
+    read.map_err(in_argument(0))?;
+    Ok(Some(annotation::to_json(&sentence)))
+}

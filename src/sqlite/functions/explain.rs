@@ -1,0 +1,130 @@
+//! The functions that show what is behind a score.
+
+use crate::measures::align::Aligner;
+use crate::measures::explain::render;
+use crate::measures::same::Judge;
+use crate::sqlite::engine::pair::{self, read_pair};
+use crate::sqlite::engine::session::{RawSettings, Session};
+use crate::sqlite::engine::settings::Method;
+use crate::sqlite::host::{READS_TABLES, in_function};
+use crate::sqlite::value::Value;
+use crate::sqlite::vtab::table_function::{Call, ResultRows, TableFunction};
+use crate::text::Sentence;
+use crate::{Measure, Result};
+use rusqlite::Connection;
+use std::sync::Arc;
+
+pub static ALIGNMENT: TableFunction = TableFunction {
+    name: "sts_alignment",
+    columns: &[
+        "a_index INTEGER",
+        "b_index INTEGER",
+        "a_word TEXT",
+        "b_word TEXT",
+        "stage TEXT",
+        "similarity REAL",
+        "content INTEGER",
+    ],
+    arguments: &["a", "b", "options"],
+    required: 2,
+    direct_only: false,
+    run: |call| with_pair(call, alignment),
+};
+
+pub static CONFLICTS: TableFunction = TableFunction {
+    name: "sts_conflicts",
+    columns: &["kind TEXT", "a_text TEXT", "b_text TEXT"],
+    arguments: &["a", "b", "options"],
+    required: 2,
+    direct_only: false,
+    run: |call| with_pair(call, conflicts),
+};
+
+/// Registers `name(a, b [, options])`.
+pub fn register_explain(
+    db: &Connection,
+    session: &Arc<Session>,
+    name: &'static str,
+) -> rusqlite::Result<()> {
+    for arity in [2, 3] {
+        let session = session.clone();
+        db.create_scalar_function(name, arity, READS_TABLES, move |context| {
+            in_function(name, || {
+                pair::call::<Judge, _>(context, &session, |comparer, texts, _| {
+                    let [a, b] = read_pair::<Judge>(texts, comparer.input())?;
+                    let account = comparer.measure().account(&a, &b);
+                    Ok(render([a.text(), b.text()], &account))
+                })
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// Decodes `(a, b [, options])` and runs `work` with the measure and the two sentences.
+fn with_pair<M: Method>(
+    call: &Call<'_>,
+    work: fn(&mut M, &[Sentence; 2]) -> ResultRows,
+) -> Result<ResultRows> {
+    let (a, b, options) = (
+        call.bytes(0)?.unwrap_or_default(),
+        call.bytes(1)?.unwrap_or_default(),
+        call.bytes(2)?,
+    );
+    let raw = RawSettings {
+        backend: None,
+        options: options.as_deref(),
+    };
+    call.session
+        .engine::<M>(call.host, raw)?
+        .with(call.host, |comparer, _| {
+            let sentences = read_pair::<M>([&a, &b], comparer.input())?;
+            Ok(work(comparer.measure(), &sentences))
+        })
+}
+
+fn conflicts(judge: &mut Judge, [a, b]: &[Sentence; 2]) -> ResultRows {
+    let rows = judge.report(a, b).conflicts.into_iter().map(|conflict| {
+        let [x, y] = conflict.spans;
+        [conflict.kind.name(), &a.text()[x], &b.text()[y]].map(Value::from)
+    });
+    rows.collect()
+}
+
+/// The links and the unlinked words of `a`, in its order; then the unlinked words of `b`.
+fn alignment(aligner: &mut Aligner, [a, b]: &[Sentence; 2]) -> ResultRows {
+    let (x, y) = (aligner.prepare(a), aligner.prepare(b));
+    let links = aligner.links(&x, &y);
+    let mut rows: Vec<_> = links
+        .iter()
+        .map(|link| {
+            (
+                Some(usize::from(link.a)),
+                Some(usize::from(link.b)),
+                Some(link),
+            )
+        })
+        .collect();
+    let alone_in_a = (0..a.len())
+        .filter(|&i| x.text.is_content(i) && links.iter().all(|link| usize::from(link.a) != i));
+    rows.extend(alone_in_a.map(|i| (Some(i), None, None)));
+    rows.sort_by_key(|row| row.0);
+    let alone_in_b = (0..b.len())
+        .filter(|&j| y.text.is_content(j) && links.iter().all(|link| usize::from(link.b) != j));
+    rows.extend(alone_in_b.map(|j| (None, Some(j), None)));
+
+    let values = rows.into_iter().map(|(i, j, link)| {
+        let content =
+            i.is_none_or(|i| x.text.is_content(i)) && j.is_none_or(|j| y.text.is_content(j));
+        [
+            i.into(),
+            j.into(),
+            i.map(|i| a.word(i)).into(),
+            j.map(|j| b.word(j)).into(),
+            link.map(|link| link.stage.name()).into(),
+            link.map_or(Value::Null, |link| Value::Real(link.similarity())),
+            Value::Integer(content.into()),
+        ]
+    });
+    values.collect()
+}

@@ -1,0 +1,86 @@
+//! `sts_topics`.
+
+use crate::Result;
+use crate::measures::NoStore;
+use crate::measures::score::Scorer;
+use crate::search::Caller;
+use crate::sqlite::engine::settings::Method;
+use crate::sqlite::engine::settings::Settings;
+use crate::sqlite::progress::Progress;
+use crate::sqlite::resources;
+use crate::sqlite::source::reader::{Groups, TableReader, UnclearKey};
+use crate::sqlite::source::row_list::RowList;
+use crate::sqlite::value::Value;
+use crate::sqlite::vtab::table_function::{Call, ResultRow, ResultRows, TableFunction};
+use crate::topics::{self, TopicOptions, TopicTexts, Topics};
+
+const OPTIONS: [&str; 6] = [
+    "topics", "min_size", "id", "bad_rows", "threads", "progress",
+];
+
+pub static TOPICS: TableFunction = TableFunction {
+    name: "sts_topics",
+    columns: &[
+        "id",
+        "text",
+        "topic INTEGER",
+        "name TEXT",
+        "size INTEGER",
+        "score REAL",
+    ],
+    arguments: &["table", "column", "options"],
+    required: 2,
+    direct_only: true,
+    run,
+};
+
+fn run(call: &Call<'_>) -> Result<ResultRows> {
+    let options = &call.options(2)?;
+    let settings = Settings::parse::<Scorer>(options, None, &OPTIONS)?;
+    let count = |name| Ok::<_, crate::Error>(options.count(name)?.map(|count| count as usize));
+    let wishes = TopicOptions {
+        topics: count("topics")?,
+        min_size: count("min_size")?,
+        threads: options.threads()?,
+    };
+    let mut progress = Progress::asked(call.host, TOPICS.name, options)?;
+    let reader = TableReader::new(call, 0, options, UnclearKey::Refuse)?.with_texts();
+
+    let input = settings.input;
+    let (scorer, _) = resources::load(call.host, &call.session.lists, settings, Scorer::build)?;
+    let mut texts = TopicTexts::new(scorer, input);
+    let listing = reader.read(&mut Groups::default(), &mut progress, |cells, _| {
+        texts.add(&cells.join(&b" | "[..]))
+    })?;
+    let count = listing.taken();
+    let tick =
+        &mut |done: f64| progress.tick(format_args!("{:.0}% of {count} rows sorted", 100.0 * done));
+    let topics = topics::find(
+        texts,
+        &wishes,
+        &mut Caller {
+            store: &NoStore,
+            tick,
+        },
+    )?;
+    progress.report(format_args!("100% of {count} rows sorted"));
+    Ok(ResultRows::indexed(listing.len(), move |row| {
+        result(&listing, &topics, row)
+    }))
+}
+
+fn result(listing: &RowList, topics: &Topics, row: usize) -> ResultRow {
+    let found = listing.number(row).and_then(|number| topics.of(number));
+    let about = found.map_or([const { Value::Null }; 4], |(topic, score)| {
+        [
+            topic.number.into(),
+            (&*topic.name).into(),
+            topic.size.into(),
+            Value::Real(score),
+        ]
+    });
+    [listing.key(row), listing.text(row)]
+        .into_iter()
+        .chain(about)
+        .collect()
+}

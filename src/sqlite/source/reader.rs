@@ -1,0 +1,323 @@
+//! Reads a user's table in the order of its keys, for every function that searches one.
+
+use super::SourceTable;
+use super::row_list::{Keep, RowList};
+use crate::error::{Error, Result, excerpt, invalid};
+use crate::runtime::memory::{push, reserve_key};
+use crate::sqlite::options::Options;
+use crate::sqlite::progress::Progress;
+use crate::sqlite::value::{Value, canonical, in_argument, numeric, text_bytes};
+use crate::sqlite::vtab::table_function::Call;
+use rusqlite::{Connection, Row, types::ValueRef};
+use smallvec::SmallVec;
+use std::borrow::Cow;
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// Keeps every count of rows within 32 bits.
+const MAX_ROWS: usize = 50_000_000;
+const SEPARATOR: &[u8] = b" | ";
+
+/// What to do if no option names the key, and the table has one that is not its rowid.
+#[derive(Clone, Copy, PartialEq)]
+pub enum UnclearKey {
+    /// As the functions of the first release must, since programs delete by it.
+    TakeRowid,
+    Refuse,
+}
+
+/// The option `bad_rows`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BadRows {
+    Error,
+    Skip,
+}
+
+impl BadRows {
+    pub fn of(options: &Options) -> Result<Self> {
+        let choices = [("error", Self::Error), ("skip", Self::Skip)];
+        Ok(options.choice("bad_rows", &choices)?.unwrap_or(Self::Error))
+    }
+
+    /// The reason to skip a row that gave `error`, or the error to stop with.
+    pub fn excuse(self, error: Error, row: impl std::fmt::Display) -> Result<String> {
+        match (error, self) {
+            (Error::Invalid(reason), Self::Skip) => Ok(reason),
+            (Error::Invalid(reason), Self::Error) => Err(invalid!(
+                r#"{row}: {reason}; to pass over such rows, give the option {{"bad_rows":"skip"}}"#
+            )),
+            (other, _) => Err(other),
+        }
+    }
+}
+
+/// Numbers the values of the `group_by` columns. Two tables that are compared share one.
+#[derive(Default)]
+pub struct Groups(foldhash::HashMap<[u64; 2], u32>);
+
+impl Groups {
+    /// As in `GROUP BY` without a collation: NULLs are one group, and 1 is 1.0.
+    fn number<'a>(&mut self, values: impl ExactSizeIterator<Item = ValueRef<'a>>) -> Result<u32> {
+        if values.len() == 0 {
+            return Ok(0);
+        }
+        let mut hasher = Xxh3Default::new();
+        for value in values.map(canonical) {
+            let (number, bytes): (u64, &[u8]) = match value {
+                ValueRef::Null => (0, b""),
+                ValueRef::Integer(number) => (number as u64, b""),
+                ValueRef::Real(number) => (number.to_bits(), b""),
+                ValueRef::Text(bytes) | ValueRef::Blob(bytes) => (bytes.len() as u64, bytes),
+            };
+            hasher.update(&[value.data_type() as u8]);
+            hasher.update(&number.to_le_bytes());
+            hasher.update(bytes);
+        }
+        let (identity, next) = (bytemuck::cast(hasher.digest128()), self.0.len() as u32);
+        reserve_key(&mut self.0)?;
+        Ok(*self.0.entry(identity).or_insert(next))
+    }
+}
+
+/// The text columns of a table, with its key and the columns that the options name.
+///
+/// It reads the options `id`, `group_by`, `keep`, `keep_by` and `bad_rows`. Which of them a
+/// function allows is for that function to check.
+pub struct TableReader<'a> {
+    db: &'a Connection,
+    table: String,
+    key: String,
+    /// Selects the key, `keep_by`, the texts and the groups.
+    query: String,
+    columns: Vec<String>,
+    group_columns: usize,
+    pub keep: Keep,
+    has_keep_by: bool,
+    bad_rows: BadRows,
+    with_texts: bool,
+}
+
+impl<'a> TableReader<'a> {
+    /// For the table and column that the arguments `at` and `at + 1` name.
+    pub fn new(call: &Call<'a>, at: usize, options: &Options, unclear: UnclearKey) -> Result<Self> {
+        Self::keyed_by(call, at, options, unclear, "id")
+    }
+
+    /// For the two tables that four arguments from `at` name. It also reads `a_id` and `b_id`.
+    pub fn pair(
+        call: &Call<'a>,
+        at: usize,
+        options: &Options,
+        unclear: UnclearKey,
+    ) -> Result<[Self; 2]> {
+        let a = Self::keyed_by(call, at, options, unclear, "a_id")?;
+        let b = Self::keyed_by(call, at + 2, options, unclear, "b_id")?;
+        if a.width() != b.width() {
+            return Err(in_argument(at + 3)(invalid!(
+                "the columns pair up by position, so there must be {}, not {}",
+                a.width(),
+                b.width()
+            )));
+        }
+        Ok([a, b])
+    }
+
+    fn keyed_by(
+        call: &Call<'a>,
+        at: usize,
+        options: &Options,
+        unclear: UnclearKey,
+        own_id: &str,
+    ) -> Result<Self> {
+        let source = SourceTable::find(call.host, &call.string(at)?).map_err(in_argument(at))?;
+        let columns = source.columns(&call.string(at + 1)?);
+        let columns = columns.map_err(in_argument(at + 1))?;
+        let in_option = |name| move |error: Error| error.at(format_args!("option '{name}'"));
+
+        let id = options.string(own_id)?.or(options.string("id")?);
+        let key = source.key(call.host, id).map_err(in_option("id"))?;
+        if id.is_none() && unclear == UnclearKey::Refuse {
+            source.check_key_is_clear(call.host, &key, own_id)?;
+        }
+        let mut groups = Vec::new();
+        for names in options.columns("group_by")?.unwrap_or_default() {
+            groups.extend(source.columns(&names).map_err(in_option("group_by"))?);
+        }
+        let keeps = [
+            ("first", Keep::First),
+            ("last", Keep::Last),
+            ("longest", Keep::Longest),
+            ("shortest", Keep::Shortest),
+        ];
+        let keep = options.choice("keep", &keeps)?.unwrap_or(Keep::First);
+        let keep_by = options.string("keep_by")?.map(|name| match keep {
+            Keep::First | Keep::Last => source.column(name),
+            _ => Err(invalid!("it needs 'keep' to be 'first' or 'last'")),
+        });
+        let keep_by = keep_by.transpose().map_err(in_option("keep_by"))?;
+
+        Ok(Self {
+            db: call.host,
+            table: excerpt(&source.name),
+            query: format!(
+                "SELECT {key}, {}, {} FROM {} ORDER BY 1",
+                keep_by.as_deref().unwrap_or("NULL"),
+                [&columns[..], &groups].concat().join(", "),
+                source.sql
+            ),
+            key: excerpt(key.trim_matches('`')),
+            columns,
+            group_columns: groups.len(),
+            keep,
+            has_keep_by: keep_by.is_some(),
+            bad_rows: BadRows::of(options)?,
+            with_texts: false,
+        })
+    }
+
+    /// Has the listing keep each row's text, for a result that shows it.
+    pub fn with_texts(mut self) -> Self {
+        self.with_texts = true;
+        self
+    }
+
+    /// The number of text columns.
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The names of the text columns, in lower case.
+    pub fn columns(&self) -> Vec<String> {
+        let unquoted = |name: &String| name[1..name.len() - 1].replace("``", "`");
+        let names = self.columns.iter().map(unquoted);
+        names.map(|name| name.to_ascii_lowercase()).collect()
+    }
+
+    /// Whether both read the same columns of one table.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.query.eq_ignore_ascii_case(&other.query)
+    }
+
+    /// Calls `take` with the texts and the group of each row that is not plainly blank.
+    ///
+    /// A NULL comes as an empty text. `take` tells whether it took the row: false if it finds it
+    /// blank. An [`Error::Invalid`] from it marks a bad row, of which it must have kept nothing.
+    pub fn read(
+        &self,
+        groups: &mut Groups,
+        progress: &mut Progress<'_>,
+        mut take: impl FnMut(&[&[u8]], u32) -> Result<bool>,
+    ) -> Result<RowList> {
+        let mut query = self.db.prepare(&self.query)?;
+        let (mut rows, mut listing) = (query.raw_query(), RowList::default());
+        while let Some(row) = rows.next()? {
+            let (number, key) = (listing.len(), row.get_ref(0)?);
+            self.check_key(key, &listing)?;
+            listing.keys.push(key)?;
+            if self.with_texts {
+                self.show(row, &mut listing)?;
+            }
+            let mut read = || {
+                let texts = texts(self.db, self.cells(row))?;
+                let texts: SmallVec<[&[u8]; 4]> = texts.iter().map(|text| &**text).collect();
+                let group = cells(row, 2 + self.width(), self.group_columns);
+                let is_blank = texts.iter().all(|text| text.trim_ascii().is_empty());
+                if is_blank || !take(&texts, groups.number(group)?)? {
+                    return Ok(());
+                }
+                self.rank(row, &texts, &mut listing)?;
+                push(&mut listing.taken, number as u32)
+            };
+            if let Err(error) = read() {
+                self.skip(&mut listing, number, error)?;
+            }
+            // Reading a row already notices an interrupt.
+            if number % 1024 == 0 {
+                progress.tick(format_args!("{number} rows read"))?;
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Treats a taken row as a bad one, for a search that finds out only later.
+    pub fn reject(&self, listing: &mut RowList, number: u32, error: Error) -> Result<()> {
+        self.skip(listing, listing.row(number), error)
+    }
+
+    fn skip(&self, listing: &mut RowList, row: usize, error: Error) -> Result<()> {
+        let place = format!("row {} of {}", listing.key(row).describe(), self.table);
+        listing.skip(row, &self.bad_rows.excuse(error, place)?)
+    }
+
+    fn cells<'r>(&self, row: &'r Row<'_>) -> impl Iterator<Item = ValueRef<'r>> {
+        cells(row, 2, self.width())
+    }
+
+    fn check_key(&self, key: ValueRef<'_>, listing: &RowList) -> Result<()> {
+        let (table, column) = (&self.table, &self.key);
+        let last = listing.keys.get(listing.len().wrapping_sub(1));
+        if key == ValueRef::Null {
+            Err(invalid!(
+                "the key {column} of {table} is NULL in some row; name a unique column in the option 'id'"
+            ))
+        } else if canonical(key) == canonical(last) {
+            let value = Value::from(key).describe();
+            Err(invalid!(
+                "the key {column} of {table} is not unique: {value} repeats; name a unique column in the option 'id'"
+            ))
+        } else if listing.len() == MAX_ROWS {
+            Err(invalid!(
+                "over the limit of 50,000,000 rows; search in parts"
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn show(&self, row: &Row<'_>, listing: &mut RowList) -> Result<()> {
+        if self.width() == 1 {
+            return listing.texts.push(row.get_ref(2)?);
+        }
+        let readable = self.cells(row).map(|cell| match cell {
+            ValueRef::Blob(bytes) if str::from_utf8(bytes).is_err() => "\u{FFFD}".into(),
+            other => other,
+        });
+        let texts = texts(self.db, readable)?;
+        let parts = texts.iter().map(|text| &**text);
+        listing.texts.push_joined(parts, SEPARATOR)
+    }
+
+    fn rank(&self, row: &Row<'_>, texts: &[&[u8]], listing: &mut RowList) -> Result<()> {
+        if matches!(self.keep, Keep::Longest | Keep::Shortest) {
+            let characters = |text: &&[u8]| String::from_utf8_lossy(text).chars().count() as i64;
+            let length = texts.iter().map(characters).sum();
+            listing.ranks.push(ValueRef::Integer(length))
+        } else if self.has_keep_by {
+            // A CSV file's numbers arrive as text, and its missing values as empty text.
+            listing.ranks.push(match row.get_ref(1)? {
+                ValueRef::Text(b"") => ValueRef::Null,
+                other => numeric(other),
+            })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// `count` values of a row, from the column `first`.
+pub fn cells<'r>(
+    row: &'r Row<'_>,
+    first: usize,
+    count: usize,
+) -> impl ExactSizeIterator<Item = ValueRef<'r>> {
+    (first..first + count).map(|i| row.get_ref(i).unwrap_or(ValueRef::Null))
+}
+
+/// Values as texts; NULL as an empty one.
+pub fn texts<'r>(
+    db: &Connection,
+    cells: impl Iterator<Item = ValueRef<'r>>,
+) -> Result<SmallVec<[Cow<'r, [u8]>; 4]>> {
+    cells
+        .map(|cell| Ok(text_bytes(db, cell)?.unwrap_or_default()))
+        .collect()
+}
