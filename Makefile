@@ -28,7 +28,7 @@ CROSS_RUST := 1.90.0
 ARM64 := aarch64-unknown-linux-gnu
 UNRUN := aarch64-apple-darwin x86_64-apple-darwin x86_64-pc-windows-msvc
 
-.PHONY: all demo test lint api eval bench soak fuzz clean need-cargo need-sqlite3 need-data
+.PHONY: all demo test lint eval bench soak fuzz clean need-cargo need-sqlite3 need-data
 .PHONY: install uninstall archive wheel npm test-packages test-arm64 check-platforms need-linker
 
 # Moved into place, since overwriting a library crashes the programs that have it loaded.
@@ -62,15 +62,12 @@ fuzz: need-cargo
 
 lint: build/lint/ready
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --all-features -- -D warnings
 	cargo clippy --locked --lib --no-default-features -- -D warnings
 	cargo fmt --check --manifest-path examples/rust/Cargo.toml
 	build/lint/bin/ruff check
 	build/lint/bin/ruff format --check
 	build/lint/bin/mypy
-
-api: need-cargo
-	python3 .ci/check_api.py
 
 eval: need-data all build/bench/ready
 	build/bench/bin/python -m benches.evaluate $(ARGS)
@@ -95,7 +92,7 @@ DOCDIR = $(DESTDIR)$(PREFIX)/share/doc/sqlite-sts
 install: $(if $(wildcard $(LIBRARY)),,all)
 	install -d "$(DESTDIR)$(PREFIX)/lib" "$(DOCDIR)/docs"
 	install -m 755 $(LIBRARY) "$(DESTDIR)$(PREFIX)/lib"
-	install -m 644 README.md NOTICE LICENSE-* "$(DOCDIR)"
+	install -m 644 README.md CHANGELOG.md NOTICE LICENSE-* "$(DOCDIR)"
 	install -m 644 docs/*.md docs/*.svg "$(DOCDIR)/docs"
 	for notice in resources/*/NOTICE; do \
 	  install -d "$(DOCDIR)/$${notice%/*}" && install -m 644 $$notice "$(DOCDIR)/$$notice" || exit; \

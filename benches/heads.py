@@ -32,6 +32,6 @@ def refitted_scores(
 
     logits = network.load(HELD_OUT, table).logits(np.nan_to_num(examined(pairs)[:, 2:])).tolist()
     judged = [(a, b, logit, gold > 0) for (gold, a, b), logit in zip(pairs, logits, strict=True)]
-    command = ["cargo", "run", "--quiet", "--example", "refit_same"]
+    command = ["cargo", "run", "--quiet", "--features=internals", "--bin=refit_same"]
     feed = json.dumps([judged, draws]).encode()
     return json.loads(subprocess.check_output(command, input=feed, cwd=ROOT))

@@ -99,7 +99,8 @@ def archive(scratch: Path) -> Path:
     processor = target().partition("-")[0]
     folder = scratch / f"{release_name()}-{sys.platform}-{PROCESSORS.get(processor, processor)}"
     shutil.copytree(ROOT / "docs", folder / "docs")
-    shutil.copy(ROOT / "README.md", folder)
+    for page in ("README.md", "CHANGELOG.md"):
+        shutil.copy(ROOT / page, folder)
     shutil.copy(library, folder / f"sts{library.suffix}")
     add_licences(folder)
     kind = "zip" if sys.platform == "win32" else "gztar"

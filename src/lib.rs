@@ -118,8 +118,7 @@ mod formats;
 mod learn;
 pub mod lexicon;
 mod measures;
-#[doc(hidden)]
-pub mod records;
+mod records;
 mod runtime;
 pub mod search;
 #[cfg(feature = "extension")]
@@ -130,9 +129,15 @@ mod topics;
 
 pub use error::{Error, Result};
 pub use formats::annotation;
-#[doc(hidden)]
-pub use formats::import;
 pub use measures::comparer::Comparer;
 pub use measures::{Measure, NoStore, Prepared, align, explain, iac, same, score};
 #[cfg(feature = "extension")]
 pub use sqlite::sqlite3_sts_init;
+
+/// What the training programs and the fuzz targets need. It may change in any release.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::formats::import;
+    pub use crate::records::training as records;
+}

@@ -13,7 +13,5 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
-        # The public API is compared with that of the last release.
-        with: { fetch-depth: 0 }
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

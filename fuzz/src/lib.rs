@@ -8,7 +8,7 @@ use host::Db;
 use std::cell::OnceCell;
 use std::io::Cursor;
 use sts::annotation::{self, Input};
-use sts::import::{ListItem, MAX_DIMENSION, MAX_WORD_BYTES, Place, Sink, ResourceFile, NgramCounts};
+use sts::internals::import::{ListItem, MAX_DIMENSION, MAX_WORD_BYTES, Place, Sink, ResourceFile, NgramCounts};
 use sts::text::{Hyphens, Sentence};
 use sts::{Measure, align::Aligner, iac::Iac, score::Scorer};
 

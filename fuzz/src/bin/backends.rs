@@ -2,7 +2,7 @@
 #![no_main]
 
 use sqlite_sts_fuzz::check_import;
-use sts::import::{read_ngrams, read_vectors};
+use sts::internals::import::{read_ngrams, read_vectors};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     check_import(data, read_vectors);

@@ -2,7 +2,7 @@
 #![no_main]
 
 use sqlite_sts_fuzz::check_import;
-use sts::import::{read_paraphrases, read_stopwords};
+use sts::internals::import::{read_paraphrases, read_stopwords};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     check_import(data, |source, sink| {

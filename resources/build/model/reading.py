@@ -12,8 +12,9 @@ ROOT = Path(__file__).parents[3]
 
 
 def ask(lines: Iterable[str]) -> list[str]:
-    """Pass lines through examples/read_words.rs, built with the table that is now on disk."""
-    command = [shutil.which("cargo") or "cargo", "run", "--quiet", "--example", "read_words"]
+    """Pass lines through programs/read_words.rs, built with the table that is now on disk."""
+    cargo = shutil.which("cargo") or "cargo"
+    command = [cargo, "run", "--quiet", "--features=internals", "--bin=read_words"]
     text = "".join(f"{line}\n" for line in lines)
     return subprocess.check_output(command, cwd=ROOT, input=text, encoding="utf-8").split("\n")[:-1]
 

@@ -14,7 +14,7 @@ from .network import Floats, Network, Signs
 from .tables import Job
 
 ROOT = Path(__file__).resolve().parents[3]
-COMMAND = ["cargo", "run", "--quiet", "--example", "record_features", "--"]
+COMMAND = ["cargo", "run", "--quiet", "--features=internals", "--bin=record_features", "--"]
 STAGES = ("pair", "context")
 
 

@@ -59,8 +59,9 @@ def written() -> list[Pair]:
 
 @cache
 def example() -> str:
-    """Build `examples/same_features.rs`, and return the path of the program."""
-    command = ["cargo", "build", "--quiet", "--example", "same_features", "--message-format=json"]
+    """Build `programs/same_features.rs`, and return the path of the program."""
+    program = ["--features=internals", "--bin=same_features"]
+    command = ["cargo", "build", "--quiet", *program, "--message-format=json"]
     built = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     return next(filter(None, (json.loads(line).get("executable") for line in built.splitlines())))
 

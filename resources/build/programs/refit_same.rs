@@ -7,6 +7,6 @@ use std::io;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (pairs, draws): (Vec<_>, Vec<_>) = serde_json::from_reader(io::stdin().lock())?;
-    let scores = sts::records::training::refit(&pairs, &draws)?;
+    let scores = sts::internals::records::refit(&pairs, &draws)?;
     Ok(serde_json::to_writer(io::stdout().lock(), &scores)?)
 }

@@ -6,7 +6,7 @@
 //! features, all as little-endian floats. With no argument, it lists the features.
 
 use std::io::{self, BufRead, BufWriter, Write};
-use sts::records::training::{SIGNS, candidates};
+use sts::internals::records::{SIGNS, candidates};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut out = BufWriter::new(io::stdout().lock());
