@@ -2,12 +2,18 @@
 
 use super::jobs::{Caller, Plan, Search};
 use super::matches::{Duplicate, Matches};
-use super::released::Searchable;
+use super::methods::Findable;
 use super::rows::{SearchRows, Side};
 use crate::Result;
 use crate::formats::annotation::{self, Input};
 use crate::measures::{Store, sentence_for};
 use crate::text::Sentence;
+
+/// A measure that a [`Corpus`] can be searched by: the four built-in ones.
+#[expect(private_bounds, reason = "the trait is sealed")]
+pub trait Searchable: Findable {}
+
+impl<M: Findable> Searchable for M {}
 
 /// Rows of text, numbered from 0 as they are added.
 pub struct Corpus<M: Searchable> {
@@ -55,19 +61,8 @@ impl<M: Searchable> Corpus<M> {
     }
 
     fn read(self, plan: Plan, caller: &mut Caller<'_>) -> Result<Search<M>> {
-        let method = (
-            self.measure,
-            M::for_thread,
-            M::way(plan.threshold, plan.exact),
-        );
-        Search::by_route(
-            method,
-            self.input,
-            self.rows,
-            plan,
-            caller,
-            &mut |_, error| Err(error),
-        )
+        let fault = &mut |_, error| Err(error);
+        Search::new(self.measure, self.input, self.rows, plan, caller, fault)
     }
 }
 

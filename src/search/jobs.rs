@@ -89,21 +89,7 @@ impl<M: Findable> Search<M> {
         caller: &mut Caller<'_>,
         fault: &mut dyn FnMut(u32, Error) -> Result<()>,
     ) -> Result<Self> {
-        let route = M::route(plan.threshold, plan.exact);
-        Self::by_route((measure, M::fork, route), input, rows, plan, caller, fault)
-    }
-}
-
-impl<M: Measure> Search<M> {
-    /// As [`new`](Self::new), given what [`Findable`] would tell.
-    pub(crate) fn by_route(
-        (measure, fork, mut route): (M, impl Fn(&M) -> Option<M>, Route<M>),
-        input: Input,
-        rows: SearchRows,
-        plan: Plan,
-        caller: &mut Caller<'_>,
-        fault: &mut dyn FnMut(u32, Error) -> Result<()>,
-    ) -> Result<Self> {
+        let mut route = M::route(plan.threshold, plan.exact);
         let (texts, rows) = rows.into_parts();
         let is_small = texts.len() <= FEW_TEXTS && texts.bytes() <= FEW_BYTES;
         if is_small {
@@ -118,7 +104,7 @@ impl<M: Measure> Search<M> {
             .map_while(|_| {
                 memory::headroom(measure.bytes())
                     .ok()
-                    .and_then(|()| fork(&measure))
+                    .and_then(|()| measure.fork())
             })
             .collect();
         let fits = TextCache::<M>::cost(&texts) * texts.len() <= KEPT_WHOLE;

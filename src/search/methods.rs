@@ -10,7 +10,6 @@ use super::sketch::store::ClosenessWeights;
 use crate::Measure;
 use crate::analysis::Analysis;
 use crate::lexicon::Paraphrases;
-use crate::lexicon::kernel::Direction;
 use crate::lexicon::word_cache::WordCache;
 use crate::measures::align::Aligner;
 use crate::measures::iac::Iac;
@@ -18,10 +17,10 @@ use crate::measures::same::{self, Judge};
 use crate::measures::score::Scorer;
 
 /// Adds what a sketch holds of a text to a draft.
-pub type Describe<M> = fn(&M, &<M as Measure>::Text, &mut SketchBuilder);
+pub(crate) type Describe<M> = fn(&M, &<M as Measure>::Text, &mut SketchBuilder);
 
 /// How to find a measure's candidates.
-pub enum Route<M: Measure> {
+pub(crate) enum Route<M: Measure> {
     /// Score every pair.
     Everything,
     /// By the words that may link, losing no pair. Both texts need the first share of their words
@@ -49,15 +48,12 @@ impl<M: Measure> Route<M> {
 }
 
 /// A measure that can be searched by.
-pub trait Findable: Measure + Sized {
+pub(crate) trait Findable: Measure + Sized {
     /// The threshold when the user gives none.
     const DEFAULT_THRESHOLD: f64;
 
     /// How to find the pairs at or above a threshold; with `exact`, all of them.
     fn route(threshold: f64, exact: bool) -> Route<Self>;
-
-    /// The pooled vector of a text, if the measure has such.
-    fn direction(text: &Self::Text) -> Option<&Direction>;
 
     /// A copy for another thread; none if it reads a store, which only the calling thread may.
     fn fork(&self) -> Option<Self>;
@@ -77,10 +73,6 @@ impl Findable for Aligner {
             seek: Self::seek,
             shares,
         }
-    }
-
-    fn direction(_: &Self::Text) -> Option<&Direction> {
-        None
     }
 
     fn fork(&self) -> Option<Self> {
@@ -117,10 +109,6 @@ impl Findable for Iac {
             trims: false,
         };
         Route::nearby(exact, describe, limits)
-    }
-
-    fn direction(_: &Self::Text) -> Option<&Direction> {
-        None
     }
 
     fn fork(&self) -> Option<Self> {
@@ -172,10 +160,6 @@ impl Findable for Scorer {
         )
     }
 
-    fn direction(text: &Self::Text) -> Option<&Direction> {
-        Some(&text.reading.pooled.direction)
-    }
-
     fn fork(&self) -> Option<Self> {
         Some(self.clone())
     }
@@ -220,10 +204,6 @@ impl Findable for Judge {
             trims: true,
         };
         Route::nearby(exact, describe, limits)
-    }
-
-    fn direction(text: &Self::Text) -> Option<&Direction> {
-        Some(&text.reading.pooled.direction)
     }
 
     fn fork(&self) -> Option<Self> {

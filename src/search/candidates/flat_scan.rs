@@ -22,7 +22,7 @@ const SLOTS: usize = 4096;
 
 /// The sketches of many texts, by id. Each keeps its place, even when it is removed.
 #[derive(Default)]
-pub struct FlatScan {
+pub(crate) struct FlatScan {
     shelf: SketchStore,
     ids: Vec<i64>,
     /// The first this many ids ascend. The places of the others are in `later`.
@@ -35,21 +35,6 @@ pub struct FlatScan {
 }
 
 impl FlatScan {
-    /// Adds the sketch of an id that has none here.
-    ///
-    /// # Panics
-    /// If memory runs out.
-    pub fn insert(&mut self, id: i64, sketch: &Sketch) {
-        let compacted = if self.is_wasteful() {
-            self.compact()
-        } else {
-            Ok(())
-        };
-        compacted
-            .and_then(|()| self.try_insert(id, sketch))
-            .expect("memory for a sketch");
-    }
-
     /// Sets the sketch of an id, and gives its place: the one that the id had, or else the next.
     #[inline]
     pub(crate) fn try_insert(&mut self, id: i64, sketch: &Sketch) -> Result<usize> {
@@ -112,32 +97,13 @@ impl FlatScan {
         self.shelf.body_bytes() > 2 * self.live_bytes + (1 << 16)
     }
 
-    /// Frees the room of removed sketches. The others move to new places.
-    fn compact(&mut self) -> Result<()> {
-        let mut kept = Self::default();
-        for place in (0..self.ids.len()).filter(|&place| self.is_live(place)) {
-            kept.try_insert(self.ids[place], &self.shelf.at(place as u32).sketch())?;
-        }
-        *self = kept;
-        Ok(())
-    }
-
     /// How many there are.
     pub fn len(&self) -> usize {
         self.count
     }
 
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    /// Adds to `ranked` the promise and id of at least the `count` nearest to `query`, in no order.
-    pub fn shortlist(&self, query: &Query, count: usize, ranked: &mut Vec<(f32, i64)>) {
-        self.shortlist_among(query, count, None, ranked);
-    }
-
-    /// As [`shortlist`](Self::shortlist), among the places whose bits are set in `allowed`.
+    /// Adds to `ranked` the promise and id of at least the `count` nearest to `query`, in no order,
+    /// among the places whose bits are set in `allowed`.
     pub(crate) fn shortlist_among(
         &self,
         query: &Query,

@@ -22,9 +22,9 @@ use std::ops::Range;
 const POSTINGS_PER_SCORE: usize = 256;
 
 /// Adds the keys by which the words of another text may link to a text.
-pub type Offer<M> = fn(&M, &<M as Measure>::Text, &mut Vec<Key>);
+pub(crate) type Offer<M> = fn(&M, &<M as Measure>::Text, &mut Vec<Key>);
 /// Calls its last argument for each word of a text, with keys of which a partner's text offers one.
-pub type Seek<M> = fn(&M, &<M as Measure>::Text, &mut dyn FnMut(&[Key]));
+pub(crate) type Seek<M> = fn(&M, &<M as Measure>::Text, &mut dyn FnMut(&[Key]));
 
 pub(crate) struct PrefixFilter<M: Measure> {
     offer: Offer<M>,

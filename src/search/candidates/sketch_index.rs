@@ -26,7 +26,7 @@ const SLIGHT: f32 = 2.0 * WeightedTerm::TYPICAL as f32;
 
 /// What a measure says of its candidates.
 #[derive(Debug, Clone, Copy)]
-pub struct Limits {
+pub(crate) struct Limits {
     pub(crate) gauge: ClosenessWeights,
     /// The least closeness that is worth a look.
     pub(crate) floor: f32,

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 /// What a measure tells the search of a text, or of the columns of a row in turn.
 #[derive(Default)]
-pub struct SketchBuilder {
+pub(crate) struct SketchBuilder {
     pub(crate) words: Vec<(Key, f32)>,
     terms: Vec<WeightedTerm>,
     directions: Vec<Direction>,

@@ -17,7 +17,7 @@ const VECTOR_BYTES: usize = size_of::<[Bits; 2]>();
 
 /// A small summary of a text, from which its closeness to another can be estimated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Sketch {
+pub(crate) struct Sketch {
     pub(crate) vector: [Bits; 2],
     /// In the order of their hashes, with no repeats.
     terms: [WeightedTerm; MOST_TERMS],

@@ -24,7 +24,7 @@ const MOST_OF_QUERY: usize = 256;
 const LONGEST_PHRASE: usize = 6;
 
 /// A text to search for.
-pub struct Query {
+pub(crate) struct Query {
     /// Holds its one sketch.
     pub(crate) shelf: SketchStore,
     /// The words that the user's lists pair with its own, each with the weight of its own; sorted.
@@ -32,7 +32,7 @@ pub struct Query {
 }
 
 /// Makes sketches and queries, with a bounded cache of words.
-pub struct Sketcher {
+pub(crate) struct Sketcher {
     words: WordCache,
     sentence: Sentence,
     draft: SketchBuilder,

@@ -19,7 +19,7 @@ const PER_SURPLUS: f32 = 0.185;
 
 /// How closeness is made up, for one measure.
 #[derive(Debug, Clone, Copy)]
-pub struct ClosenessWeights {
+pub(crate) struct ClosenessWeights {
     /// What it takes off the cosine if two short texts share no word. One weighty word in common
     /// gives a high cosine, and seldom a match.
     pub(crate) unshared: f32,
@@ -168,13 +168,6 @@ impl<'a> StoredSketch<'a> {
     fn large(self) -> Bits {
         let body = &self.bodies[self.label.body as usize..][..LARGE];
         bytemuck::cast(std::array::from_fn::<_, LARGE, _>(|at| body[at].0))
-    }
-
-    /// As far as an index stores it.
-    pub fn sketch(self) -> Sketch {
-        let mut sketch = Sketch::of_terms(self.terms());
-        sketch.vector = [*self.signs, self.large()];
-        sketch
     }
 
     /// The weight of all its terms.

@@ -12,7 +12,7 @@ const PATIENCE: usize = 100;
 
 /// Which matches a query wants.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Wanted {
+pub(crate) struct Wanted {
     /// At most this many.
     pub k: Option<usize>,
     /// None with a lower score.
@@ -57,7 +57,7 @@ pub(crate) fn rank<I: Ord>(candidates: &mut [(f32, I)]) {
 }
 
 /// The best scores so far. Of equal scores, the lower id is the better.
-pub struct TopK {
+pub(crate) struct TopK {
     wanted: Wanted,
     /// The worst on top. The bits of a score from 0 to 1 sort as it does.
     heap: BinaryHeap<(Reverse<u64>, i64)>,
