@@ -40,7 +40,7 @@ impl StopSignal<'_> {
     }
 }
 
-/// Calls `work(state, index, item, pulse)` for each of `items`, on at most one thread for each of
+/// Calls `work(state, index, item, stop)` for each of `items`, on at most one thread for each of
 /// `states`. The first state is the caller's. Threads that cannot start are done without.
 pub(crate) fn for_each<S: Send, T: Send>(
     states: &mut [S],
@@ -86,11 +86,11 @@ impl<S: Send> Workers<'_, S> {
             failure.lock().get_or_insert(error);
             stopped.store(true, Ordering::Relaxed);
         };
-        let run = |state: &mut S, mut pulse: StopSignal<'_>| {
+        let run = |state: &mut S, mut stop: StopSignal<'_>| {
             let done = std::iter::from_fn(|| chunks.lock().next()).try_for_each(|(at, chunk)| {
                 (at * size..).zip(chunk).try_for_each(|(index, item)| {
-                    pulse.check()?;
-                    work(state, index, item, &mut pulse)
+                    stop.check()?;
+                    work(state, index, item, &mut stop)
                 })
             });
             done.unwrap_or_else(fail);
@@ -144,10 +144,10 @@ impl<S: Send> Workers<'_, S> {
                 start + part * size..count.min(start + (part + 1) * size)
             };
             let parts = &mut parts[..(count - start).div_ceil(size).min(wave)];
-            self.for_each(parts, |state, at, part, pulse| {
+            self.for_each(parts, |state, at, part, stop| {
                 stretch(at).try_for_each(|item| {
-                    pulse.check()?;
-                    make(state, item as u32, part, pulse)
+                    stop.check()?;
+                    make(state, item as u32, part, stop)
                 })
             })?;
             parts.iter_mut().try_for_each(&mut take)?;

@@ -1,9 +1,8 @@
 //! Finds the footers, forms and prompts that many rows share, wherever in a text they stand.
 
-use super::rows::DistinctTexts;
 use crate::Result;
-use crate::runtime::memory;
-use crate::runtime::threads::Workers;
+use crate::runtime::memory::{self, FlatLists};
+use crate::runtime::threads::{StopSignal, Workers};
 use crate::text::Key;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -53,29 +52,30 @@ fn shingles(cell: &[u8], mut visit: impl FnMut(Key)) {
 }
 
 impl Boilerplate {
-    pub fn new<S: Send>(crew: &mut Workers<'_, S>, texts: &DistinctTexts) -> Result<Self> {
-        let slots = (texts.bytes() / 12).clamp(1 << 12, 1 << 28);
+    /// Counts the shingles of a table's distinct texts, each of which is `columns` of the `cells`.
+    pub fn new<S: Send>(
+        workers: &mut Workers<'_, S>,
+        cells: &FlatLists<u8>,
+        columns: usize,
+    ) -> Result<Self> {
+        let slots = (cells.values().len() / 12).clamp(1 << 12, 1 << 28);
         let counts = memory::collect((0..slots).map(|_| AtomicU32::new(0)))?;
-        let count =
-            |_: &mut S, text, _: &mut (), _: &mut crate::runtime::threads::StopSignal<'_>| {
-                for cell in texts.of(text) {
-                    shingles(cell, |key| {
-                        counts[key.slot(slots)].fetch_add(1, Ordering::Relaxed);
-                    });
-                }
-                Ok(())
-            };
-        crew.in_parts(texts.len(), count, |()| Ok(()))?;
-        let pervasive = MANY.max((texts.len() / PERVASIVE) as u32);
+        let count = |_: &mut S, cell, _: &mut (), _: &mut StopSignal<'_>| {
+            shingles(cells.of(cell), |key| {
+                counts[key.slot(slots)].fetch_add(1, Ordering::Relaxed);
+            });
+            Ok(())
+        };
+        workers.in_parts(cells.len(), count, |()| Ok(()))?;
+        let pervasive = MANY.max((cells.len() / columns / PERVASIVE) as u32);
         Ok(Self { counts, pervasive })
     }
 
     /// If the text has boilerplate, leaves the rest of it in `trimmer`, and gives a key that is
     /// equal for texts with the same boilerplate.
-    pub fn trim(
+    pub fn trim<'a>(
         &self,
-        texts: &DistinctTexts,
-        text: u32,
+        cells: impl ExactSizeIterator<Item = &'a [u8]>,
         trimmer: &mut Trimmer,
     ) -> Result<Option<Key>> {
         let Trimmer {
@@ -83,9 +83,9 @@ impl Boilerplate {
             counts,
             rest,
         } = trimmer;
-        rest.resize(texts.columns(), Vec::new());
+        rest.resize(cells.len(), Vec::new());
         let mut removed = None;
-        for (cell, rest) in texts.of(text).zip(rest) {
+        for (cell, rest) in cells.zip(rest) {
             keys.clear();
             counts.clear();
             rest.clear();

@@ -26,7 +26,7 @@ pub(crate) struct FirstPass {
 
 /// Reads every text once, and sketches it if the route needs that.
 pub(crate) fn survey<M: Measure>(
-    crew: &mut Workers<'_, Worker<M>>,
+    workers: &mut Workers<'_, Worker<M>>,
     texts: &DistinctTexts,
     route: &Route<M>,
 ) -> Result<FirstPass> {
@@ -42,14 +42,14 @@ pub(crate) fn survey<M: Measure>(
         describe = Some(*own);
         boilerplate = limits
             .trims
-            .then(|| Boilerplate::new(crew, texts))
+            .then(|| Boilerplate::new(workers, &texts.cells, texts.columns()))
             .transpose()?;
     }
-    crew.in_parts(
+    workers.in_parts(
         texts.len(),
         |Worker {
              reader,
-             draft,
+             builder,
              trimmer,
              ..
          },
@@ -59,12 +59,12 @@ pub(crate) fn survey<M: Measure>(
             let (fingerprint, whole) = match reader.read(texts, text) {
                 Ok(read) => (
                     fingerprint(read.1),
-                    describe.map(|describe| sketch(describe, read, draft)),
+                    describe.map(|describe| sketch(describe, read, builder)),
                 ),
                 Err(error @ Error::Host { .. }) => return Err(error),
                 Err(error) => {
                     memory::push(&mut part.faults, (text, error))?;
-                    (UNREAD, describe.map(|_| draft.finish()))
+                    (UNREAD, describe.map(|_| builder.finish()))
                 }
             };
             memory::push(&mut part.fingerprints, fingerprint)?;
@@ -73,10 +73,10 @@ pub(crate) fn survey<M: Measure>(
             };
             let mut core = None;
             if let Some(boilerplate) = boilerplate.as_ref().filter(|_| fingerprint != UNREAD)
-                && let Some(key) = boilerplate.trim(texts, text, trimmer)?
+                && let Some(key) = boilerplate.trim(texts.of(text), trimmer)?
             {
                 match reader.read_cells(trimmer.rest.iter().map(Vec::as_slice)) {
-                    Ok(read) => core = Some((sketch(describe, read, draft), key)),
+                    Ok(read) => core = Some((sketch(describe, read, builder), key)),
                     Err(error @ Error::Host { .. }) => return Err(error),
                     // What is left may look like broken JSON. The whole text then serves alone.
                     Err(_) => {}
@@ -105,10 +105,10 @@ fn fingerprint<T>(columns: &[Prepared<T>]) -> Key {
 fn sketch<M: Measure>(
     describe: Describe<M>,
     (measure, columns): (&M, &[Prepared<M::Text>]),
-    draft: &mut SketchBuilder,
+    builder: &mut SketchBuilder,
 ) -> Sketch {
     columns
         .iter()
-        .for_each(|column| describe(measure, &column.text, draft));
-    draft.finish()
+        .for_each(|column| describe(measure, &column.text, builder));
+    builder.finish()
 }

@@ -48,7 +48,7 @@ pub struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    fn with_crew<S, T>(
+    fn with_workers<S, T>(
         &mut self,
         states: &mut [S],
         done: f64,
@@ -75,7 +75,7 @@ pub(crate) struct Search<M: Measure> {
     effort: Option<Effort>,
 }
 
-/// A finder, its workers, and the entry of each row.
+/// A verifier, its workers, and the entry of each row.
 type Indexed<M> = (Verifier<M>, Vec<Worker<M>>, Vec<u32>);
 
 impl<M: Findable> Search<M> {
@@ -116,7 +116,8 @@ impl<M: Findable> Search<M> {
         let mut workers: Vec<_> = readers
             .map(|reader| reader.map(Worker::new))
             .collect::<Result<_>>()?;
-        let survey = caller.with_crew(&mut workers, 0.0, |crew| survey(crew, &texts, &route))?;
+        let survey =
+            caller.with_workers(&mut workers, 0.0, |workers| survey(workers, &texts, &route))?;
         if !survey.faults.is_empty() {
             for (number, row) in (0..).zip(&rows) {
                 if let Ok(at) = survey
@@ -150,13 +151,14 @@ impl<M: Findable> Search<M> {
         preference: Vec<u32>,
         caller: &mut Caller<'_>,
     ) -> Result<Vec<Duplicate>> {
-        let (mut finder, mut workers, entry_of_row) = self.index(preference, Job::Pairs, caller)?;
+        let (mut verifier, mut workers, entry_of_row) =
+            self.index(preference, Job::Pairs, caller)?;
         let (mut kept, mut fates) = (Vec::new(), Vec::new());
-        memory::reserve(&mut kept, finder.entries.len())?;
-        memory::reserve(&mut fates, finder.entries.len())?;
-        for batch in batches(finder.entries.len(), 2048) {
+        memory::reserve(&mut kept, verifier.entries.len())?;
+        memory::reserve(&mut fates, verifier.entries.len())?;
+        for batch in batches(verifier.entries.len(), 2048) {
             for found in find(
-                &mut finder,
+                &mut verifier,
                 &mut workers,
                 batch,
                 Need::OneKept(&kept),
@@ -168,10 +170,10 @@ impl<M: Findable> Search<M> {
                     .find(|&(other, _)| kept[other as usize]);
                 let (keeper, score) = fate.unwrap_or((kept.len() as i64, 1.0));
                 kept.push(fate.is_none());
-                fates.push((finder.entries[keeper as usize].first_row, score));
+                fates.push((verifier.entries[keeper as usize].first_row, score));
             }
         }
-        drop((finder, workers));
+        drop((verifier, workers));
         matches::duplicates(&entry_of_row, &fates)
     }
 
@@ -208,8 +210,8 @@ impl<M: Findable> Search<M> {
 
     fn matches(self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
         let order = memory::collect(0..self.rows.len() as u32)?;
-        let (mut finder, mut workers, entry_of_row) = self.index(order, job, caller)?;
-        let count = finder.entries.len();
+        let (mut verifier, mut workers, entry_of_row) = self.index(order, job, caller)?;
+        let count = verifier.entries.len();
         let (need, each) = match job {
             Job::Pairs | Job::Join => (Need::All, count),
             Job::Neighbours(k) | Job::Best(k) => (Need::Best(k), k.min(count)),
@@ -218,7 +220,7 @@ impl<M: Findable> Search<M> {
         let most = MAX_MATCHES.max(if each <= 32 { each * count } else { 0 });
         let mut edges = Vec::new();
         for batch in batches(count, (8 * MAX_MATCHES / each.max(1)).clamp(256, 2048)) {
-            let found = find(&mut finder, &mut workers, batch.clone(), need, caller)?;
+            let found = find(&mut verifier, &mut workers, batch.clone(), need, caller)?;
             for (entry, EntryMatches { matches: found, .. }) in batch.zip(found) {
                 if edges.len() + found.len() > most {
                     return Err(invalid!(
@@ -233,7 +235,7 @@ impl<M: Findable> Search<M> {
                 );
             }
         }
-        drop((finder, workers));
+        drop((verifier, workers));
         Matches::new(entry_of_row, edges, job)
     }
 
@@ -271,8 +273,8 @@ impl<M: Findable> Search<M> {
             sketched,
             ..
         } = survey;
-        let (twins, index) = caller.with_crew(&mut workers, 0.0, |crew| -> Result<_> {
-            let twins = Postings::new(crew, (entries.len(), 2), |_, entry, keys, _| {
+        let (twins, index) = caller.with_workers(&mut workers, 0.0, |workers| -> Result<_> {
+            let twins = Postings::new(workers, (entries.len(), 2), |_, entry, keys, _| {
                 keys.push(fingerprints[entries[entry as usize].text as usize]);
                 Ok(())
             })?;
@@ -283,7 +285,7 @@ impl<M: Findable> Search<M> {
                     seek,
                     shares,
                 } => CandidateIndex::Overlap(PrefixFilter::new(
-                    crew,
+                    workers,
                     (&texts, &entries),
                     (offer, seek),
                     shares,
@@ -292,7 +294,7 @@ impl<M: Findable> Search<M> {
                     let widest = entries.iter().map(|entry| entry.targets.len()).max();
                     let order = entries.iter().map(|entry| entry.text as usize);
                     CandidateIndex::Nearby(SketchIndex::new(
-                        crew,
+                        workers,
                         sketched,
                         order,
                         widest.unwrap_or(0),
@@ -305,7 +307,7 @@ impl<M: Findable> Search<M> {
         let Plan {
             threshold, exact, ..
         } = plan;
-        let finder = Verifier {
+        let verifier = Verifier {
             texts,
             entries,
             index,
@@ -313,9 +315,9 @@ impl<M: Findable> Search<M> {
             twins,
             threshold,
             exact,
-            experience: HitRates::default(),
+            hit_rates: HitRates::default(),
         };
-        Ok((finder, workers, entry_of_row))
+        Ok((verifier, workers, entry_of_row))
     }
 }
 
@@ -330,17 +332,17 @@ fn batches(count: usize, largest: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// The matches of each entry of `batch`.
 fn find<M: Measure>(
-    finder: &mut Verifier<M>,
+    verifier: &mut Verifier<M>,
     workers: &mut [Worker<M>],
     batch: Range<usize>,
     need: Need<'_>,
     caller: &mut Caller<'_>,
 ) -> Result<Vec<EntryMatches>> {
     let mut matches = vec![EntryMatches::default(); batch.len()];
-    let done = batch.start as f64 / finder.entries.len() as f64;
-    caller.with_crew(workers, done, |crew| {
-        crew.for_each(&mut matches, |worker, at, found, pulse| {
-            *found = finder.find(worker, (batch.start + at) as u32, need, pulse)?;
+    let done = batch.start as f64 / verifier.entries.len() as f64;
+    caller.with_workers(workers, done, |workers| {
+        workers.for_each(&mut matches, |worker, at, found, stop| {
+            *found = verifier.find(worker, (batch.start + at) as u32, need, stop)?;
             // The lists of a batch add up.
             if found.matches.len() > 64 {
                 memory::headroom(0)
@@ -350,6 +352,6 @@ fn find<M: Measure>(
         })
     })?;
     // Between batches alone, so that no result depends on the threads.
-    (matches.iter()).for_each(|found| finder.experience.note(found.scored, found.wait));
+    (matches.iter()).for_each(|found| verifier.hit_rates.note(found.scored, found.wait));
     Ok(matches)
 }

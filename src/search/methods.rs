@@ -16,7 +16,7 @@ use crate::measures::iac::Iac;
 use crate::measures::same::{self, Judge};
 use crate::measures::score::Scorer;
 
-/// Adds what a sketch holds of a text to a draft.
+/// Adds what a sketch holds of a text to a builder.
 pub(crate) type Describe<M> = fn(&M, &<M as Measure>::Text, &mut SketchBuilder);
 
 /// How to find a measure's candidates.
@@ -89,12 +89,12 @@ impl Findable for Iac {
 
     /// Equal lemmas count 1 each. The others seldom add more than 0.4, and 0.35 for each of them.
     fn route(threshold: f64, exact: bool) -> Route<Self> {
-        let describe: Describe<Self> = |_, text, draft| {
+        let describe: Describe<Self> = |_, text, builder| {
             let repeats = text.chunk_by(|a, b| a.key == b.key);
-            repeats.for_each(|all| draft.word(all[0].key, all.len() as f32, false));
+            repeats.for_each(|all| builder.word(all[0].key, all.len() as f32, false));
         };
         let limits = Limits {
-            gauge: ClosenessWeights {
+            weights: ClosenessWeights {
                 unshared: 1.0,
                 long_unshared: 1.0,
                 brevity: 0.6,
@@ -123,15 +123,15 @@ impl Findable for Iac {
 /// A phrase of the user's vocabulary weighs about as much as its words.
 const PHRASE: f32 = 1.5;
 
-fn describe(words: &WordCache, reading: &Analysis, draft: &mut SketchBuilder) {
+fn describe(words: &WordCache, reading: &Analysis, builder: &mut SketchBuilder) {
     let mut own = reading.words(words);
     for family in reading.families(words) {
         match own.next() {
-            Some(word) => draft.word(family, word.importance, word.has_paraphrases()),
-            None => draft.word(family, PHRASE, true),
+            Some(word) => builder.word(family, word.importance, word.has_paraphrases()),
+            None => builder.word(family, PHRASE, true),
         }
     }
-    draft.direction(&reading.pooled.direction);
+    builder.direction(&reading.pooled.direction);
 }
 
 impl Findable for Scorer {
@@ -139,7 +139,7 @@ impl Findable for Scorer {
 
     fn route(threshold: f64, exact: bool) -> Route<Self> {
         let limits = Limits {
-            gauge: ClosenessWeights {
+            weights: ClosenessWeights {
                 unshared: 0.22,
                 long_unshared: 0.5,
                 brevity: 0.0,
@@ -155,7 +155,7 @@ impl Findable for Scorer {
         };
         Route::<Self>::nearby(
             exact,
-            |scorer, text, draft| describe(scorer.words(), &text.reading, draft),
+            |scorer, text, builder| describe(scorer.words(), &text.reading, builder),
             limits,
         )
     }
@@ -173,11 +173,11 @@ impl Findable for Judge {
     const DEFAULT_THRESHOLD: f64 = same::DEFAULT_THRESHOLD;
 
     fn route(threshold: f64, exact: bool) -> Route<Self> {
-        let describe: Describe<Self> = |judge, text, draft| {
-            describe(&judge.words, &text.reading, draft);
+        let describe: Describe<Self> = |judge, text, builder| {
+            describe(&judge.words, &text.reading, builder);
             text.reading
                 .figures(&judge.words)
-                .for_each(|key| draft.number(key));
+                .for_each(|key| builder.number(key));
         };
         // Texts whose vectors are far apart stay just under the default threshold.
         let above = (threshold - same::DEFAULT_THRESHOLD) as f32;
@@ -187,7 +187,7 @@ impl Findable for Judge {
             0.38 + 0.4 * above
         };
         let limits = Limits {
-            gauge: ClosenessWeights {
+            weights: ClosenessWeights {
                 unshared: 0.2,
                 long_unshared: 0.9,
                 brevity: 0.0,

@@ -2,7 +2,7 @@
 //!
 //! A [`Corpus`] of texts yields its [`pairs`], its [`duplicates`] or the [`join`] of its two sides.
 
-mod boilerplate;
+pub(crate) mod boilerplate;
 mod candidates;
 mod corpus;
 mod first_pass;

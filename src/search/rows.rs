@@ -22,12 +22,12 @@ pub enum Side {
 /// Distinct texts, each of the same number of columns.
 pub(crate) struct DistinctTexts {
     columns: u32,
-    cells: FlatLists<u8>,
+    pub cells: FlatLists<u8>,
 }
 
 impl DistinctTexts {
     #[inline]
-    pub fn of(&self, text: u32) -> impl Iterator<Item = &[u8]> + Clone {
+    pub fn of(&self, text: u32) -> impl ExactSizeIterator<Item = &[u8]> + Clone {
         (text * self.columns..(text + 1) * self.columns).map(|cell| self.cells.of(cell))
     }
 

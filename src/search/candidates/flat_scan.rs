@@ -23,7 +23,7 @@ const SLOTS: usize = 4096;
 /// The sketches of many texts, by id. Each keeps its place, even when it is removed.
 #[derive(Default)]
 pub(crate) struct FlatScan {
-    shelf: SketchStore,
+    store: SketchStore,
     ids: Vec<i64>,
     /// The first this many ids ascend. The places of the others are in `later`.
     ascending: usize,
@@ -48,7 +48,7 @@ impl FlatScan {
         } else if !ascends {
             memory::reserve_key(&mut self.later)?;
         }
-        self.shelf.put(place, sketch, 0)?;
+        self.store.put(place, sketch, 0)?;
         if known.is_none() {
             self.ids.push(id);
             self.live.resize(self.ids.len().div_ceil(64), 0);
@@ -60,7 +60,7 @@ impl FlatScan {
         }
         self.live[place / 64] |= 1 << (place % 64);
         self.count += 1;
-        self.live_bytes += self.shelf.at(place as u32).body_bytes();
+        self.live_bytes += self.store.at(place as u32).body_bytes();
         Ok(place)
     }
 
@@ -69,7 +69,7 @@ impl FlatScan {
         if let Some(place) = self.place(id) {
             self.live[place / 64] &= !(1 << (place % 64));
             self.count -= 1;
-            self.live_bytes -= self.shelf.at(place as u32).body_bytes();
+            self.live_bytes -= self.store.at(place as u32).body_bytes();
         }
     }
 
@@ -94,7 +94,7 @@ impl FlatScan {
 
     /// Whether removed and replaced sketches take more room than the others.
     pub(crate) fn is_wasteful(&self) -> bool {
-        self.shelf.body_bytes() > 2 * self.live_bytes + (1 << 16)
+        self.store.body_bytes() > 2 * self.live_bytes + (1 << 16)
     }
 
     /// How many there are.
@@ -111,14 +111,14 @@ impl FlatScan {
         allowed: Option<&[u64]>,
         ranked: &mut Vec<(f32, i64)>,
     ) {
-        let own = query.shelf.at(0);
+        let own = query.store.at(0);
         let mut distances = vec![ABSENT; 64 * self.live.len()];
-        quantiser::distances(&self.shelf.signs, own.signs, &mut distances);
+        quantiser::distances(&self.store.signs, own.signs, &mut distances);
         let weighty = |term: &&WeightedTerm| term.weight() as f32 > WEIGHTY * own.weight();
         for term in query.paraphrases.iter().filter(weighty) {
-            for (place, label) in self.shelf.labels.iter().enumerate() {
-                if label.may_have(*term)
-                    && shared_weight(&[*term], self.shelf.at(place as u32).terms()) > 0
+            for (place, header) in self.store.headers.iter().enumerate() {
+                if header.may_have(*term)
+                    && shared_weight(&[*term], self.store.at(place as u32).terms()) > 0
                 {
                     distances[place] /= 2;
                 }
@@ -143,12 +143,12 @@ impl FlatScan {
 #[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi2"))]
 fn promise(sketches: &FlatScan, query: &Query, places: &[u32], ranked: &mut Vec<(f32, i64)>) {
     const AHEAD: usize = 8;
-    let gauge = ClosenessWeights {
+    let weights = ClosenessWeights {
         unshared: 0.22,
         long_unshared: 0.5,
         brevity: 0.0,
     };
-    let (shelf, own) = (&sketches.shelf, query.shelf.at(0));
+    let (store, own) = (&sketches.store, query.store.at(0));
     let (mut own_terms, slot) = ([WeightedTerm(0); SLOTS], |term: WeightedTerm| {
         term.word() as usize % SLOTS
     });
@@ -158,11 +158,11 @@ fn promise(sketches: &FlatScan, query: &Query, places: &[u32], ranked: &mut Vec<
     ranked.reserve(places.len());
     for (at, &place) in places.iter().enumerate() {
         if let Some(&far) = places.get(at + 2 * AHEAD) {
-            shelf.at(far).prefetch_label();
+            store.at(far).prefetch_header();
             prefetch(&sketches.ids[far as usize]);
-            shelf.at(places[at + AHEAD]).prefetch_body();
+            store.at(places[at + AHEAD]).prefetch_body();
         }
-        let other = shelf.at(place);
+        let other = store.at(place);
         let mut shared = 0;
         for &term in other.terms() {
             let own = own_terms[slot(term)];
@@ -171,7 +171,7 @@ fn promise(sketches: &FlatScan, query: &Query, places: &[u32], ranked: &mut Vec<
         // The vector knows nothing of a user's paraphrase, so it has missed that much too.
         let reworded = shared_weight(&query.paraphrases, other.terms()) as f32 / own.weight();
         let closeness =
-            own.closeness_given(other, shared, gauge) + (1.0 + gauge.unshared) * reworded;
+            own.closeness_given(other, shared, weights) + (1.0 + weights.unshared) * reworded;
         ranked.push((closeness, sketches.ids[place as usize]));
     }
 }

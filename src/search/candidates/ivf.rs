@@ -47,7 +47,7 @@ pub(crate) struct IvfScratch {
 impl Ivf {
     /// Sorts `count` entries, of which there is at least one, by their `signs`.
     pub fn new<'a, S: Send>(
-        crew: &mut Workers<'_, S>,
+        workers: &mut Workers<'_, S>,
         count: usize,
         signs: impl Fn(u32) -> &'a Bits + Sync,
     ) -> Result<Self> {
@@ -62,14 +62,14 @@ impl Ivf {
         for round in 1..=ROUNDS {
             let size = count.min(SAMPLE * cells);
             let some = sample(size, round);
-            let members = assign(crew, &centres, size, some)?;
-            crew.for_each(&mut centres, |_, cell, centre, _| {
+            let members = assign(workers, &centres, size, some)?;
+            workers.for_each(&mut centres, |_, cell, centre, _| {
                 *centre =
                     quantiser::majority(members.of(cell as u32).iter().map(|&at| some(at)), centre);
                 Ok(())
             })?;
         }
-        let entries = assign(crew, &centres, count, &signs)?;
+        let entries = assign(workers, &centres, count, &signs)?;
         Ok(Self {
             signs: entries.map(|&entry| *signs(entry))?,
             centres,
@@ -81,7 +81,7 @@ impl Ivf {
     pub fn meet(
         &self,
         own: &Bits,
-        sought: &Scope<'_>,
+        scope: &Scope<'_>,
         scan: Probes,
         scratch: &mut IvfScratch,
         met: &mut Vec<u32>,
@@ -103,7 +103,7 @@ impl Ivf {
         let mut last: &[Bits] = &[];
         for &cell in &*places {
             let all = self.entries.of(cell);
-            let part = sought.part(all, |&entry| entry, most);
+            let part = scope.part(all, |&entry| entry, most);
             let next = &self.signs.of(cell)[part.clone()];
             prefetch_all(next, SIZE);
             memory::extend(entries, &all[part])?;
@@ -113,23 +113,21 @@ impl Ivf {
         select(distances, scan.entries, scan.reach, places)?;
         let near = places.iter().map(|&place| entries[place as usize]);
         memory::reserve(met, near.len())?;
-        met.extend(
-            (near.filter(|&entry| sought.wants(entry))).take(scan.entries.saturating_mul(2)),
-        );
+        met.extend((near.filter(|&entry| scope.wants(entry))).take(scan.entries.saturating_mul(2)));
         Ok(())
     }
 }
 
 /// For each centre, those of `count` signs that are closest to it.
 fn assign<'a, S: Send>(
-    crew: &mut Workers<'_, S>,
+    workers: &mut Workers<'_, S>,
     centres: &[Bits],
     count: usize,
     signs: impl Fn(u32) -> &'a Bits + Sync,
 ) -> Result<FlatLists<u32>> {
     const AT_ONCE: usize = 16;
     let mut homes = memory::filled([0; AT_ONCE], count.div_ceil(AT_ONCE))?;
-    crew.for_each(&mut homes, |_, at, homes, _| {
+    workers.for_each(&mut homes, |_, at, homes, _| {
         for (home, number) in homes.iter_mut().zip(at * AT_ONCE..count) {
             *home = quantiser::closest(centres, signs(number as u32));
         }

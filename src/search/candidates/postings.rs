@@ -79,15 +79,15 @@ impl Postings {
     /// Lists each of `entries` under the keys that `keys` adds for it. A key that has under `fewest`
     /// entries is dropped: where entries look up their own keys, a list of one is of no use.
     pub fn new<S: Send>(
-        crew: &mut Workers<'_, S>,
+        workers: &mut Workers<'_, S>,
         (entries, fewest): (usize, usize),
         keys: impl Fn(&mut S, u32, &mut Vec<Key>, &mut StopSignal<'_>) -> Result<()> + Sync,
     ) -> Result<Self> {
         let mut shards: Vec<_> = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
-        crew.in_parts(
+        workers.in_parts(
             entries,
-            |state, entry, (own, postings): &mut (Vec<Key>, Vec<Posting>), pulse| {
-                keys(state, entry, own, pulse)?;
+            |state, entry, (own, postings): &mut (Vec<Key>, Vec<Posting>), stop| {
+                keys(state, entry, own, stop)?;
                 memory::reserve(postings, own.len())?;
                 postings.extend(own.drain(..).map(|key| Posting::new(key, entry)));
                 Ok(())
@@ -97,7 +97,7 @@ impl Postings {
                 all.try_for_each(|one| memory::push(&mut shards[one.shard()].postings, one))
             },
         )?;
-        crew.for_each(&mut shards, |_, _, shard, _| shard.finish(fewest))?;
+        workers.for_each(&mut shards, |_, _, shard, _| shard.finish(fewest))?;
         Ok(Self(shards))
     }
 

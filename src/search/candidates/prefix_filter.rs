@@ -58,13 +58,13 @@ fn spare(share: f64, words: usize) -> usize {
 
 impl<M: Measure> PrefixFilter<M> {
     pub fn new<S: PrefixWorker<M>>(
-        crew: &mut Workers<'_, S>,
+        workers: &mut Workers<'_, S>,
         (texts, entries): (&DistinctTexts, &[Entry]),
         (offer, seek): (Offer<M>, Seek<M>),
         [both, one]: [f64; 2],
     ) -> Result<Self> {
         let text = |entry: u32| entries[entry as usize].text;
-        let offered = Postings::new(crew, (entries.len(), 1), |state, entry, keys, _| {
+        let offered = Postings::new(workers, (entries.len(), 1), |state, entry, keys, _| {
             let (measure, columns) = state.hands().0.read(texts, text(entry))?;
             columns
                 .iter()
@@ -80,7 +80,7 @@ impl<M: Measure> PrefixFilter<M> {
         };
         // With several columns, the higher share may be on another side in each.
         if texts.columns() == 1 && one > both {
-            let needed = Postings::new(crew, (entries.len(), 1), |state, entry, keys, _| {
+            let needed = Postings::new(workers, (entries.len(), 1), |state, entry, keys, _| {
                 let (reader, scratch) = state.hands();
                 index.seek(
                     reader,

@@ -27,7 +27,7 @@ const SLIGHT: f32 = 2.0 * WeightedTerm::TYPICAL as f32;
 /// What a measure says of its candidates.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Limits {
-    pub(crate) gauge: ClosenessWeights,
+    pub(crate) weights: ClosenessWeights,
     /// The least closeness that is worth a look.
     pub(crate) floor: f32,
     /// How far each failure raises it, and how far the first match lowers it.
@@ -147,13 +147,13 @@ impl Sketched {
     }
 
     pub fn append(&mut self, other: &mut Self) -> Result<()> {
-        for label in other
+        for header in other
             .wholes
-            .labels
+            .headers
             .iter_mut()
-            .filter(|label| label.link != NO_CORE)
+            .filter(|header| header.link != NO_CORE)
         {
-            label.link += self.cores.len() as u32;
+            header.link += self.cores.len() as u32;
         }
         self.wholes.append(&mut other.wholes)?;
         self.cores.append(&mut other.cores)
@@ -161,7 +161,7 @@ impl Sketched {
 
     #[inline(always)]
     fn core(&self, whole: StoredSketch<'_>) -> Option<StoredSketch<'_>> {
-        (whole.label.link != NO_CORE).then(|| self.cores.at(whole.label.link))
+        (whole.header.link != NO_CORE).then(|| self.cores.at(whole.header.link))
     }
 
     /// The signs of what an entry says besides its boilerplate.
@@ -194,7 +194,7 @@ pub(crate) struct SketchIndex {
 impl SketchIndex {
     /// An index of entries that have the `texts` of these numbers, and look among at most `widest`.
     pub fn new<S: Send + AsMut<SketchScratch>>(
-        crew: &mut Workers<'_, S>,
+        workers: &mut Workers<'_, S>,
         mut sketched: Sketched,
         texts: impl Iterator<Item = usize> + Clone,
         widest: usize,
@@ -213,13 +213,13 @@ impl SketchIndex {
             effort,
         };
         if widest > effort.few {
-            let postings = Postings::new(crew, (entries, 2), |state, entry, keys, _| {
+            let postings = Postings::new(workers, (entries, 2), |state, entry, keys, _| {
                 index.keys(entry, &mut state.as_mut().paths, keys);
                 Ok(())
             });
             index.postings = Some(postings?);
             if limits.vectors {
-                let cells = Ivf::new(crew, entries, |entry| index.sketched.signs(entry));
+                let cells = Ivf::new(workers, entries, |entry| index.sketched.signs(entry));
                 index.cells = Some(cells?);
             }
         }
@@ -227,14 +227,14 @@ impl SketchIndex {
     }
 
     /// The least closeness that is worth a look.
-    fn floor(&self, sought: &Scope<'_>) -> f32 {
-        let rewards = (sought.matches as f32).sqrt().min(MOST_REWARDS);
+    fn floor(&self, scope: &Scope<'_>) -> f32 {
+        let rewards = (scope.matches as f32).sqrt().min(MOST_REWARDS);
         self.limits.floor - self.limits.reward * rewards
     }
 
-    pub fn patience(&self, sought: &Scope<'_>, failures: usize) -> Patience {
+    pub fn patience(&self, scope: &Scope<'_>, failures: usize) -> Patience {
         Patience {
-            floor: self.floor(sought),
+            floor: self.floor(scope),
             step: self.limits.step,
             failures,
             earned: 6,
@@ -255,25 +255,25 @@ impl SketchIndex {
     /// Puts the candidates in `found`, which is empty, in no order.
     pub fn candidates(
         &self,
-        sought: &Scope<'_>,
+        scope: &Scope<'_>,
         scratch: &mut SketchScratch,
         found: &mut Vec<(f32, u32)>,
     ) -> Result<()> {
         scratch.met.clear();
-        let (floor, reach) = (self.floor(sought), |floor| {
+        let (floor, reach) = (self.floor(scope), |floor| {
             quantiser::reach(floor + SIGNS_MARGIN)
         });
-        if self.postings.is_some() && sought.range.len() > VERY_FEW {
-            self.meet_by_words(sought, scratch)?;
-            self.meet_by_vectors(sought, reach(floor), scratch)?;
+        if self.postings.is_some() && scope.range.len() > VERY_FEW {
+            self.meet_by_words(scope, scratch)?;
+            self.meet_by_vectors(scope, reach(floor), scratch)?;
         } else {
-            (scratch.met).extend(sought.range.clone().filter(|&other| sought.wants(other)));
+            (scratch.met).extend(scope.range.clone().filter(|&other| scope.wants(other)));
         }
         scratch.near.clear();
         memory::reserve(&mut scratch.near, scratch.met.len())?;
         memory::reserve(found, scratch.met.len())?;
         let least = floor.min(self.limits.floor - self.limits.grace);
-        sift(self, sought, (least, reach(least) as i32), scratch, found);
+        sift(self, scope, (least, reach(least) as i32), scratch, found);
         let closest = found
             .iter_mut()
             .reduce(|a, b| if b.0 > a.0 { b } else { a });
@@ -285,31 +285,31 @@ impl SketchIndex {
     }
 
     /// Goes through the shortest lists first.
-    fn meet_by_words(&self, sought: &Scope<'_>, scratch: &mut SketchScratch) -> Result<()> {
+    fn meet_by_words(&self, scope: &Scope<'_>, scratch: &mut SketchScratch) -> Result<()> {
         let SketchScratch {
             paths, keys, met, ..
         } = scratch;
         keys.clear();
-        self.keys(sought.entry, paths, keys);
+        self.keys(scope.entry, paths, keys);
         let lists = self
             .postings
             .iter()
-            .flat_map(|all| all.lists(keys, &sought.range));
+            .flat_map(|all| all.lists(keys, &scope.range));
         let mut lists: SmallVec<[_; 64]> = lists.map(|list| list.1).collect();
         lists.sort_unstable_by_key(|list| list.len());
-        let budget = self.effort.postings * (2 + sought.matches) / 2;
+        let budget = self.effort.postings * (2 + scope.matches) / 2;
         for list in lists {
-            let part = sought.part(list, |one| one.entry(), budget.saturating_sub(met.len()));
+            let part = scope.part(list, |one| one.entry(), budget.saturating_sub(met.len()));
             memory::reserve(met, part.len())?;
             let entries = list[part].iter().map(|one| one.entry());
-            met.extend(entries.filter(|&other| sought.wants(other)));
+            met.extend(entries.filter(|&other| scope.wants(other)));
         }
         Ok(())
     }
 
     fn meet_by_vectors(
         &self,
-        sought: &Scope<'_>,
+        scope: &Scope<'_>,
         reach: u32,
         scratch: &mut SketchScratch,
     ) -> Result<()> {
@@ -320,13 +320,13 @@ impl SketchIndex {
             ..
         } = self.effort;
         let scan = Probes {
-            cells: cells * (1 + sought.matches).isqrt().min(4),
-            entries: (brought * (1 + sought.matches)).max(sought.most.unwrap_or(0).min(gauged)),
+            cells: cells * (1 + scope.matches).isqrt().min(4),
+            entries: (brought * (1 + scope.matches)).max(scope.most.unwrap_or(0).min(gauged)),
             reach: reach.saturating_sub(CELLS_MARGIN).min(254) as u8,
         };
-        let own = self.sketched.signs(sought.entry);
+        let own = self.sketched.signs(scope.entry);
         (self.cells.iter()).try_for_each(|cells| {
-            cells.meet(own, sought, scan, &mut scratch.cells, &mut scratch.met)
+            cells.meet(own, scope, scan, &mut scratch.cells, &mut scratch.met)
         })
     }
 }
@@ -335,17 +335,22 @@ impl SketchIndex {
 #[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi2"))]
 fn sift(
     index: &SketchIndex,
-    sought: &Scope<'_>,
+    scope: &Scope<'_>,
     (floor, reach): (f32, i32),
     scratch: &mut SketchScratch,
     found: &mut Vec<(f32, u32)>,
 ) {
     const AHEAD: usize = 16;
     let (SketchScratch { met, near, .. }, sketched) = (scratch, &index.sketched);
-    let (wholes, Limits { gauge, numbers, .. }) = (&sketched.wholes, index.limits);
+    let (
+        wholes,
+        Limits {
+            weights, numbers, ..
+        },
+    ) = (&sketched.wholes, index.limits);
     // The members of a cluster are often put in very different words.
-    let allowance = index.limits.allowance.filter(|_| sought.matches == 0);
-    let own = wholes.at(sought.entry);
+    let allowance = index.limits.allowance.filter(|_| scope.matches == 0);
+    let own = wholes.at(scope.entry);
     let own_core = sketched.core(own);
     // Two cores, and whether they decide alone: they were left by the same boilerplate.
     let cores = |other| {
@@ -353,20 +358,20 @@ fn sift(
         Some((
             a,
             b,
-            a.label.link == b.label.link && a.weight().max(b.weight()) > SLIGHT,
+            a.header.link == b.header.link && a.weight().max(b.weight()) > SLIGHT,
         ))
     };
 
-    (met.iter().take(AHEAD)).for_each(|&other| wholes.at(other).prefetch_label());
+    (met.iter().take(AHEAD)).for_each(|&other| wholes.at(other).prefetch_header());
     for (at, &entry) in met.iter().enumerate() {
         if let Some(&ahead) = met.get(at + AHEAD) {
-            wholes.at(ahead).prefetch_label();
+            wholes.at(ahead).prefetch_header();
         }
         let (a, b) = match cores(wholes.at(entry)) {
             Some((a, b, true)) => (a, b),
             _ => (own, wholes.at(entry)),
         };
-        let distance = a.glance(b, gauge);
+        let distance = a.glance(b, weights);
         if (distance <= reach) & (a.numbers_agree(b) | !numbers) {
             b.prefetch_body();
             near.push((distance, entry));
@@ -378,14 +383,14 @@ fn sift(
     }
     near.sort_unstable();
     near.dedup();
-    for &(_, entry) in near.iter().take(sought.most.unwrap_or(usize::MAX)) {
+    for &(_, entry) in near.iter().take(scope.most.unwrap_or(usize::MAX)) {
         let other = wholes.at(entry);
         let closeness = match cores(other) {
-            None => own.strict_closeness(other, gauge, floor, allowance),
-            Some((a, b, true)) => a.strict_closeness(b, gauge, floor, allowance),
+            None => own.strict_closeness(other, weights, floor, allowance),
+            Some((a, b, true)) => a.strict_closeness(b, weights, floor, allowance),
             Some((a, b, false)) => {
-                let whole = own.closeness(other, gauge);
-                whole.min((0.5 * (whole + a.closeness(b, gauge))).max(index.limits.floor))
+                let whole = own.closeness(other, weights);
+                whole.min((0.5 * (whole + a.closeness(b, weights))).max(index.limits.floor))
             }
         };
         if closeness >= floor {

@@ -114,16 +114,16 @@ pub(crate) fn shortlists(
         .map(|_| TopKScratch::default())
         .collect();
     let tick = &mut || tick(done.get() as f64 / count.max(1) as f64);
-    let crew = &mut Workers {
+    let workers = &mut Workers {
         states: &mut states,
         store: &NoStore,
         tick,
     };
     let (index, mut all) = (
-        SparseIndex::new(crew, targets.unwrap_or(queries))?,
+        SparseIndex::new(workers, targets.unwrap_or(queries))?,
         FlatLists::default(),
     );
-    crew.in_parts(
+    workers.in_parts(
         count,
         |scratch, row, part: &mut FlatLists<_>, _| {
             let (group, itself) = (
@@ -146,18 +146,18 @@ pub(crate) fn shortlists(
 }
 
 impl<'a> SparseIndex<'a> {
-    fn new(crew: &mut Workers<'_, TopKScratch>, targets: &'a SparseRows) -> Result<Self> {
+    fn new(workers: &mut Workers<'_, TopKScratch>, targets: &'a SparseRows) -> Result<Self> {
         let count = targets.groups.len();
         let mut order = memory::collect(0..count as u32)?;
         order.sort_unstable_by_key(|&row| (targets.groups[row as usize], row));
         let bag = |place: u32| targets.keys.of(order[place as usize]);
-        let singles = Postings::new(crew, (count, 1), |_, place, keys, _| {
+        let singles = Postings::new(workers, (count, 1), |_, place, keys, _| {
             memory::reserve(keys, bag(place).len())?;
             keys.extend(bag(place).iter().map(|key| single(key.0)));
             Ok(())
         })?;
         let counts = DocumentFrequencies::new((0..count as u32).map(|place| terms(bag(place))))?;
-        let paths = Postings::new(crew, (count, 1), |scratch, place, keys, _| {
+        let paths = Postings::new(workers, (count, 1), |scratch, place, keys, _| {
             scratch.terms.clear();
             scratch.terms.extend(terms(bag(place)));
             scratch.paths.keys(&scratch.terms, &counts, BREADTH, keys);

@@ -38,7 +38,7 @@ impl SketchBuilder {
         self.numbers |= 1 << (key.0 % 32) | 1 << (key.0 / 32 % 32) | 1 << (key.0 / 1024 % 32);
     }
 
-    /// The sketch of what was added. The draft is then empty again.
+    /// The sketch of what was added. The builder is then empty again.
     pub(crate) fn finish(&mut self) -> Sketch {
         let words = self.words.drain(..);
         self.terms

@@ -26,7 +26,7 @@ const LONGEST_PHRASE: usize = 6;
 /// A text to search for.
 pub(crate) struct Query {
     /// Holds its one sketch.
-    pub(crate) shelf: SketchStore,
+    pub(crate) store: SketchStore,
     /// The words that the user's lists pair with its own, each with the weight of its own; sorted.
     pub(crate) paraphrases: Vec<WeightedTerm>,
 }
@@ -35,7 +35,7 @@ pub(crate) struct Query {
 pub(crate) struct Sketcher {
     words: WordCache,
     sentence: Sentence,
-    draft: SketchBuilder,
+    builder: SketchBuilder,
 }
 
 impl Default for Sketcher {
@@ -43,7 +43,7 @@ impl Default for Sketcher {
         Self {
             words: WordCache::default(),
             sentence: sentence_for::<Scorer>(),
-            draft: SketchBuilder::default(),
+            builder: SketchBuilder::default(),
         }
     }
 }
@@ -61,10 +61,10 @@ impl Sketcher {
         let reading = Analysis::of(&mut self.words, &self.sentence);
         // By lemma and not by family, since that is how the user's lists name a word.
         for word in reading.words(&self.words) {
-            self.draft.word(word.key, word.importance, false);
+            self.builder.word(word.key, word.importance, false);
         }
-        self.draft.direction(&reading.pooled.direction);
-        Ok(Some(self.draft.finish()))
+        self.builder.direction(&reading.pooled.direction);
+        Ok(Some(self.builder.finish()))
     }
 
     /// A text to search for, to which `paraphrases` apply; none if it is blank.
@@ -78,10 +78,10 @@ impl Sketcher {
             return Ok(None);
         };
         let mut query = Query {
-            shelf: SketchStore::default(),
+            store: SketchStore::default(),
             paraphrases: Vec::new(),
         };
-        query.shelf.put(0, &sketch, 0)?;
+        query.store.put(0, &sketch, 0)?;
         // WordNet's synonyms have like vectors, and need no help.
         let lists = paraphrases.map(|all| all.lists.clone()).unwrap_or_default();
         if !lists.is_empty() {

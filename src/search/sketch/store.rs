@@ -47,7 +47,7 @@ pub(crate) struct SketchHeader {
     words: [u64; 2],
     body: u32,
     numbers: u32,
-    /// For the owner of the shelf.
+    /// For the owner of the store.
     pub link: u32,
     weight: u16,
     terms: u8,
@@ -66,21 +66,21 @@ impl SketchHeader {
 #[derive(Default)]
 pub(crate) struct SketchStore {
     pub signs: Vec<Bits>,
-    pub labels: Vec<SketchHeader>,
+    pub headers: Vec<SketchHeader>,
     bodies: Vec<WeightedTerm>,
 }
 
-/// A sketch on a shelf.
+/// A sketch on a store.
 #[derive(Clone, Copy)]
 pub(crate) struct StoredSketch<'a> {
     pub signs: &'a Bits,
-    pub label: &'a SketchHeader,
+    pub header: &'a SketchHeader,
     bodies: &'a [WeightedTerm],
 }
 
 impl SketchStore {
     pub fn len(&self) -> usize {
-        self.labels.len()
+        self.headers.len()
     }
 
     /// The bytes of the bodies, those that no sketch uses any more included.
@@ -90,7 +90,7 @@ impl SketchStore {
 
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         memory::reserve(&mut self.signs, more)?;
-        memory::reserve(&mut self.labels, more)
+        memory::reserve(&mut self.headers, more)
     }
 
     /// Puts a sketch at a place that is in use, or at the next.
@@ -102,7 +102,7 @@ impl SketchStore {
         let words = terms
             .iter()
             .fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
-        let label = SketchHeader {
+        let header = SketchHeader {
             words: [words as u64, (words >> 64) as u64],
             body: self.bodies.len() as u32,
             numbers: sketch.numbers,
@@ -115,10 +115,10 @@ impl SketchStore {
             .extend(bytemuck::cast::<_, [u32; LARGE]>(large).map(WeightedTerm));
         self.bodies.extend_from_slice(terms);
         if place < self.len() {
-            (self.signs[place], self.labels[place]) = (signs, label);
+            (self.signs[place], self.headers[place]) = (signs, header);
         } else {
             self.signs.push(signs);
-            self.labels.push(label);
+            self.headers.push(header);
         }
         Ok(())
     }
@@ -127,14 +127,14 @@ impl SketchStore {
     pub fn append(&mut self, other: &mut Self) -> Result<()> {
         let start = self.bodies.len() as u32;
         other
-            .labels
+            .headers
             .iter_mut()
-            .for_each(|label| label.body += start);
+            .for_each(|header| header.body += start);
         memory::extend(&mut self.signs, &other.signs)?;
-        memory::extend(&mut self.labels, &other.labels)?;
+        memory::extend(&mut self.headers, &other.headers)?;
         memory::extend(&mut self.bodies, &other.bodies)?;
         other.signs.clear();
-        other.labels.clear();
+        other.headers.clear();
         other.bodies.clear();
         Ok(())
     }
@@ -143,7 +143,7 @@ impl SketchStore {
     pub fn arrange(&mut self, places: impl Iterator<Item = usize> + Clone) -> Result<()> {
         if !places.clone().eq(0..self.len()) {
             self.signs = memory::collect(places.clone().map(|place| self.signs[place]))?;
-            self.labels = memory::collect(places.map(|place| self.labels[place]))?;
+            self.headers = memory::collect(places.map(|place| self.headers[place]))?;
         }
         Ok(())
     }
@@ -152,7 +152,7 @@ impl SketchStore {
     pub fn at(&self, place: u32) -> StoredSketch<'_> {
         StoredSketch {
             signs: &self.signs[place as usize],
-            label: &self.labels[place as usize],
+            header: &self.headers[place as usize],
             bodies: &self.bodies,
         }
     }
@@ -161,19 +161,19 @@ impl SketchStore {
 impl<'a> StoredSketch<'a> {
     #[inline(always)]
     pub fn terms(self) -> &'a [WeightedTerm] {
-        &self.bodies[self.label.body as usize + LARGE..][..self.label.terms.into()]
+        &self.bodies[self.header.body as usize + LARGE..][..self.header.terms.into()]
     }
 
     #[inline(always)]
     fn large(self) -> Bits {
-        let body = &self.bodies[self.label.body as usize..][..LARGE];
+        let body = &self.bodies[self.header.body as usize..][..LARGE];
         bytemuck::cast(std::array::from_fn::<_, LARGE, _>(|at| body[at].0))
     }
 
     /// The weight of all its terms.
     #[inline(always)]
     pub fn weight(self) -> f32 {
-        self.label.weight.max(1).into()
+        self.header.weight.max(1).into()
     }
 
     pub fn body_bytes(self) -> usize {
@@ -181,55 +181,55 @@ impl<'a> StoredSketch<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch_label(self) {
+    pub fn prefetch_header(self) {
         prefetch(&self.signs[0]);
-        prefetch(&self.label.words[0]);
+        prefetch(&self.header.words[0]);
     }
 
     #[inline(always)]
     pub fn prefetch_body(self) {
-        let body = &self.bodies[self.label.body as usize..];
+        let body = &self.bodies[self.header.body as usize..];
         prefetch(&body[0]);
-        prefetch(&body[LARGE - 1 + usize::from(self.label.terms)]);
+        prefetch(&body[LARGE - 1 + usize::from(self.header.terms)]);
     }
 
     /// Whether one of the two may have all the numbers of the other.
     #[inline(always)]
     pub fn numbers_agree(self, other: Self) -> bool {
-        let [a, b] = [self.label.numbers, other.label.numbers];
+        let [a, b] = [self.header.numbers, other.header.numbers];
         (a & b == a) | (a & b == b)
     }
 
     /// The vectors know nothing of the user's paraphrases, so may have missed this much.
     #[inline(always)]
     fn reworded(self, other: Self) -> f32 {
-        f32::from(self.label.reworded.min(other.label.reworded)) / 255.0
+        f32::from(self.header.reworded.min(other.header.reworded)) / 255.0
     }
 
     /// A first look: the distance of the signs, and as much again as closeness would take off.
     #[inline(always)]
-    pub fn glance(self, other: Self, gauge: ClosenessWeights) -> i32 {
-        let [a, b] = [self.label, other.label];
+    pub fn glance(self, other: Self, weights: ClosenessWeights) -> i32 {
+        let [a, b] = [self.header, other.header];
         let shared =
             (a.words[0] & b.words[0]).count_ones() + (a.words[1] & b.words[1]).count_ones();
         let overlap = (2 * shared) as f32 / f32::from((a.terms + b.terms).max(1));
-        let (unshared, brevity) = gauge.at(a.terms);
+        let (unshared, brevity) = weights.at(a.terms);
         let penalty = unshared * (1.0 - overlap) - brevity - self.reworded(other);
         quantiser::distance(self.signs, other.signs) as i32 + (penalty * BITS_PER_COSINE) as i32
     }
 
     /// The estimated cosine, less a penalty for the words that the two do not share.
     #[inline(always)]
-    pub fn closeness(self, other: Self, gauge: ClosenessWeights) -> f32 {
-        self.closeness_given(other, shared_weight(self.terms(), other.terms()), gauge)
+    pub fn closeness(self, other: Self, weights: ClosenessWeights) -> f32 {
+        self.closeness_given(other, shared_weight(self.terms(), other.terms()), weights)
     }
 
     /// The same, for a caller that has a quicker way to the [`shared_weight`].
     #[inline(always)]
-    pub fn closeness_given(self, other: Self, shared: u32, gauge: ClosenessWeights) -> f32 {
+    pub fn closeness_given(self, other: Self, shared: u32, weights: ClosenessWeights) -> f32 {
         let (cosine, shared) = (self.cosine(other), shared as f32);
         let overlap = 0.5 * (shared / self.weight() + shared / other.weight());
-        let (unshared, brevity) = gauge.at(self.label.terms.min(other.label.terms));
+        let (unshared, brevity) = weights.at(self.header.terms.min(other.header.terms));
         cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity
     }
 
@@ -239,13 +239,13 @@ impl<'a> StoredSketch<'a> {
     pub fn strict_closeness(
         self,
         other: Self,
-        gauge: ClosenessWeights,
+        weights: ClosenessWeights,
         floor: f32,
         allowance: Option<f32>,
     ) -> f32 {
-        let plain = self.closeness(other, gauge);
+        let plain = self.closeness(other, weights);
         // Long texts are judged in parts, whose differences do not add up.
-        let is_short = f32::from(self.label.terms.min(other.label.terms)) <= 2.0 * LONG[0];
+        let is_short = f32::from(self.header.terms.min(other.header.terms)) <= 2.0 * LONG[0];
         match allowance {
             Some(allowance) if plain >= floor && is_short && self.reworded(other) == 0.0 => {
                 let excess = surplus(self.terms(), other.terms()) - allowance;

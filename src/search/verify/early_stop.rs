@@ -55,12 +55,12 @@ mod tests {
 
     #[test]
     fn patience_follows_the_waits_that_paid() {
-        let mut experience = HitRates::default();
-        assert_eq!(experience.failures(), MOST);
-        (0..1000).for_each(|_| experience.note(50, Some(1)));
-        experience.note(50, Some(30));
-        assert_eq!(experience.failures(), LEAST + 2);
-        (0..10).for_each(|_| experience.note(50, Some(8)));
-        assert_eq!(experience.failures(), LEAST + 16);
+        let mut hit_rates = HitRates::default();
+        assert_eq!(hit_rates.failures(), MOST);
+        (0..1000).for_each(|_| hit_rates.note(50, Some(1)));
+        hit_rates.note(50, Some(30));
+        assert_eq!(hit_rates.failures(), LEAST + 2);
+        (0..10).for_each(|_| hit_rates.note(50, Some(8)));
+        assert_eq!(hit_rates.failures(), LEAST + 16);
     }
 }

@@ -22,7 +22,7 @@ const ENOUGH_TWINS: usize = 256;
 /// What one thread works with.
 pub(crate) struct Worker<M: Measure> {
     pub reader: TextCache<M>,
-    pub draft: SketchBuilder,
+    pub builder: SketchBuilder,
     pub trimmer: Trimmer,
     nearby: sketch_index::SketchScratch,
     overlap: prefix_filter::PrefixScratch,
@@ -34,7 +34,7 @@ impl<M: Measure> Worker<M> {
     pub fn new(reader: TextCache<M>) -> Self {
         Self {
             reader,
-            draft: Default::default(),
+            builder: Default::default(),
             trimmer: Default::default(),
             nearby: Default::default(),
             overlap: Default::default(),
@@ -84,7 +84,7 @@ pub(crate) struct Verifier<M: Measure> {
     pub twins: Postings,
     pub threshold: f64,
     pub exact: bool,
-    pub experience: HitRates,
+    pub hit_rates: HitRates,
 }
 
 /// What the search of one entry gave.
@@ -114,7 +114,7 @@ impl<M: Measure> Verifier<M> {
         worker: &mut Worker<M>,
         entry: u32,
         need: Need<'_>,
-        pulse: &mut StopSignal<'_>,
+        stop: &mut StopSignal<'_>,
     ) -> Result<EntryMatches> {
         let Entry { text, targets, .. } = &self.entries[entry as usize];
         if targets.is_empty() {
@@ -133,7 +133,7 @@ impl<M: Measure> Verifier<M> {
                 at_least,
             }),
         );
-        let mut sought = Scope {
+        let mut scope = Scope {
             entry,
             range: targets.clone(),
             kept,
@@ -142,7 +142,7 @@ impl<M: Measure> Verifier<M> {
         };
         worker.tried.clear();
         loop {
-            let patience = self.candidates(worker, &sought, need)?;
+            let patience = self.candidates(worker, &scope, need)?;
             let Worker {
                 reader,
                 candidates,
@@ -150,11 +150,11 @@ impl<M: Measure> Verifier<M> {
                 ..
             } = worker;
             let mut score = |other: i64| {
-                pulse.check()?;
+                stop.check()?;
                 memory::push(tried, other as u32)?;
                 let pair = [*text, self.entries[other as usize].text];
                 reader
-                    .score(&self.texts, pair, at_least, pulse.store)
+                    .score(&self.texts, pair, at_least, stop.store)
                     .map(Some)
             };
             let ranked = |settled: bool| {
@@ -176,10 +176,10 @@ impl<M: Measure> Verifier<M> {
             }
             best.go_through(ranked(false), patience, &mut score)?;
             let is_complete = k.is_some() || !matches!(self.index, CandidateIndex::Nearby(_));
-            if is_complete || best.len() <= 2 * sought.matches {
+            if is_complete || best.len() <= 2 * scope.matches {
                 return Ok(EntryMatches::new(best, tried));
             }
-            sought.matches = best.len();
+            scope.matches = best.len();
         }
     }
 
@@ -187,7 +187,7 @@ impl<M: Measure> Verifier<M> {
     fn candidates(
         &self,
         worker: &mut Worker<M>,
-        sought: &Scope<'_>,
+        scope: &Scope<'_>,
         need: Need<'_>,
     ) -> Result<Patience> {
         let Worker {
@@ -198,34 +198,34 @@ impl<M: Measure> Verifier<M> {
             tried,
             ..
         } = worker;
-        let text = self.entries[sought.entry as usize].text;
+        let text = self.entries[scope.entry as usize].text;
         let mut patience = Patience::ENDLESS;
         candidates.clear();
         match &self.index {
             CandidateIndex::Everything => {
-                memory::reserve(candidates, sought.range.len())?;
-                candidates.extend(sought.range.clone().map(|other| (0.0, other)));
+                memory::reserve(candidates, scope.range.len())?;
+                candidates.extend(scope.range.clone().map(|other| (0.0, other)));
             }
             CandidateIndex::Overlap(index) => {
                 index.candidates(
                     (reader, overlap),
                     (&self.texts, text),
-                    &sought.range,
+                    &scope.range,
                     candidates,
                 )?;
-                if let Some(most) = sought.most.filter(|_| !self.exact) {
+                if let Some(most) = scope.most.filter(|_| !self.exact) {
                     patience.outdone = most;
                 }
             }
             CandidateIndex::Nearby(index) => {
-                index.candidates(sought, nearby, candidates)?;
-                patience = index.patience(sought, self.experience.failures());
+                index.candidates(scope, nearby, candidates)?;
+                patience = index.patience(scope, self.hit_rates.failures());
             }
         }
         // Texts that read as equal score 1, whatever an index makes of them.
         let mut twins = self
             .twins
-            .list(self.fingerprints[text as usize], &sought.range);
+            .list(self.fingerprints[text as usize], &scope.range);
         if !matches!(need, Need::All) {
             twins = &twins[..twins.len().min(ENOUGH_TWINS)];
         }
@@ -239,8 +239,7 @@ impl<M: Measure> Verifier<M> {
             candidates.extend(twins.iter().map(|twin| (f32::INFINITY, twin.entry())));
         }
         tried.sort_unstable();
-        candidates
-            .retain(|&(_, other)| sought.wants(other) && tried.binary_search(&other).is_err());
+        candidates.retain(|&(_, other)| scope.wants(other) && tried.binary_search(&other).is_err());
         rank(candidates);
         Ok(patience)
     }
