@@ -1,15 +1,12 @@
 //! Logistic regression on sparse features, pulled towards a verdict that is given.
 
+use super::sigmoid;
 use crate::error::Result;
 
 const NEWTON_STEPS: usize = 25;
 const INNER_STEPS: usize = 20;
 /// Fitting ends when a step gains less than this much log-likelihood.
 const TOLERANCE: f64 = 1e-2;
-
-pub(crate) fn probability(logit: f64) -> f64 {
-    1.0 / (1.0 + (-logit).exp())
-}
 
 pub(crate) struct Case {
     /// The logit while all weights are 0.
@@ -120,7 +117,7 @@ fn newton_step(cases: &[&Case], priors: &[Prior], weights: &[f64]) -> Vec<f64> {
     let pull = |on: &[f64]| Vec::from_iter(on.iter().zip(&stiffness).map(|(x, k)| x * k));
     let (mut residual, mut curvatures) = (pull(weights), Vec::new());
     for case in cases {
-        let likely = probability(case.logit(weights));
+        let likely = sigmoid(case.logit(weights));
         case.add_to(&mut residual, likely - f64::from(case.is_true));
         curvatures.push(likely * (1.0 - likely));
     }
@@ -157,7 +154,7 @@ mod tests {
             Case {
                 offset: 6.0,
                 features: vec![(0, 3.0), (1, x as f32)],
-                is_true: random.f64() < probability(1.5 * x),
+                is_true: random.f64() < sigmoid(1.5 * x),
             }
         };
         let cases: Vec<_> = (0..5000).map(case).collect();

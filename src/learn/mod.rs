@@ -3,3 +3,6 @@
 pub(crate) mod correlation;
 pub(crate) mod logistic;
 pub(crate) mod network;
+mod sigmoid;
+
+pub(crate) use sigmoid::sigmoid;

@@ -4,9 +4,9 @@ use super::candidates::BlockingKeys;
 use super::features::{compare, features};
 use super::habits::{Habits, LeftWords, Levels, WordHabits};
 use super::table::RecordTable;
+use super::weights::Weights;
 use crate::error::Result;
-use crate::learn::logistic::probability;
-use crate::learn::network::Network;
+use crate::learn::sigmoid;
 use crate::runtime::memory::{self, FlatLists};
 use crate::runtime::threads;
 
@@ -60,7 +60,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    fn new(table: &RecordTable, network: &Network, rows: [u32; 2]) -> Self {
+    fn new(table: &RecordTable, network: &Weights, rows: [u32; 2]) -> Self {
         let comparison = compare(table, rows[0], rows[1]);
         let features = &comparison.features;
         let left = comparison.left_words(table, rows).map(|left| left.1);
@@ -112,7 +112,7 @@ impl Lead {
 /// All the candidates of a search.
 pub(super) struct CandidateGraph<'a> {
     pub table: &'a RecordTable,
-    network: &'a Network,
+    network: &'a Weights,
     /// In the order of their rows.
     pub candidates: Vec<Candidate>,
     /// The places of each row's candidates, strongest first.
@@ -128,7 +128,7 @@ impl<'a> CandidateGraph<'a> {
     /// `wanted`, which are nobody's rivals: asking for more must not change a score.
     pub fn new(
         table: &'a RecordTable,
-        network: &'a Network,
+        network: &'a Weights,
         wanted: usize,
         threads: usize,
         tick: &mut dyn FnMut(f64) -> Result<()>,
@@ -234,7 +234,7 @@ impl<'a> CandidateGraph<'a> {
             pair.rows
                 .map(|row| pair.evidence >= self.strength(row, rank))
         };
-        let likely = probability(pair.evidence.into());
+        let likely = sigmoid(pair.evidence.into());
         match (is_among(0), is_among(1)) {
             ([true, true], _) => [likely, 0.0],
             (_, [true, _] | [_, true]) => [0.0, 1.0 - likely],
@@ -256,7 +256,7 @@ impl<'a> CandidateGraph<'a> {
         }
         for rows in self.table.sides() {
             let [first, second] = [0, 1].map(|rank| {
-                let likely = |row| probability(self.strength(row, rank).into());
+                let likely = |row| sigmoid(self.strength(row, rank).into());
                 rows.clone().map(likely).sum::<f64>() as f32
             });
             // A small table starts from the belief that few of its rows have a partner.

@@ -2,7 +2,8 @@
 
 use crate::Measure;
 use crate::error::{Result, invalid};
-use crate::learn::logistic::{self, Case, Prior, probability};
+use crate::learn::logistic::{self, Case, Prior};
+use crate::learn::sigmoid;
 use crate::measures::same::{self, Evidence, Judge, Term};
 use crate::runtime::memory;
 use crate::text::Sentence;
@@ -251,7 +252,7 @@ impl TrainingSet {
         };
         let (mut means, mut total) = (vec![0.0; self.terms.len()], f64::MIN_POSITIVE);
         for (case, _) in self.examples.iter().flat_map(|example| &example.cases) {
-            let doubt = probability(case.offset) * probability(-case.offset);
+            let doubt = sigmoid(case.offset) * sigmoid(-case.offset);
             total += doubt;
             for &(at, value) in case.features.iter().filter(|it| is_feature(it.0)) {
                 means[at as usize] += doubt * f64::from(value);

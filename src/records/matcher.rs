@@ -7,7 +7,7 @@ use super::intake::Records;
 use super::table::RecordTable;
 use super::weights::Networks;
 use crate::error::Result;
-use crate::learn::logistic::probability;
+use crate::learn::sigmoid;
 use crate::measures::same::{Adjustment, Evidence, Term};
 use crate::runtime::{memory, threads};
 use crate::search::{Job, Matches, Plan};
@@ -47,7 +47,7 @@ pub(crate) fn search(
         }
         let score = match table.are_equal(pair.rows) {
             true => 1.0,
-            false => probability(logit).min(CEILING),
+            false => sigmoid(logit).min(CEILING),
         };
         *edge = (pair.rows[0], pair.rows[1], score);
         pulse.check()
