@@ -108,8 +108,8 @@
 //! ```
 
 #![cfg_attr(
-    not(feature = "extension"),
-    allow(dead_code, unused_imports, reason = "parts of the core serve only SQL")
+    not(all(feature = "extension", feature = "internals")),
+    allow(dead_code, unused_imports, reason = "parts serve only SQL or training")
 )]
 
 mod analysis;

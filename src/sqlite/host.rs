@@ -39,6 +39,26 @@ impl Host {
         Ok(self.prepare_cached("SELECT 1")?.query_row([], |_| Ok(()))?)
     }
 
+    /// The SQL of each statement that is running, and whether it writes.
+    pub fn running_statements(&self) -> Vec<(String, bool)> {
+        let (mut found, mut statement) = (Vec::new(), std::ptr::null_mut());
+        // SAFETY: the connection is open and its mutex is held, so the list of statements does not
+        // change, and each one's SQL is null or a C string.
+        unsafe {
+            loop {
+                statement = ffi::sqlite3_next_stmt(self.handle(), statement);
+                if statement.is_null() {
+                    return found;
+                }
+                let sql = ffi::sqlite3_sql(statement);
+                if ffi::sqlite3_stmt_busy(statement) != 0 && !sql.is_null() {
+                    let sql = std::ffi::CStr::from_ptr(sql).to_string_lossy().into();
+                    found.push((sql, ffi::sqlite3_stmt_readonly(statement) == 0));
+                }
+            }
+        }
+    }
+
     /// Interrupts the running statements. rusqlite's handle does nothing on a borrowed connection.
     pub fn interrupt(&self) {
         // SAFETY: the connection is open for as long as `self` lives.

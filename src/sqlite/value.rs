@@ -1,7 +1,7 @@
 //! SQL values as arguments and as results.
 
-use super::host::Host;
 use crate::error::{Result, invalid};
+use crate::runtime::memory;
 use rusqlite::Connection;
 use rusqlite::types::{ToSql, ToSqlOutput, ValueRef};
 use std::borrow::Cow;
@@ -18,6 +18,14 @@ pub enum Value {
 }
 
 impl Value {
+    /// A copy of a value that may be huge, or an error if memory does not allow one.
+    pub fn copy(value: ValueRef<'_>) -> Result<Self> {
+        if let ValueRef::Text(bytes) | ValueRef::Blob(bytes) = value {
+            check_room(bytes.len())?;
+        }
+        Ok(value.into())
+    }
+
     pub fn as_ref(&self) -> ValueRef<'_> {
         match self {
             Self::Null => ValueRef::Null,
@@ -90,16 +98,45 @@ impl ToSql for Value {
     }
 }
 
-/// The bytes of a value read as text; none for NULL. TEXT may hold invalid UTF-8, a BLOB may not.
+/// Fails unless `bytes` can be allocated now. A small amount is taken on trust, which is faster.
+#[inline]
+pub fn check_room(bytes: usize) -> Result<()> {
+    match bytes {
+        ..0x4_0000 => Ok(()),
+        _ => memory::headroom(bytes),
+    }
+}
+
+/// A value read as text; none for NULL. Bytes that are not UTF-8 are an error, since texts that
+/// differ only in those would read as equal.
+#[inline]
+pub fn text<'a>(db: &Connection, value: ValueRef<'a>) -> Result<Option<Cow<'a, str>>> {
+    Ok(Some(match value {
+        ValueRef::Null => return Ok(None),
+        ValueRef::Integer(number) => number.to_string().into(),
+        ValueRef::Real(number) => spell_real(db, number)?.into(),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) if matches!(value, ValueRef::Blob(_)) => {
+                return Err(invalid!("expected text, found a BLOB that is not UTF-8"));
+            }
+            Err(error) => {
+                return Err(invalid!(
+                    "the text is not UTF-8 at byte {}; if it came from a file, save that as UTF-8 \
+                     (in Excel, \"CSV UTF-8\") or convert it with iconv, and import it again",
+                    error.valid_up_to() + 1
+                ));
+            }
+        },
+    }))
+}
+
+/// As [`text`], as bytes.
 #[inline]
 pub fn text_bytes<'a>(db: &Connection, value: ValueRef<'a>) -> Result<Option<Cow<'a, [u8]>>> {
-    Ok(Some(match value {
-        ValueRef::Text(bytes) => bytes.into(),
-        ValueRef::Null => return Ok(None),
-        ValueRef::Blob(bytes) if str::from_utf8(bytes).is_ok() => bytes.into(),
-        ValueRef::Blob(_) => return Err(invalid!("expected text, found a BLOB that is not UTF-8")),
-        ValueRef::Integer(number) => number.to_string().into_bytes().into(),
-        ValueRef::Real(number) => spell_real(db, number)?.into_bytes().into(),
+    Ok(text(db, value)?.map(|text| match text {
+        Cow::Borrowed(text) => text.as_bytes().into(),
+        Cow::Owned(text) => text.into_bytes().into(),
     }))
 }
 
@@ -110,11 +147,10 @@ fn spell_real(db: &Connection, number: f64) -> Result<String> {
         .query_row([number], |row| row.get(0))?)
 }
 
-/// A value read as a name, a path or options, which must be valid UTF-8; none for NULL.
-pub fn string(host: &Host, value: ValueRef<'_>) -> Result<Option<String>> {
-    let decode =
-        |bytes: Cow<[u8]>| String::from_utf8(bytes.into()).map_err(|_| invalid!("not UTF-8"));
-    text_bytes(host, value)?.map(decode).transpose()
+/// A value read as a name or a path, which cannot be NULL.
+pub fn name(db: &Connection, value: ValueRef<'_>) -> Result<String> {
+    let name = text(db, value)?.ok_or_else(|| invalid!("expected a name, found NULL"))?;
+    check_room(name.len()).map(|()| name.into())
 }
 
 /// A value read as a number, as text from a CSV file may be; none for NULL.

@@ -13,10 +13,8 @@ fn null_in_gives_null_out_or_no_rows() {
     let db = Db::new();
     for f in MEASURES {
         assert_eq!(
-            db.show(&format!(
-                "SELECT {f}(NULL, 'a'), {f}('a', NULL), {f}('a', 'a', NULL)"
-            )),
-            "||"
+            db.show(&format!("SELECT {f}(NULL, 'a'), {f}('a', NULL)")),
+            "|"
         );
     }
     assert_eq!(
@@ -83,10 +81,6 @@ fn numbers_and_blobs_are_read_as_text() {
     let db = Db::new();
     let sql = "SELECT sts_align(42, '42'), sts_align(1e100, CAST(1e100 AS TEXT)), sts_align(CAST('cat' AS BLOB), 'cats')";
     assert_eq!(db.show(sql), "1|1|1");
-    assert_eq!(
-        db.show("SELECT sts_align('cat ' || CAST(x'ff' AS TEXT), 'cat')"),
-        "1"
-    );
     db.fails(
         "SELECT sts_align('a', x'ff00')",
         [],

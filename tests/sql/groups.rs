@@ -96,26 +96,6 @@ fn an_unclear_key_is_refused_with_both_choices() {
 }
 
 #[test]
-fn the_ways_to_delete_that_the_docs_give_remove_the_duplicate_whatever_the_key() {
-    let deletions = [
-        "rowid IN (SELECT id FROM sts_duplicates('t', 'body'))",
-        r#"id IN (SELECT id FROM sts_duplicates('t', 'body', NULL, '{"id":"id"}'))"#,
-        r#"id IN (SELECT id FROM sts_groups('t', 'body', NULL, '{"id":"id"}') WHERE id <> kept_id)"#,
-    ];
-    for key in ["INTEGER PRIMARY KEY", "INT PRIMARY KEY", "TEXT"] {
-        for condition in deletions {
-            let db = Db::with(&format!(
-                "CREATE TABLE t(id {key}, body);
-                 INSERT INTO t VALUES (3, 'I cannot log in'), (1, 'I cannot log in'), (2, 'Refund order 1042');
-                 DELETE FROM t WHERE {condition}"
-            ));
-            let left = db.rows("SELECT body FROM t ORDER BY 1", []);
-            assert_eq!(left, ["I cannot log in", "Refund order 1042"]);
-        }
-    }
-}
-
-#[test]
 fn keep_by_judges_first_and_last() {
     let db = Db::with(
         "CREATE TABLE t(body DEFAULT 'No power', votes TEXT, day);

@@ -7,6 +7,7 @@ mod concurrency;
 mod damage;
 mod damaged_index;
 mod deduplication;
+mod deleting;
 mod docs;
 mod documents;
 mod durability;

@@ -158,5 +158,4 @@ fn the_terms_of_an_or_lose_no_row_and_repeat_none() {
         assert_eq!(rows(format!("({x}) OR ({y})")), both, "{function}: {x}");
         assert_eq!(rows(format!("({x}) OR ({y}) OR ({x})")), both);
     }
-    assert_eq!(db.show("SELECT rowid FROM sts_groups('t', 'a')"), "1 2 3");
 }

@@ -124,7 +124,8 @@ fn the_functions_and_columns_are_those_that_were_promised() {
     let functions = "SELECT name || ' ' || group_concat(narg)
         FROM (SELECT DISTINCT name, narg FROM pragma_function_list WHERE name GLOB 'sts_*' ORDER BY 1, 2) GROUP BY name";
     assert_eq!(db.rows(functions, []).join("\n"), FUNCTIONS);
-    let columns = "SELECT t.name || ' ' || (SELECT group_concat(name) FROM pragma_table_xinfo(t.name))
+    let columns = "SELECT t.name || ' ' || (SELECT group_concat(name) FROM pragma_table_xinfo(t.name)
+                                   WHERE name NOT IN ('arg_extra', 'rowid', '_rowid_', 'oid'))
         FROM (SELECT name FROM pragma_module_list WHERE name GLOB 'sts_*' AND name <> 'sts_index'
               UNION SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'notes' AND name NOT GLOB '*_stslog') AS t ORDER BY 1";
     assert_eq!(db.rows(columns, []).join("\n"), COLUMNS);

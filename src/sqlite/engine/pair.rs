@@ -3,52 +3,48 @@
 use super::session::{RawSettings, Session};
 use super::settings::Method;
 use super::statement::Statement;
+use crate::error::invalid;
 use crate::formats::annotation::{self, Input};
 use crate::measures::{Store, sentence_for};
-use crate::sqlite::value::{in_argument, text_bytes};
+use crate::sqlite::value::{in_argument, text};
 use crate::text::Sentence;
 use crate::{Comparer, Measure, Result};
 use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
 
-/// Decodes `(a, b [, backend] [, options])` and runs `work` on the two texts. NULL in, NULL out.
+/// Decodes `(a, b [, backend] [, options])` and runs `work` on the two texts. NULL if either is.
 #[inline]
 pub fn call<M: Method, T>(
     context: &Context<'_>,
     session: &Session,
     work: impl FnOnce(&mut Comparer<M>, [&[u8]; 2], &dyn Store) -> Result<T>,
 ) -> Result<Option<T>> {
-    let values = [0, 1, 2, 3].map(|i| (i < context.len()).then(|| context.get_raw(i)));
-    if values
-        .iter()
-        .any(|value| matches!(value, Some(ValueRef::Null)))
-    {
+    let value = |i| (i < context.len()).then(|| context.get_raw(i));
+    if M::HAS_BACKEND && value(2) == Some(ValueRef::Null) {
+        let error = invalid!("expected a backend, such as 'builtin', but found NULL");
+        return Err(in_argument(2)(error));
+    } else if [value(0), value(1)].contains(&Some(ValueRef::Null)) {
         return Ok(None);
     }
     let statement = Statement::<M>::of(context, session)?;
-    let argument = |i: usize| match values[i] {
-        Some(value) => text_bytes(&statement.host, value).map_err(in_argument(i)),
-        None => Ok(None),
-    };
+    let argument =
+        |i| text(&statement.host, value(i).unwrap_or(ValueRef::Null)).map_err(in_argument(i));
     let (a, b) = (
         argument(0)?.unwrap_or_default(),
         argument(1)?.unwrap_or_default(),
     );
-    let (third, fourth) = (argument(2)?, argument(3)?);
-    let raw = match M::HAS_BACKEND {
-        true => RawSettings {
-            backend: third.as_deref(),
-            options: fourth.as_deref(),
-        },
-        false => RawSettings {
-            backend: None,
-            options: third.as_deref(),
-        },
+    let (backend, options) = match M::HAS_BACKEND {
+        true => (argument(2)?, argument(3)?),
+        false => (None, argument(2)?),
+    };
+    let raw = RawSettings {
+        backend: backend.as_deref().map(str::as_bytes),
+        options: options.as_deref().map(str::as_bytes),
     };
     let engine = statement.engine(session, raw)?;
     engine
         .with(&statement.host, |comparer, store| {
-            work(comparer, [&a, &b], store)
+            work(comparer, [a.as_bytes(), b.as_bytes()], store)
         })
         .map(Some)
 }

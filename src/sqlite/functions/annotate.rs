@@ -4,7 +4,7 @@ use crate::Result;
 use crate::formats::annotation::{self, Input};
 use crate::sqlite::host::{PURE, in_function};
 use crate::sqlite::options::choose;
-use crate::sqlite::value::{in_argument, text_bytes};
+use crate::sqlite::value::{in_argument, text};
 use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
@@ -24,13 +24,9 @@ pub fn register(db: &Connection, name: &'static str) -> rusqlite::Result<()> {
 fn annotate(context: &Context<'_>) -> Result<Option<String>> {
     // SAFETY: the connection is used only within this call.
     let db = unsafe { context.get_connection() }?;
-    let argument = |i| text_bytes(&db, context.get_raw(i)).map_err(in_argument(i));
-    let format = if context.len() > 1 {
-        argument(1)?
-    } else {
-        Some(b"auto".into())
-    };
-    let (Some(source), Some(format)) = (argument(0)?, format) else {
+    let argument = |i| text(&db, context.get_raw(i)).map_err(in_argument(i));
+    let format = (context.len() > 1).then(|| argument(1)).transpose()?;
+    let Some(source) = argument(0)? else {
         return Ok(None);
     };
     let formats = [
@@ -38,14 +34,12 @@ fn annotate(context: &Context<'_>) -> Result<Option<String>> {
         ("text", Some(Input::Text)),
         ("conllu", None),
     ];
-    let input =
-        choose("format", &String::from_utf8_lossy(&format), &formats).map_err(in_argument(1))?;
+    let format = format.flatten().unwrap_or("auto".into());
+    let input = choose("format", &format, &formats).map_err(in_argument(1))?;
     let mut sentence = Sentence::with_limit(MAX_DOCUMENT_TOKENS);
     let read = match input {
-        Some(input) => annotation::read_bytes(&source, input, Hyphens::Keep, &mut sentence),
-        None => {
-            annotation::read_conllu(&String::from_utf8_lossy(&source)).map(|read| sentence = read)
-        }
+        Some(input) => annotation::read(&source, input, Hyphens::Keep, &mut sentence),
+        None => annotation::read_conllu(&source).map(|read| sentence = read),
     };
     read.map_err(in_argument(0))?;
     Ok(Some(annotation::to_json(&sentence)))

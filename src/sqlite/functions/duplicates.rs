@@ -4,16 +4,16 @@ use crate::Result;
 use crate::runtime::memory;
 use crate::search::{Duplicate, Job, Matches};
 use crate::sqlite::engine::table_search::{Duplicates, Goal, Request, SearchResult};
-use crate::sqlite::source::reader::{TableReader, UnclearKey};
+use crate::sqlite::source::reader::TableReader;
 use crate::sqlite::value::Value;
-use crate::sqlite::vtab::table_function::{Call, ResultRow, ResultRows, TableFunction};
+use crate::sqlite::vtab::table_function::{Call, ROWID, ResultRow, ResultRows, TableFunction};
 use std::rc::Rc;
 
 const KEEPING: &[&str] = &["keep", "keep_by"];
 
 pub static DUPLICATES: TableFunction = TableFunction {
     name: "sts_duplicates",
-    columns: &["id", "kept_id", "score REAL"],
+    columns: &["id", "kept_id", "score REAL", ROWID],
     arguments: &["table", "column", "threshold", "options"],
     required: 2,
     direct_only: true,
@@ -30,6 +30,7 @@ pub static GROUPS: TableFunction = TableFunction {
         "size INTEGER",
         "score REAL",
         "note TEXT",
+        ROWID,
     ],
     run: |call| group_rows(search(call, &GROUPS, KEEPING, Duplicates)?),
     ..DUPLICATES
@@ -66,11 +67,11 @@ fn search<G: Goal>(
     let at = function.required;
     let (threshold, options) = (call.threshold(at)?, &call.options(at + 1)?);
     let readers = if function.name == JOIN.name {
-        TableReader::pair(call, 0, options, UnclearKey::TakeRowid)?.into()
+        TableReader::pair(call, 0, options)?.into()
     } else if function.name == GROUPS.name {
-        vec![TableReader::new(call, 0, options, UnclearKey::Refuse)?.with_texts()]
+        vec![TableReader::new(call, 0, options)?.with_texts()]
     } else {
-        vec![TableReader::new(call, 0, options, UnclearKey::TakeRowid)?]
+        vec![TableReader::new(call, 0, options)?]
     };
     let request = Request {
         call,
@@ -91,8 +92,14 @@ fn duplicate_rows(
 ) -> ResultRows {
     let listing = listings.remove(0);
     ResultRows::indexed(found.len(), move |i| {
-        let [key, kept] = [found[i].row, found[i].kept].map(|row| listing.key(listing.row(row)));
-        [key, kept, Value::Real(found[i].score)].into()
+        let [row, kept] = [found[i].row, found[i].kept].map(|number| listing.row(number));
+        let score = Value::Real(found[i].score);
+        ResultRow::from_iter([
+            listing.key(row),
+            listing.key(kept),
+            score,
+            listing.rowid(row),
+        ])
     })
 }
 
@@ -119,6 +126,7 @@ fn group_rows(
             Value::Integer(sizes[kept].into()),
             duplicate.map_or(Value::Null, |duplicate| Value::Real(duplicate.score)),
             listing.note(row),
+            listing.rowid(row),
         ])
     }))
 }
@@ -138,7 +146,8 @@ fn pair_rows(SearchResult { found, listings }: SearchResult<Matches>) -> ResultR
                 Ok(partners) => (partners, None),
                 Err(error) => (Vec::new(), Some(Err(error))),
             };
-            let row = move |(b, score)| Ok([key(a), key(b), Value::Real(score)].into());
+            let row =
+                move |(b, score)| Ok(ResultRow::from_iter([key(a), key(b), Value::Real(score)]));
             partners.into_iter().map(row).chain(error)
         })
     })

@@ -66,19 +66,17 @@ fn with_pair<M: Method>(
     call: &Call<'_>,
     work: fn(&mut M, &[Sentence; 2]) -> ResultRows,
 ) -> Result<ResultRows> {
-    let (a, b, options) = (
-        call.bytes(0)?.unwrap_or_default(),
-        call.bytes(1)?.unwrap_or_default(),
-        call.bytes(2)?,
-    );
+    let (Some(a), Some(b), options) = (call.text(0)?, call.text(1)?, call.text(2)?) else {
+        return Ok(ResultRows::none());
+    };
     let raw = RawSettings {
         backend: None,
-        options: options.as_deref(),
+        options: options.as_deref().map(str::as_bytes),
     };
     call.session
         .engine::<M>(call.host, raw)?
         .with(call.host, |comparer, _| {
-            let sentences = read_pair::<M>([&a, &b], comparer.input())?;
+            let sentences = read_pair::<M>([a.as_bytes(), b.as_bytes()], comparer.input())?;
             Ok(work(comparer.measure(), &sentences))
         })
 }

@@ -13,7 +13,7 @@ use crate::sqlite::options::{Options, unknown};
 use crate::sqlite::progress::Progress;
 use crate::sqlite::resources::{self, Settings};
 use crate::sqlite::source::labels::Labels;
-use crate::sqlite::source::reader::{TableReader, UnclearKey};
+use crate::sqlite::source::reader::TableReader;
 use crate::sqlite::source::value_list::ValueList;
 use crate::sqlite::value::{Value, in_argument};
 use crate::sqlite::vtab::table_function::{Call, ResultRows, TableFunction};
@@ -52,7 +52,7 @@ struct FitJob<'a> {
 fn run(call: &Call<'_>) -> Result<ResultRows> {
     let (name, options) = (call.string(0)?, &call.options(6)?);
     resources::check_name(&name).map_err(in_argument(0))?;
-    let both = TableReader::pair(call, 2, options, UnclearKey::Refuse)?;
+    let both = TableReader::pair(call, 2, options)?;
     let readers = &both[usize::from(both[0].reads_as(&both[1]))..];
     let tables = [call.string(2)?, call.string(4)?].map(|table| table.to_string());
     let mut fitting = FitJob {

@@ -80,7 +80,7 @@ struct Controls {
 }
 
 fn controls(call: &Call<'_>, allowed: &[&str], formats: &[(&str, Format)]) -> Result<Controls> {
-    let options = Options::parse(call.bytes(3)?.as_deref())?;
+    let options = Options::parse(call.text(3)?.as_deref().map(str::as_bytes))?;
     options.allow(allowed)?;
     Ok(Controls {
         limit: options.count("limit")?.unwrap_or(u64::MAX),
@@ -206,10 +206,10 @@ fn count_ngrams(call: &Call<'_>) -> Result<ResultRows> {
 
 /// The texts of a row, without their annotations.
 fn plain_texts(db: &Connection, row: &Row<'_>, columns: usize) -> Result<Vec<String>> {
-    let plain = |bytes: &[u8]| {
-        check_size(bytes.len())?;
-        Ok(annotation::text_of(&String::from_utf8_lossy(bytes))?.into_owned())
+    let plain = |text: &str| {
+        check_size(text.len())?;
+        Ok(annotation::text_of(text)?.into_owned())
     };
     let texts = reader::texts(db, reader::cells(row, 0, columns))?;
-    texts.iter().map(|bytes| plain(bytes)).collect()
+    texts.iter().map(|text| plain(text)).collect()
 }

@@ -3,7 +3,7 @@
 use super::duplicates::JOIN;
 use crate::search::Job;
 use crate::sqlite::engine::table_search::{Request, SearchResult};
-use crate::sqlite::source::reader::{TableReader, UnclearKey};
+use crate::sqlite::source::reader::TableReader;
 use crate::sqlite::source::row_list::RowList;
 use crate::sqlite::value::Value;
 use crate::sqlite::vtab::table_function::{Call, ResultRow, ResultRows, TableFunction};
@@ -35,8 +35,7 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
         options,
         own_options: &["a_id", "b_id", "k", "one_to_one"],
         threshold,
-        readers: &TableReader::pair(call, 0, options, UnclearKey::Refuse)?
-            .map(TableReader::with_texts),
+        readers: &TableReader::pair(call, 0, options)?.map(TableReader::with_texts),
     };
     let job = Job::Best(k.saturating_add(if is_one_to_one { SPARE } else { 0 }));
     let SearchResult { found, listings } = request.run(records::METHOD, job)?;

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::runtime::memory;
-use crate::sqlite::value::in_argument;
-use crate::sqlite::vtab::table_function::{Call, ResultRows, TableFunction};
+use crate::sqlite::value::{check_room, in_argument};
+use crate::sqlite::vtab::table_function::{Call, ResultRow, ResultRows, TableFunction};
 use crate::text::{check_size, sentences};
 
 pub static SENTENCES: TableFunction = TableFunction {
@@ -16,9 +16,10 @@ pub static SENTENCES: TableFunction = TableFunction {
 };
 
 fn run(call: &Call<'_>) -> Result<ResultRows> {
-    let bytes = call.bytes(0)?.unwrap_or_default();
-    check_size(bytes.len()).map_err(in_argument(0))?;
-    let text = String::from_utf8_lossy(&bytes).into_owned();
+    let text = call.text(0)?.unwrap_or_default();
+    check_size(text.len()).map_err(in_argument(0))?;
+    check_room(text.len())?;
+    let text = text.into_owned();
     let (mut counted, mut start) = (0, 1);
     let found = memory::collect(sentences(&text).map(|bytes| {
         start += text[counted..bytes.start].chars().count();
@@ -27,6 +28,6 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
     }))?;
     Ok(ResultRows::indexed(found.len(), move |i| {
         let (start, bytes) = found[i].clone();
-        [(i + 1).into(), start.into(), text[bytes].into()].into()
+        ResultRow::from_iter([(i + 1).into(), start.into(), text[bytes].into()])
     }))
 }

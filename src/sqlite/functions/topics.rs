@@ -8,10 +8,10 @@ use crate::sqlite::engine::settings::Method;
 use crate::sqlite::engine::settings::Settings;
 use crate::sqlite::progress::Progress;
 use crate::sqlite::resources;
-use crate::sqlite::source::reader::{Groups, TableReader, UnclearKey};
+use crate::sqlite::source::reader::{Groups, TableReader};
 use crate::sqlite::source::row_list::RowList;
 use crate::sqlite::value::Value;
-use crate::sqlite::vtab::table_function::{Call, ResultRow, ResultRows, TableFunction};
+use crate::sqlite::vtab::table_function::{Call, ROWID, ResultRow, ResultRows, TableFunction};
 use crate::topics::{self, TopicOptions, TopicTexts, Topics};
 
 const OPTIONS: [&str; 6] = [
@@ -27,6 +27,7 @@ pub static TOPICS: TableFunction = TableFunction {
         "name TEXT",
         "size INTEGER",
         "score REAL",
+        ROWID,
     ],
     arguments: &["table", "column", "options"],
     required: 2,
@@ -44,7 +45,7 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
         threads: options.threads()?,
     };
     let mut progress = Progress::asked(call.host, TOPICS.name, options)?;
-    let reader = TableReader::new(call, 0, options, UnclearKey::Refuse)?.with_texts();
+    let reader = TableReader::new(call, 0, options)?.with_texts();
 
     let input = settings.input;
     let (scorer, _) = resources::load(call.host, &call.session.lists, settings, Scorer::build)?;
@@ -82,5 +83,6 @@ fn result(listing: &RowList, topics: &Topics, row: usize) -> ResultRow {
     [listing.key(row), listing.text(row)]
         .into_iter()
         .chain(about)
+        .chain([listing.rowid(row)])
         .collect()
 }

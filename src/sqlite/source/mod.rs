@@ -1,5 +1,6 @@
 //! A user's table or view, named by strings that are only ever names.
 
+mod key;
 pub(crate) mod labels;
 pub(crate) mod reader;
 pub(crate) mod row_list;
@@ -7,8 +8,10 @@ pub(crate) mod value_list;
 
 use super::host::{Host, quote};
 use super::options::unknown;
-use crate::error::{Result, excerpt, invalid};
+use crate::error::{Error, Result, excerpt, invalid};
 
+/// SQL's names for the rowid. A column of the same name hides one.
+pub const ROWID_NAMES: [&str; 3] = ["rowid", "_rowid_", "oid"];
 /// The most columns in one list.
 const MAX_COLUMNS: usize = 64;
 
@@ -66,14 +69,43 @@ impl SourceTable {
         Err(invalid!("no such table or view: {}", excerpt(name)))
     }
 
+    /// The column `name`. Failing that, the only one that differs by what a CSV header leaves
+    /// around a name: spaces, quotes after a space, or a byte order mark.
+    fn find_column(&self, name: &str) -> Option<&(String, bool)> {
+        let mut exact = self
+            .columns
+            .iter()
+            .filter(|it| it.0.eq_ignore_ascii_case(name));
+        let mut loose =
+            (self.columns.iter()).filter(|it| bare(&it.0).eq_ignore_ascii_case(bare(name)));
+        exact
+            .next()
+            .or(loose.next().filter(|_| loose.next().is_none()))
+    }
+
     /// The quoted name of one of its columns.
     pub fn column(&self, name: &str) -> Result<String> {
-        let mut names = self.columns.iter().map(|column| &column.0);
-        match names.clone().find(|known| known.eq_ignore_ascii_case(name)) {
-            Some(known) => Ok(quote(known)),
-            None => Err(unknown("column", name, &mut names)
-                .at(format_args!("table {}", excerpt(&self.name)))),
+        if let Some(column) = self.find_column(name) {
+            return Ok(quote(&column.0));
         }
+        let names = self.columns.iter().map(|column| &column.0);
+        let mut error = unknown("column", name, names.clone());
+        for (separator, spelling) in [(';', ";"), ('\t', "\\t"), ('|', "|"), (',', ",")] {
+            let has_name = |all: &&String| {
+                let mut parts = all.split(separator);
+                parts.any(|part| bare(part).eq_ignore_ascii_case(name))
+            };
+            if let Some(joined) = names.clone().find(has_name) {
+                error = invalid!(
+                    "unknown column {}, but one is named {}: the file's separator is '{spelling}'. \
+                     Drop the table, run `.mode csv` and `.separator \"{spelling}\"`, and \
+                     `.import` the file without --csv",
+                    excerpt(name),
+                    excerpt(joined)
+                );
+            }
+        }
+        Err(error.at(format_args!("table {}", excerpt(&self.name))))
     }
 
     /// The quoted names of the column `names`, or else of those in the JSON array `names`.
@@ -94,70 +126,64 @@ impl SourceTable {
         }
     }
 
-    /// Fails if the user could take the default key, `key`, for another: a column named `id`, or a
-    /// primary key that is not the rowid. `option` is the one that would settle it.
-    pub fn check_key_is_clear(&self, host: &Host, key: &str, option: &str) -> Result<()> {
-        let primary: Vec<_> = self.columns.iter().filter(|column| column.1).collect();
-        let is_rowid = !key.starts_with('`');
-        // A primary key has an index of its own, unless it is another name for the rowid.
-        let primary_is_key = match primary[..] {
-            [(only, _)] if !is_rowid => quote(only) == key,
-            _ => !host
-                .prepare("SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk'")?
-                .exists((&self.table, &self.schema))?,
+    /// A name by which its rowid can be selected, if it has one.
+    fn rowid(&self, host: &Host) -> Result<Option<&'static str>> {
+        let mut names = ROWID_NAMES.into_iter();
+        let free = names.find(|name| self.find_column(name).is_none());
+        // Some builds of SQLite give a view a rowid that is always NULL.
+        let Some(name) = free.filter(|_| self.is_table) else {
+            return Ok(None);
         };
-        let mut columns = self.columns.iter();
-        let id = columns.find(|column| column.0.eq_ignore_ascii_case("id"));
-        let rival = match (id, &primary[..]) {
-            (Some((id, is_primary)), _) if !(*is_primary && primary_is_key) => id,
-            (_, [(only, _)]) if !primary_is_key => only,
-            (_, [_, _, ..]) if !primary_is_key => "a unique column",
-            _ => return Ok(()),
+        let query = host.prepare(&format!("SELECT {name} FROM {}", self.sql));
+        match query.map_err(Error::from) {
+            Ok(_) => Ok(Some(name)),
+            Err(Error::Invalid(_)) => Ok(None),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// As [`Self::rowid`], for a statement that reads the result's rowid by `name`.
+    fn check_rowid(&self, host: &Host, name: &str) -> Result<&'static str> {
+        let cause = match (self.find_column(name), self.rowid(host)?) {
+            (None, Some(rowid)) => return Ok(rowid),
+            (Some(_), _) => "has a column of that name",
+            (None, None) => "has no rowid",
         };
-        let choice = |name: &str| serde_json::json!({ option: name });
         Err(invalid!(
-            "it is unclear which key of {} to return; choose with the options {} or {}",
-            excerpt(&self.name),
-            choice(rival),
-            choice(key.trim_matches('`'))
+            "the result has no {name}, since {} {cause}; the key is returned as `id`",
+            excerpt(&self.name)
         ))
     }
 
-    /// The quoted key: the column `name` if given, else the rowid, else a primary key of one column.
-    pub fn key(&self, host: &Host, name: Option<&str>) -> Result<String> {
-        const ROWID: [&str; 3] = ["rowid", "_rowid_", "oid"];
-        // Some builds of SQLite give a view a rowid that is always NULL.
-        let has_rowid = |alias: &&str| -> bool {
-            self.is_table
-                && self.column(alias).is_err()
-                && host
-                    .prepare(&format!("SELECT {alias} FROM {}", self.sql))
-                    .is_ok()
-        };
-        let rowid = ROWID.into_iter().find(has_rowid).map(String::from);
-        if let Some(name) = name {
-            let means_rowid = ROWID.iter().any(|alias| alias.eq_ignore_ascii_case(name));
-            return self
-                .column(name)
-                .or_else(|error| rowid.filter(|_| means_rowid).ok_or(error));
-        }
-        let primary = match self
-            .columns
-            .iter()
-            .filter(|column| column.1)
-            .collect::<Vec<_>>()[..]
-        {
-            [(only, _)] => Some(quote(only)),
-            _ => None,
-        };
-        rowid
-            .or(primary)
-            .or(self.column("rowid").ok())
-            .ok_or_else(|| {
-                invalid!(
-                    "{} has no rowid and no primary key of one column; name a unique column",
-                    excerpt(&self.name)
-                )
-            })
+    /// The primary key, if it is one column.
+    fn primary_key(&self) -> Option<&str> {
+        let mut primary = self.columns.iter().filter(|column| column.1);
+        primary
+            .next()
+            .filter(|_| primary.next().is_none())
+            .map(|only| &*only.0)
     }
+
+    /// What a user could take the default key for, though it is not: a column named `id`, or a
+    /// primary key that is not the rowid.
+    fn rival_key(&self, host: &Host) -> Result<Option<&str>> {
+        // A primary key has an index of its own, unless it is another name for the rowid.
+        let primary_is_default = (self.primary_key().is_some() && self.rowid(host)?.is_none())
+            || !host
+                .prepare("SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk'")?
+                .exists((&self.table, &self.schema))?;
+        let mut columns = self.columns.iter();
+        Ok(
+            match columns.find(|it| bare(&it.0).eq_ignore_ascii_case("id")) {
+                Some((id, is_primary)) if !(*is_primary && primary_is_default) => Some(bare(id)),
+                _ if primary_is_default => None,
+                _ => self.primary_key().or(Some("a unique column")),
+            },
+        )
+    }
+}
+
+/// A column's name without what a CSV header may leave around it.
+fn bare(name: &str) -> &str {
+    name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '\u{FEFF}')
 }

@@ -1,12 +1,13 @@
 //! Reads a user's table in the order of its keys, for every function that searches one.
 
-use super::SourceTable;
+use super::key::{Key, KeyChecker, is_blank};
 use super::row_list::{Keep, RowList};
+use super::{ROWID_NAMES, SourceTable};
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::runtime::memory::{push, reserve_key};
 use crate::sqlite::options::Options;
 use crate::sqlite::progress::Progress;
-use crate::sqlite::value::{Value, canonical, in_argument, numeric, text_bytes};
+use crate::sqlite::value::{canonical, in_argument, numeric, text};
 use crate::sqlite::vtab::table_function::Call;
 use rusqlite::{Connection, Row, types::ValueRef};
 use smallvec::SmallVec;
@@ -15,15 +16,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 /// Keeps every count of rows within 32 bits.
 const MAX_ROWS: usize = 50_000_000;
-const SEPARATOR: &[u8] = b" | ";
-
-/// What to do if no option names the key, and the table has one that is not its rowid.
-#[derive(Clone, Copy, PartialEq)]
-pub enum UnclearKey {
-    /// As the functions of the first release must, since programs delete by it.
-    TakeRowid,
-    Refuse,
-}
+/// Where the texts start in a row of [`TableReader::query`].
+const FIRST_TEXT: usize = 3;
+const SEPARATOR: &str = " | ";
 
 /// The option `bad_rows`.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,32 +80,43 @@ impl Groups {
 pub struct TableReader<'a> {
     db: &'a Connection,
     table: String,
-    key: String,
-    /// Selects the key, `keep_by`, the texts and the groups.
+    key: Key,
+    /// Selects the key, `keep_by`, the rowid, the texts and the groups.
     query: String,
     columns: Vec<String>,
     group_columns: usize,
     pub keep: Keep,
     has_keep_by: bool,
+    with_rowids: bool,
     bad_rows: BadRows,
     with_texts: bool,
 }
 
 impl<'a> TableReader<'a> {
     /// For the table and column that the arguments `at` and `at + 1` name.
-    pub fn new(call: &Call<'a>, at: usize, options: &Options, unclear: UnclearKey) -> Result<Self> {
-        Self::keyed_by(call, at, options, unclear, "id")
+    pub fn new(call: &Call<'a>, at: usize, options: &Options) -> Result<Self> {
+        Self::keyed_by(call, at, options, "id")
     }
 
     /// For the two tables that four arguments from `at` name. It also reads `a_id` and `b_id`.
-    pub fn pair(
-        call: &Call<'a>,
-        at: usize,
-        options: &Options,
-        unclear: UnclearKey,
-    ) -> Result<[Self; 2]> {
-        let a = Self::keyed_by(call, at, options, unclear, "a_id")?;
-        let b = Self::keyed_by(call, at + 2, options, unclear, "b_id")?;
+    pub fn pair(call: &Call<'a>, at: usize, options: &Options) -> Result<[Self; 2]> {
+        let unclear = |at| {
+            let source = SourceTable::find(call.host, &call.string(at).ok()?).ok()?;
+            source
+                .rival_key(call.host)
+                .ok()?
+                .map(str::to_ascii_lowercase)
+        };
+        // If one option can settle the keys of both tables, an error should ask for that one.
+        let is_unset = |name| matches!(options.string(name), Ok(None));
+        let is_shared = is_unset("a_id") && is_unset("b_id") && unclear(at) == unclear(at + 2);
+        let [a_id, b_id] = if is_shared {
+            ["id"; 2]
+        } else {
+            ["a_id", "b_id"]
+        };
+        let a = Self::keyed_by(call, at, options, a_id)?;
+        let b = Self::keyed_by(call, at + 2, options, b_id)?;
         if a.width() != b.width() {
             return Err(in_argument(at + 3)(invalid!(
                 "the columns pair up by position, so there must be {}, not {}",
@@ -121,22 +127,17 @@ impl<'a> TableReader<'a> {
         Ok([a, b])
     }
 
-    fn keyed_by(
-        call: &Call<'a>,
-        at: usize,
-        options: &Options,
-        unclear: UnclearKey,
-        own_id: &str,
-    ) -> Result<Self> {
+    fn keyed_by(call: &Call<'a>, at: usize, options: &Options, own_id: &str) -> Result<Self> {
         let source = SourceTable::find(call.host, &call.string(at)?).map_err(in_argument(at))?;
         let columns = source.columns(&call.string(at + 1)?);
         let columns = columns.map_err(in_argument(at + 1))?;
         let in_option = |name| move |error: Error| error.at(format_args!("option '{name}'"));
 
         let id = options.string(own_id)?.or(options.string("id")?);
-        let key = source.key(call.host, id).map_err(in_option("id"))?;
-        if id.is_none() && unclear == UnclearKey::Refuse {
-            source.check_key_is_clear(call.host, &key, own_id)?;
+        let key = Key::choose(call.host, &source, id, own_id)?;
+        let mut rowid = None;
+        for name in ROWID_NAMES.into_iter().filter(|name| call.reads(name)) {
+            rowid = Some(source.check_rowid(call.host, name)?);
         }
         let mut groups = Vec::new();
         for names in options.columns("group_by")?.unwrap_or_default() {
@@ -159,16 +160,19 @@ impl<'a> TableReader<'a> {
             db: call.host,
             table: excerpt(&source.name),
             query: format!(
-                "SELECT {key}, {}, {} FROM {} ORDER BY 1",
+                "SELECT {}, {}, {}, {} FROM {} ORDER BY 1",
+                key.sql,
                 keep_by.as_deref().unwrap_or("NULL"),
+                rowid.unwrap_or("NULL"),
                 [&columns[..], &groups].concat().join(", "),
                 source.sql
             ),
-            key: excerpt(key.trim_matches('`')),
+            key,
             columns,
             group_columns: groups.len(),
             keep,
             has_keep_by: keep_by.is_some(),
+            with_rowids: rowid.is_some(),
             bad_rows: BadRows::of(options)?,
             with_texts: false,
         })
@@ -209,19 +213,32 @@ impl<'a> TableReader<'a> {
     ) -> Result<RowList> {
         let mut query = self.db.prepare(&self.query)?;
         let (mut rows, mut listing) = (query.raw_query(), RowList::default());
+        let mut keys = KeyChecker::new(self.db, &self.key, &self.table);
         while let Some(row) = rows.next()? {
             let (number, key) = (listing.len(), row.get_ref(0)?);
-            self.check_key(key, &listing)?;
+            // An empty line of a CSV file has neither key nor text, and is no obstacle.
+            let is_empty = is_blank(key) && self.cells(row).all(is_blank);
+            if is_empty && key == ValueRef::Null {
+                // It is left out, since one NULL in a list makes `NOT IN` fail for every row.
+                continue;
+            } else if number == MAX_ROWS {
+                return Err(invalid!(
+                    "over the limit of 50,000,000 rows; search in parts"
+                ));
+            }
+            keys.check(key, listing.keys.get(number.wrapping_sub(1)), is_empty)?;
             listing.keys.push(key)?;
+            if self.with_rowids {
+                listing.rowids.push(row.get_ref(2)?)?;
+            }
             if self.with_texts {
                 self.show(row, &mut listing)?;
             }
             let mut read = || {
                 let texts = texts(self.db, self.cells(row))?;
-                let texts: SmallVec<[&[u8]; 4]> = texts.iter().map(|text| &**text).collect();
-                let group = cells(row, 2 + self.width(), self.group_columns);
-                let is_blank = texts.iter().all(|text| text.trim_ascii().is_empty());
-                if is_blank || !take(&texts, groups.number(group)?)? {
+                let bytes: SmallVec<[&[u8]; 4]> = texts.iter().map(|it| it.as_bytes()).collect();
+                let group = cells(row, FIRST_TEXT + self.width(), self.group_columns);
+                if self.cells(row).all(is_blank) || !take(&bytes, groups.number(group)?)? {
                     return Ok(());
                 }
                 self.rank(row, &texts, &mut listing)?;
@@ -249,46 +266,42 @@ impl<'a> TableReader<'a> {
     }
 
     fn cells<'r>(&self, row: &'r Row<'_>) -> impl Iterator<Item = ValueRef<'r>> {
-        cells(row, 2, self.width())
+        cells(row, FIRST_TEXT, self.width())
     }
 
-    fn check_key(&self, key: ValueRef<'_>, listing: &RowList) -> Result<()> {
-        let (table, column) = (&self.table, &self.key);
-        let last = listing.keys.get(listing.len().wrapping_sub(1));
-        if key == ValueRef::Null {
-            Err(invalid!(
-                "the key {column} of {table} is NULL in some row; name a unique column in the option 'id'"
-            ))
-        } else if canonical(key) == canonical(last) {
-            let value = Value::from(key).describe();
-            Err(invalid!(
-                "the key {column} of {table} is not unique: {value} repeats; name a unique column in the option 'id'"
-            ))
-        } else if listing.len() == MAX_ROWS {
-            Err(invalid!(
-                "over the limit of 50,000,000 rows; search in parts"
-            ))
-        } else {
-            Ok(())
-        }
-    }
-
+    /// Keeps the row's text for the result. Bytes that are not UTF-8 show as U+FFFD.
     fn show(&self, row: &Row<'_>, listing: &mut RowList) -> Result<()> {
-        if self.width() == 1 {
-            return listing.texts.push(row.get_ref(2)?);
+        let first = row.get_ref(FIRST_TEXT)?;
+        if self.width() == 1 && !matches!(first, ValueRef::Text(_)) {
+            return listing.texts.push(first);
         }
-        let readable = self.cells(row).map(|cell| match cell {
-            ValueRef::Blob(bytes) if str::from_utf8(bytes).is_err() => "\u{FFFD}".into(),
-            other => other,
-        });
-        let texts = texts(self.db, readable)?;
-        let parts = texts.iter().map(|text| &**text);
-        listing.texts.push_joined(parts, SEPARATOR)
+        listing.texts.push("".into())?;
+        for (i, cell) in self.cells(row).enumerate() {
+            listing.texts.append(if i > 0 { SEPARATOR } else { "" })?;
+            let (ValueRef::Text(bytes) | ValueRef::Blob(bytes)) = cell else {
+                listing
+                    .texts
+                    .append(&text(self.db, cell)?.unwrap_or_default())?;
+                continue;
+            };
+            if let Ok(text) = str::from_utf8(bytes) {
+                listing.texts.append(text)?;
+                continue;
+            }
+            for chunk in bytes.utf8_chunks() {
+                listing.texts.append(chunk.valid())?;
+                if !chunk.invalid().is_empty() {
+                    listing.texts.append("\u{FFFD}")?;
+                }
+            }
+        }
+        Ok(())
     }
 
-    fn rank(&self, row: &Row<'_>, texts: &[&[u8]], listing: &mut RowList) -> Result<()> {
+    /// Keeps what the option `keep` judges the row by.
+    fn rank(&self, row: &Row<'_>, texts: &[Cow<'_, str>], listing: &mut RowList) -> Result<()> {
         if matches!(self.keep, Keep::Longest | Keep::Shortest) {
-            let characters = |text: &&[u8]| String::from_utf8_lossy(text).chars().count() as i64;
+            let characters = |text: &Cow<'_, str>| text.chars().count() as i64;
             let length = texts.iter().map(characters).sum();
             listing.ranks.push(ValueRef::Integer(length))
         } else if self.has_keep_by {
@@ -316,8 +329,8 @@ pub fn cells<'r>(
 pub fn texts<'r>(
     db: &Connection,
     cells: impl Iterator<Item = ValueRef<'r>>,
-) -> Result<SmallVec<[Cow<'r, [u8]>; 4]>> {
+) -> Result<SmallVec<[Cow<'r, str>; 4]>> {
     cells
-        .map(|cell| Ok(text_bytes(db, cell)?.unwrap_or_default()))
+        .map(|cell| Ok(text(db, cell)?.unwrap_or_default()))
         .collect()
 }

@@ -14,6 +14,8 @@ use rusqlite::types::ValueRef;
 #[derive(Default)]
 pub struct RowList {
     pub(crate) keys: ValueList,
+    /// Empty, unless the statement reads them.
+    pub(crate) rowids: ValueList,
     /// Empty, unless the reader was asked for them.
     pub(crate) texts: ValueList,
     /// For each taken row, what `keep` judges it by. Empty if that is its key.
@@ -32,6 +34,11 @@ impl RowList {
 
     pub fn key(&self, row: usize) -> Value {
         self.keys.get(row).into()
+    }
+
+    /// The value for the column [`ROWID`](crate::sqlite::vtab::table_function::ROWID).
+    pub fn rowid(&self, row: usize) -> Value {
+        self.rowids.get(row).into()
     }
 
     /// The row's text, with ` | ` between columns. See [`Reader::with_texts`](super::reader::TableReader::with_texts).

@@ -33,19 +33,13 @@ impl ValueList {
         push(&mut self.cells, cell)
     }
 
-    /// Adds one text, made of `parts` with `separator` between them.
-    pub fn push_joined<'a>(
-        &mut self,
-        parts: impl IntoIterator<Item = &'a [u8]>,
-        separator: &[u8],
-    ) -> Result<()> {
-        let start = self.bytes.len();
-        for (i, part) in parts.into_iter().enumerate() {
-            self.store(if i > 0 { separator } else { b"" })?;
-            self.store(part)?;
+    /// Lengthens the last value, which must be a text.
+    pub fn append(&mut self, more: &str) -> Result<()> {
+        self.store(more.as_bytes())?;
+        if let Some(PackedValue::Text(length, _)) = self.cells.last_mut() {
+            *length = length.saturating_add(more.len() as u32);
         }
-        let length = u32::try_from(self.bytes.len() - start).unwrap_or(u32::MAX);
-        push(&mut self.cells, PackedValue::Text(length, start))
+        Ok(())
     }
 
     fn store(&mut self, bytes: &[u8]) -> Result<usize> {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 /// The most rows that [`ResultRows::hold`] keeps, at 16 bytes a value.
 const MAX_HELD: usize = 10_000_000;
 
-pub type ResultRow = SmallVec<[Value; 3]>;
+pub type ResultRow = SmallVec<[Value; 8]>;
 
 /// Rows with their positions in the whole result.
 pub type RowIter = Box<dyn Iterator<Item = Result<(usize, ResultRow)>>>;
@@ -66,7 +66,9 @@ impl ResultRows {
             } else if position % 4096 == 0 {
                 host.poll()?;
             }
-            row.iter().try_for_each(|cell| values.push(cell.as_ref()))?;
+            for column in 0..columns {
+                values.push(row.get(column).unwrap_or(&Value::Null).as_ref())?;
+            }
         }
         *self = Self::indexed(values.len() / columns, move |i| {
             let cells = (0..columns).map(|column| values.get(i * columns + column));

@@ -10,9 +10,15 @@ use rusqlite::types::ValueRef;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+/// The column for [`RowList::rowid`](crate::sqlite::source::row_list::RowList::rowid).
+pub const ROWID: &str = "rowid HIDDEN";
+
 pub struct TableFunction {
     pub name: &'static str,
-    /// Column definitions, such as `score REAL`.
+    /// Column definitions, such as `score REAL`, in the order of a result row's values.
+    ///
+    /// One that ends in `HIDDEN` is left out of `SELECT *`, and may be NULL unless [`Call::reads`]
+    /// says that it is wanted. A function with one row for each row of a table has [`ROWID`].
     pub columns: &'static [&'static str],
     /// Each becomes a hidden column with `arg_` before its name.
     pub arguments: &'static [&'static str],
@@ -20,7 +26,6 @@ pub struct TableFunction {
     pub required: usize,
     /// True for those that write, or read files or the user's tables: a schema cannot call them.
     pub direct_only: bool,
-    /// Not called if an argument other than `threshold` is NULL: there are no rows then.
     pub run: fn(&Call<'_>) -> Result<ResultRows>,
 }
 
@@ -28,20 +33,25 @@ pub struct TableFunction {
 pub struct Call<'a> {
     pub host: &'a Arc<Host>,
     pub session: &'a Session,
-    arguments: &'a [Option<Value>],
+    pub(super) arguments: &'a [Option<Value>],
+    pub(super) hidden_read: &'a [&'a str],
 }
 
 impl Call<'_> {
-    /// An argument as text that may hold invalid UTF-8, if it was given.
-    pub fn bytes(&self, i: usize) -> Result<Option<Cow<'_, [u8]>>> {
-        value::text_bytes(self.host, self.value(i)).map_err(in_argument(i))
+    /// Whether the statement reads the hidden column `name`.
+    pub fn reads(&self, name: &str) -> bool {
+        self.hidden_read.contains(&name)
     }
 
-    /// A required argument that is a name or a path.
+    /// An argument as text; none if it is NULL or was not given.
+    pub fn text(&self, i: usize) -> Result<Option<Cow<'_, str>>> {
+        value::text(self.host, self.value(i)).map_err(in_argument(i))
+    }
+
+    /// An argument that is a name or a path. NULL is an error, never an empty result, since
+    /// people delete by `NOT IN`.
     pub fn string(&self, i: usize) -> Result<String> {
-        Ok(value::string(self.host, self.value(i))
-            .map_err(in_argument(i))?
-            .unwrap_or_default())
+        value::name(self.host, self.value(i)).map_err(in_argument(i))
     }
 
     /// An argument that is a threshold, if it was given.
@@ -58,9 +68,9 @@ impl Call<'_> {
         .map_err(in_argument(i))
     }
 
-    /// An argument that is options; none if it was not given.
+    /// An argument that is options; none if it is NULL or was not given.
     pub fn options(&self, i: usize) -> Result<Options> {
-        Options::parse(self.bytes(i)?.as_deref()).map_err(in_argument(i))
+        Options::parse(self.text(i)?.as_deref().map(str::as_bytes)).map_err(in_argument(i))
     }
 
     /// An argument as it is; NULL if it was not given.
@@ -70,33 +80,15 @@ impl Call<'_> {
 }
 
 impl TableFunction {
-    /// Whether the column is `id`, or ends in `_id`. A statement can look rows up by those.
-    pub fn is_key(&self, column: usize) -> bool {
-        let name = self.columns.get(column).and_then(|c| c.split(' ').next());
-        name.is_some_and(|name| name == "id" || name.ends_with("_id"))
-    }
-
-    pub fn call(
-        &self,
-        host: &Arc<Host>,
-        session: &Session,
-        arguments: &[Option<Value>],
-    ) -> Result<ResultRows> {
-        if let Some(missing) = arguments[..self.required].iter().position(Option::is_none) {
+    pub fn call(&self, call: &Call<'_>) -> Result<ResultRows> {
+        let required = &call.arguments[..self.required];
+        if let Some(missing) = required.iter().position(Option::is_none) {
             let (name, usage) = (self.arguments[missing], self.arguments.join(", "));
             return Err(invalid!(
                 "argument {} ({name}) is missing; the arguments are ({usage})",
                 missing + 1
             ));
         }
-        let mut named = arguments.iter().zip(self.arguments);
-        if named.any(|(value, &name)| *value == Some(Value::Null) && name != "threshold") {
-            return Ok(ResultRows::none());
-        }
-        (self.run)(&Call {
-            host,
-            session,
-            arguments,
-        })
+        (self.run)(call)
     }
 }
