@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(20);
 /// thread takes a page of its own.
 const THREAD_BYTES: usize = 136 << 20;
 
-/// A thread's link to the caller.
+/// Tells a thread when to stop. On the calling thread it also polls for an interrupt.
 pub(crate) struct StopSignal<'a> {
     stopped: &'a AtomicBool,
     tick: Option<(&'a mut dyn FnMut() -> Result<()>, Instant)>,
@@ -86,7 +86,15 @@ impl<S: Send> Workers<'_, S> {
             failure.lock().get_or_insert(error);
             stopped.store(true, Ordering::Relaxed);
         };
-        let run = |state: &mut S, mut stop: StopSignal<'_>| {
+        let run = |state: &mut S,
+                   store: &dyn Store,
+                   tick: Option<&mut dyn FnMut() -> Result<()>>| {
+            let tick = tick.map(|tick| (tick as _, Instant::now()));
+            let mut stop = StopSignal {
+                stopped,
+                tick,
+                store,
+            };
             let done = std::iter::from_fn(|| chunks.lock().next()).try_for_each(|(at, chunk)| {
                 (at * size..).zip(chunk).try_for_each(|(index, item)| {
                     stop.check()?;
@@ -100,27 +108,12 @@ impl<S: Send> Workers<'_, S> {
             for state in others {
                 let (running, run) = (running.clone(), &run);
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    let (_running, store, tick) = (running, &NoStore, None);
-                    run(
-                        state,
-                        StopSignal {
-                            stopped,
-                            tick,
-                            store,
-                        },
-                    );
+                    let _running = running;
+                    run(state, &NoStore, None);
                 });
             }
             drop(running);
-            let (store, tick) = (self.store, Some((&mut *self.tick as _, Instant::now())));
-            run(
-                own,
-                StopSignal {
-                    stopped,
-                    tick,
-                    store,
-                },
-            );
+            run(own, self.store, Some(self.tick));
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 (self.tick)().unwrap_or_else(fail);
             }

@@ -1,7 +1,7 @@
 //! The searches as a Rust program calls them: one column, and a fault reported as its row is added.
 
 use super::jobs::{Caller, Plan, Search};
-use super::matches::{Duplicate, Matches};
+use super::matches::{Duplicate, Job, Matches};
 use super::methods::Findable;
 use super::rows::{SearchRows, Side};
 use crate::Result;
@@ -83,7 +83,7 @@ pub fn pairs<M: Searchable>(
     plan: Plan,
     caller: &mut Caller<'_>,
 ) -> Result<Matches> {
-    corpus.read(plan, caller)?.pairs(caller)
+    corpus.read(plan, caller)?.matches(Job::Pairs, caller)
 }
 
 /// Every pair of a query and a target at or above the threshold.
@@ -92,5 +92,5 @@ pub fn join<M: Searchable>(
     plan: Plan,
     caller: &mut Caller<'_>,
 ) -> Result<Matches> {
-    corpus.read(plan, caller)?.join(caller)
+    corpus.read(plan, caller)?.matches(Job::Join, caller)
 }

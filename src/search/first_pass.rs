@@ -1,16 +1,15 @@
 //! The first pass of a search, which reads every text once.
 
-use super::boilerplate::Boilerplate;
-use super::candidates::sketch_index::Sketched;
-use super::methods::{Describe, Route};
+use super::boilerplate::{Boilerplate, Trimmer};
+use super::candidates::sketch_index::TableSketches;
+use super::methods::Route;
 use super::rows::DistinctTexts;
-use super::sketch::Sketch;
 use super::sketch::builder::SketchBuilder;
-use super::verify::verifier::Worker;
+use super::text_cache::TextCache;
 use crate::error::{Error, Result};
 use crate::measures::{Measure, Prepared};
 use crate::runtime::memory;
-use crate::runtime::threads::Workers;
+use crate::runtime::threads::{StopSignal, Workers};
 use crate::text::Key;
 
 /// The fingerprint of a text that is blank or cannot be read.
@@ -20,78 +19,66 @@ pub(crate) const UNREAD: Key = Key(0);
 #[derive(Default)]
 pub(crate) struct FirstPass {
     pub fingerprints: Vec<Key>,
-    pub sketched: Sketched,
+    pub sketches: TableSketches,
     pub faults: Vec<(u32, Error)>,
 }
 
-/// Reads every text once, and sketches it if the route needs that.
-pub(crate) fn survey<M: Measure>(
-    workers: &mut Workers<'_, Worker<M>>,
-    texts: &DistinctTexts,
-    route: &Route<M>,
-) -> Result<FirstPass> {
-    let mut all = FirstPass::default();
-    memory::reserve(&mut all.fingerprints, texts.len())?;
-    let (mut describe, mut boilerplate) = (None, None);
-    if let Route::Nearby {
-        describe: own,
-        limits,
-    } = route
-    {
-        all.sketched.reserve(texts.len())?;
-        describe = Some(*own);
-        boilerplate = limits
-            .trims
-            .then(|| Boilerplate::new(workers, &texts.cells, texts.columns()))
-            .transpose()?;
-    }
-    workers.in_parts(
-        texts.len(),
-        |Worker {
-             reader,
-             builder,
-             trimmer,
-             ..
-         },
-         text,
-         part: &mut FirstPass,
-         _| {
-            let (fingerprint, whole) = match reader.read(texts, text) {
-                Ok(read) => (
-                    fingerprint(read.1),
-                    describe.map(|describe| sketch(describe, read, builder)),
-                ),
+/// A thread's share of the pass, with its buffers.
+type PassPart = (FirstPass, SketchBuilder, Trimmer);
+
+impl FirstPass {
+    /// Reads every text, and sketches it if the route needs that.
+    pub fn new<M: Measure>(
+        workers: &mut Workers<'_, TextCache<M>>,
+        texts: &DistinctTexts,
+        route: &Route<M>,
+    ) -> Result<Self> {
+        let (mut all, mut describe, mut boilerplate) = (Self::default(), None, None);
+        memory::reserve(&mut all.fingerprints, texts.len())?;
+        if let Route::Sketches(own, limits) = route {
+            all.sketches.reserve(texts.len())?;
+            describe = Some(*own);
+            if limits.trims {
+                boilerplate = Some(Boilerplate::new(workers, &texts.cells, texts.columns())?);
+            }
+        }
+        let read = |cache: &mut TextCache<M>, text, part: &mut PassPart, _: &mut StopSignal<'_>| {
+            let (part, builder, trimmer) = part;
+            let mut sketch = |(measure, columns): (&M, &[Prepared<M::Text>])| {
+                let describe = describe?;
+                (columns.iter()).for_each(|column| describe(measure, &column.text, builder));
+                Some(builder.finish())
+            };
+            let (fingerprint, whole) = match cache.read(text) {
+                Ok(read) => (fingerprint(read.1), sketch(read)),
                 Err(error @ Error::Host { .. }) => return Err(error),
                 Err(error) => {
                     memory::push(&mut part.faults, (text, error))?;
-                    (UNREAD, describe.map(|_| builder.finish()))
+                    (UNREAD, sketch((&cache.measure, &[])))
                 }
             };
             memory::push(&mut part.fingerprints, fingerprint)?;
-            let Some((describe, whole)) = describe.zip(whole) else {
-                return Ok(());
-            };
             let mut core = None;
             if let Some(boilerplate) = boilerplate.as_ref().filter(|_| fingerprint != UNREAD)
                 && let Some(key) = boilerplate.trim(texts.of(text), trimmer)?
             {
-                match reader.read_cells(trimmer.rest.iter().map(Vec::as_slice)) {
-                    Ok(read) => core = Some((sketch(describe, read, builder), key)),
+                match cache.read_cells(&trimmer.rest) {
+                    Ok(read) => core = sketch(read).zip(Some(key)),
                     Err(error @ Error::Host { .. }) => return Err(error),
                     // What is left may look like broken JSON. The whole text then serves alone.
                     Err(_) => {}
                 }
             }
-            part.sketched.push(&whole, core)
-        },
-        |part| {
+            whole.map_or(Ok(()), |whole| part.sketches.push(&whole, core))
+        };
+        workers.in_parts(texts.len(), read, |(part, ..)| {
             all.fingerprints.append(&mut part.fingerprints);
             memory::reserve(&mut all.faults, part.faults.len())?;
             all.faults.append(&mut part.faults);
-            all.sketched.append(&mut part.sketched)
-        },
-    )?;
-    Ok(all)
+            all.sketches.append(&mut part.sketches)
+        })?;
+        Ok(all)
+    }
 }
 
 fn fingerprint<T>(columns: &[Prepared<T>]) -> Key {
@@ -100,15 +87,4 @@ fn fingerprint<T>(columns: &[Prepared<T>]) -> Key {
     }
     let key = (columns.iter()).fold(UNREAD, |key, column| key.and(Key(column.fingerprint.0)));
     Key(key.0 | 1)
-}
-
-fn sketch<M: Measure>(
-    describe: Describe<M>,
-    (measure, columns): (&M, &[Prepared<M::Text>]),
-    builder: &mut SketchBuilder,
-) -> Sketch {
-    columns
-        .iter()
-        .for_each(|column| describe(measure, &column.text, builder));
-    builder.finish()
 }

@@ -1,32 +1,34 @@
 //! A search of rows: reads them on all threads, then answers one question about them.
 
+use super::candidates::engine::CandidateEngine;
 use super::candidates::postings::Postings;
 use super::candidates::prefix_filter::PrefixFilter;
 use super::candidates::sketch_index::{Effort, SketchIndex};
-use super::first_pass::{FirstPass, UNREAD, survey};
+use super::first_pass::{FirstPass, UNREAD};
 use super::matches::{self, Duplicate, Job, Matches};
 use super::methods::{Findable, Route};
-use super::rows::{self, DistinctTexts, SearchRow, SearchRows, Side};
+use super::rows::{self, SearchRow, SearchRows, Side};
+use super::text_cache::TextCache;
 use super::verify::early_stop::HitRates;
-use super::verify::text_cache::TextCache;
-use super::verify::verifier::{CandidateIndex, EntryMatches, Need, Verifier, Worker};
+use super::verify::verifier::{EntryMatches, Need, Verifier, VerifierScratch};
 use crate::error::{Error, Result, invalid};
 use crate::formats::annotation::Input;
 use crate::measures::{Measure, Store};
 use crate::runtime::memory;
 use crate::runtime::threads::Workers;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The most matching pairs of different texts that one search holds, at 48 bytes each.
 const MAX_MATCHES: usize = 10_000_000;
 /// Up to this many bytes of text, scoring every pair takes no time worth saving.
 const FEW_BYTES: usize = 16 << 10;
 const FEW_TEXTS: usize = 300;
-/// The bytes of prepared texts that each thread keeps: of a table of which that may be all, and of
-/// a larger one. Then what all threads keep if texts are used often.
-const KEPT_WHOLE: usize = 48 << 20;
-const KEPT: usize = 12 << 20;
-const KEPT_OFTEN: usize = 256 << 20;
+/// The bytes of prepared texts that each thread keeps, if the whole table fits and if it does not.
+const CACHE_WHOLE: usize = 48 << 20;
+const CACHE_PART: usize = 12 << 20;
+/// What all threads keep together if each text is scored many times.
+const CACHE_HOT: usize = 256 << 20;
 
 /// What to look for, and with what means.
 #[derive(Debug, Clone, Copy)]
@@ -65,18 +67,14 @@ impl Caller<'_> {
 
 /// Rows that have been read, ready for one of the searches.
 pub(crate) struct Search<M: Measure> {
-    workers: Vec<Worker<M>>,
-    texts: DistinctTexts,
+    caches: Vec<TextCache<M>>,
     rows: Vec<SearchRow>,
-    survey: FirstPass,
+    pass: FirstPass,
     route: Route<M>,
     plan: Plan,
     /// None for what the threshold calls for.
     effort: Option<Effort>,
 }
-
-/// A verifier, its workers, and the entry of each row.
-type Indexed<M> = (Verifier<M>, Vec<Worker<M>>, Vec<u32>);
 
 impl<M: Findable> Search<M> {
     /// Reads the rows. Each that cannot be read goes to `fault`, in order, which ends the search by
@@ -89,59 +87,48 @@ impl<M: Findable> Search<M> {
         caller: &mut Caller<'_>,
         fault: &mut dyn FnMut(u32, Error) -> Result<()>,
     ) -> Result<Self> {
-        let mut route = M::route(plan.threshold, plan.exact);
         let (texts, rows) = rows.into_parts();
-        let is_small = texts.len() <= FEW_TEXTS && texts.bytes() <= FEW_BYTES;
-        if is_small {
-            route = Route::Everything;
-        }
-        let threads = if is_small {
-            1
-        } else {
-            plan.threads.min(texts.len())
+        let (route, threads) = match texts.len() <= FEW_TEXTS && texts.bytes() <= FEW_BYTES {
+            true => (Route::AllPairs, 1),
+            false => (M::route(plan.threshold, plan.exact), plan.threads),
         };
-        let forks: Vec<_> = (1..threads)
-            .map_while(|_| {
-                memory::headroom(measure.bytes())
-                    .ok()
-                    .and_then(|()| measure.fork())
-            })
-            .collect();
-        let fits = TextCache::<M>::cost(&texts) * texts.len() <= KEPT_WHOLE;
-        let kept = if fits { KEPT_WHOLE } else { KEPT };
-        let readers = [measure]
-            .into_iter()
-            .chain(forks)
-            .map(|measure| TextCache::new(measure, input, &texts, kept));
-        let mut workers: Vec<_> = readers
-            .map(|reader| reader.map(Worker::new))
-            .collect::<Result<_>>()?;
-        let survey =
-            caller.with_workers(&mut workers, 0.0, |workers| survey(workers, &texts, &route))?;
-        if !survey.faults.is_empty() {
-            for (number, row) in (0..).zip(&rows) {
-                if let Ok(at) = survey
-                    .faults
-                    .binary_search_by_key(&row.text, |fault| fault.0)
-                {
-                    fault(number, survey.faults[at].1.clone())?;
-                }
+        let fork = |_| memory::headroom(measure.bytes()).map_or(None, |()| measure.fork());
+        let forks: Vec<_> = (1..threads.min(texts.len())).map_while(fork).collect();
+        let fits = TextCache::<M>::cost(&texts) * texts.len() <= CACHE_WHOLE;
+        let (texts, budget) = (Arc::new(texts), if fits { CACHE_WHOLE } else { CACHE_PART });
+        let cache = |measure| TextCache::new(measure, input, texts.clone(), budget);
+        let measures = [measure].into_iter().chain(forks);
+        let mut caches = measures.map(cache).collect::<Result<Vec<_>>>()?;
+        let pass = caller.with_workers(&mut caches, 0.0, |workers| {
+            FirstPass::new(workers, &texts, &route)
+        })?;
+        for (number, row) in (0..).zip(&rows) {
+            if let Ok(at) = pass.faults.binary_search_by_key(&row.text, |fault| fault.0) {
+                fault(number, pass.faults[at].1.clone())?;
             }
         }
         Ok(Self {
-            workers,
-            texts,
+            caches,
             rows,
-            survey,
+            pass,
             route,
             plan,
             effort: None,
         })
     }
 
-    /// False for a row that is blank or could not be read.
-    pub fn is_searched(&self, row: u32) -> bool {
-        self.survey.fingerprints[self.rows[row as usize].text as usize] != UNREAD
+    /// The name of the engine that chooses the candidates of `job`.
+    pub fn engine(&self, job: Job) -> &'static str {
+        match self.route {
+            _ if self.wants_every_pair(job) => "all pairs",
+            Route::AllPairs => "all pairs",
+            Route::PrefixFilter(..) => "prefix filter",
+            Route::Sketches(..) => "sketch index",
+        }
+    }
+
+    fn wants_every_pair(&self, job: Job) -> bool {
+        self.plan.threshold <= 0.0 && (self.plan.exact || matches!(job, Job::Pairs | Job::Join))
     }
 
     /// The rows that match a row which is kept, in the order of the rows. `preference` lists every
@@ -151,67 +138,36 @@ impl<M: Findable> Search<M> {
         preference: Vec<u32>,
         caller: &mut Caller<'_>,
     ) -> Result<Vec<Duplicate>> {
-        let (mut verifier, mut workers, entry_of_row) =
-            self.index(preference, Job::Pairs, caller)?;
-        let (mut kept, mut fates) = (Vec::new(), Vec::new());
-        memory::reserve(&mut kept, verifier.entries.len())?;
-        memory::reserve(&mut fates, verifier.entries.len())?;
-        for batch in batches(verifier.entries.len(), 2048) {
-            for found in find(
-                &mut verifier,
-                &mut workers,
-                batch,
-                Need::OneKept(&kept),
-                caller,
-            )? {
-                let fate = found
-                    .matches
-                    .into_iter()
-                    .find(|&(other, _)| kept[other as usize]);
+        let (mut run, entry_of_row) = self.index(preference, Job::Pairs, caller)?;
+        let (count, mut kept, mut fates) = (run.verifier.entries.len(), Vec::new(), Vec::new());
+        memory::reserve(&mut kept, count)?;
+        memory::reserve(&mut fates, count)?;
+        for batch in batches(count, 2048) {
+            for found in run.find(batch, Need::OneKept(&kept), caller)? {
+                let fate = found.matches.into_iter().find(|one| kept[one.0 as usize]);
                 let (keeper, score) = fate.unwrap_or((kept.len() as i64, 1.0));
                 kept.push(fate.is_none());
-                fates.push((verifier.entries[keeper as usize].first_row, score));
+                fates.push((run.verifier.entries[keeper as usize].first_row, score));
             }
         }
-        drop((verifier, workers));
+        drop(run);
         matches::duplicates(&entry_of_row, &fates)
-    }
-
-    /// Every pair of rows at or above the threshold.
-    pub fn pairs(self, caller: &mut Caller<'_>) -> Result<Matches> {
-        self.matches(Job::Pairs, caller)
-    }
-
-    /// Every pair of a query and a target at or above the threshold.
-    pub fn join(self, caller: &mut Caller<'_>) -> Result<Matches> {
-        self.matches(Job::Join, caller)
-    }
-
-    /// The best `k` other rows for each row, at or above the threshold.
-    pub fn neighbours(self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
-        self.matches(Job::Neighbours(k), caller)
     }
 
     /// `k` close rows for each row, in a fraction of the time that the best would take.
     pub fn likely_neighbours(mut self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
         self.effort = Some(Effort::ROUGH);
         // Every text is scored many times, and forgetting the words forgets the texts too.
-        let share = KEPT_OFTEN / 2 / self.workers.len();
-        for Worker { reader, .. } in &mut self.workers {
-            reader.word_bytes = reader.word_bytes.max(share);
-        }
-        self.neighbours(k, caller)
+        let share = CACHE_HOT / 2 / self.caches.len();
+        (self.caches.iter_mut()).for_each(|cache| cache.word_bytes = cache.word_bytes.max(share));
+        self.matches(Job::Neighbours(k), caller)
     }
 
-    /// The best `k` targets for each query, at or above the threshold.
-    pub fn best(self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
-        self.matches(Job::Best(k), caller)
-    }
-
-    fn matches(self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
+    /// The pairs at or above the threshold that `job` asks for.
+    pub fn matches(self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
         let order = memory::collect(0..self.rows.len() as u32)?;
-        let (mut verifier, mut workers, entry_of_row) = self.index(order, job, caller)?;
-        let count = verifier.entries.len();
+        let (mut run, entry_of_row) = self.index(order, job, caller)?;
+        let count = run.verifier.entries.len();
         let (need, each) = match job {
             Job::Pairs | Job::Join => (Need::All, count),
             Job::Neighbours(k) | Job::Best(k) => (Need::Best(k), k.min(count)),
@@ -220,38 +176,34 @@ impl<M: Findable> Search<M> {
         let most = MAX_MATCHES.max(if each <= 32 { each * count } else { 0 });
         let mut edges = Vec::new();
         for batch in batches(count, (8 * MAX_MATCHES / each.max(1)).clamp(256, 2048)) {
-            let found = find(&mut verifier, &mut workers, batch.clone(), need, caller)?;
-            for (entry, EntryMatches { matches: found, .. }) in batch.zip(found) {
-                if edges.len() + found.len() > most {
+            for (entry, found) in batch.clone().zip(run.find(batch, need, caller)?) {
+                if edges.len() + found.matches.len() > most {
                     return Err(invalid!(
                         "over the limit of 10,000,000 pairs of different texts; raise the threshold"
                     ));
                 }
-                memory::reserve(&mut edges, found.len())?;
-                edges.extend(
-                    found
-                        .iter()
-                        .map(|&(other, score)| (entry as u32, other as u32, score)),
-                );
+                memory::reserve(&mut edges, found.matches.len())?;
+                let edge = |(other, score)| (entry as u32, other as u32, score);
+                edges.extend(found.matches.into_iter().map(edge));
             }
         }
-        drop((verifier, workers));
+        drop(run);
         Matches::new(entry_of_row, edges, job)
     }
 
-    /// Folds the rows into entries in this order, and indexes those.
-    fn index(self, mut order: Vec<u32>, job: Job, caller: &mut Caller<'_>) -> Result<Indexed<M>> {
-        order.retain(|&row| self.is_searched(row));
-        let Self {
-            mut workers,
-            texts,
-            rows,
-            survey,
-            mut route,
-            plan,
-            effort,
-        } = self;
-        let (mut entries, entry_of_row) = rows::fold(&rows, order, texts.len())?;
+    /// Folds the rows into entries in this order, and indexes those. Gives the entry of each row too.
+    fn index(
+        mut self,
+        mut order: Vec<u32>,
+        job: Job,
+        caller: &mut Caller<'_>,
+    ) -> Result<(Verification<M>, Vec<u32>)> {
+        if self.wants_every_pair(job) {
+            self.route = Route::AllPairs;
+        }
+        let (fingerprints, rows) = (self.pass.fingerprints, self.rows);
+        order.retain(|&row| fingerprints[rows[row as usize].text as usize] != UNREAD);
+        let (mut entries, entry_of_row) = rows::fold(&rows, order, fingerprints.len())?;
         drop(rows);
         for (own, entry) in (0..).zip(&mut entries) {
             match (job, entry.side) {
@@ -260,64 +212,45 @@ impl<M: Findable> Search<M> {
                 _ => {}
             }
         }
-        let wants_all = matches!(job, Job::Pairs | Job::Join);
-        if plan.threshold <= 0.0 && (wants_all || plan.exact) {
-            route = Route::Everything;
+        if !matches!(
+            (job, &self.route),
+            (Job::Pairs | Job::Join, Route::Sketches(..))
+        ) {
+            let budget = CACHE_HOT / self.caches.len();
+            (self.caches.iter_mut()).try_for_each(|cache| cache.raise_budget(budget))?;
         }
-        if !wants_all || !matches!(route, Route::Nearby { .. }) {
-            let budget = KEPT_OFTEN / workers.len();
-            (workers.iter_mut()).try_for_each(|worker| worker.reader.keep(&texts, budget))?;
-        }
-        let FirstPass {
-            fingerprints,
-            sketched,
-            ..
-        } = survey;
-        let (twins, index) = caller.with_workers(&mut workers, 0.0, |workers| -> Result<_> {
-            let twins = Postings::new(workers, (entries.len(), 2), |_, entry, keys, _| {
-                keys.push(fingerprints[entries[entry as usize].text as usize]);
-                Ok(())
+        let verifier = caller.with_workers(&mut self.caches, 0.0, |workers| -> Result<_> {
+            let equals = Postings::new(workers, entries.len(), 2, |_, entry, keys| {
+                memory::push(keys, fingerprints[entries[entry as usize].text as usize])
             })?;
-            let index = match route {
-                Route::Everything => CandidateIndex::Everything,
-                Route::Overlap {
-                    offer,
-                    seek,
-                    shares,
-                } => CandidateIndex::Overlap(PrefixFilter::new(
-                    workers,
-                    (&texts, &entries),
-                    (offer, seek),
-                    shares,
-                )?),
-                Route::Nearby { limits, .. } => {
-                    let widest = entries.iter().map(|entry| entry.targets.len()).max();
-                    let order = entries.iter().map(|entry| entry.text as usize);
-                    CandidateIndex::Nearby(SketchIndex::new(
-                        workers,
-                        sketched,
-                        order,
-                        widest.unwrap_or(0),
-                        (limits, effort.unwrap_or(Effort::new(&limits))),
-                    )?)
+            let engine = match self.route {
+                Route::AllPairs => CandidateEngine::AllPairs,
+                Route::PrefixFilter(rule) => {
+                    CandidateEngine::PrefixFilter(PrefixFilter::new(workers, &entries, rule)?)
+                }
+                Route::Sketches(_, limits) => {
+                    let effort = self.effort.unwrap_or(Effort::new(&limits));
+                    let sketches = self.pass.sketches;
+                    let index = SketchIndex::new(workers, sketches, &entries, limits, effort)?;
+                    CandidateEngine::Sketches(index)
                 }
             };
-            Ok((twins, index))
+            Ok(Verifier {
+                entries,
+                engine,
+                fingerprints,
+                equals,
+                threshold: self.plan.threshold,
+                exact: self.plan.exact,
+            })
         })?;
-        let Plan {
-            threshold, exact, ..
-        } = plan;
-        let verifier = Verifier {
-            texts,
-            entries,
-            index,
-            fingerprints,
-            twins,
-            threshold,
-            exact,
+        let states = (self.caches.into_iter()).map(|cache| (cache, VerifierScratch::default()));
+        let run = Verification {
+            verifier,
+            states: states.collect(),
             hit_rates: HitRates::default(),
         };
-        Ok((verifier, workers, entry_of_row))
+        Ok((run, entry_of_row))
     }
 }
 
@@ -330,28 +263,36 @@ fn batches(count: usize, largest: usize) -> impl Iterator<Item = Range<usize>> {
     std::iter::successors(next(0), move |batch| next(batch.end))
 }
 
-/// The matches of each entry of `batch`.
-fn find<M: Measure>(
-    verifier: &mut Verifier<M>,
-    workers: &mut [Worker<M>],
-    batch: Range<usize>,
-    need: Need<'_>,
-    caller: &mut Caller<'_>,
-) -> Result<Vec<EntryMatches>> {
-    let mut matches = vec![EntryMatches::default(); batch.len()];
-    let done = batch.start as f64 / verifier.entries.len() as f64;
-    caller.with_workers(workers, done, |workers| {
-        workers.for_each(&mut matches, |worker, at, found, stop| {
-            *found = verifier.find(worker, (batch.start + at) as u32, need, stop)?;
-            // The lists of a batch add up.
-            if found.matches.len() > 64 {
-                memory::headroom(0)
-            } else {
-                Ok(())
-            }
-        })
-    })?;
-    // Between batches alone, so that no result depends on the threads.
-    (matches.iter()).for_each(|found| verifier.hit_rates.note(found.scored, found.wait));
-    Ok(matches)
+/// An indexed table, and the threads that find its matches batch by batch.
+struct Verification<M: Measure> {
+    verifier: Verifier<M>,
+    states: Vec<(TextCache<M>, VerifierScratch)>,
+    hit_rates: HitRates,
+}
+
+impl<M: Measure> Verification<M> {
+    /// The matches of each entry of `batch`.
+    fn find(
+        &mut self,
+        batch: Range<usize>,
+        need: Need<'_>,
+        caller: &mut Caller<'_>,
+    ) -> Result<Vec<EntryMatches>> {
+        let (verifier, failures) = (&self.verifier, self.hit_rates.failures());
+        let mut matches = vec![EntryMatches::default(); batch.len()];
+        let done = batch.start as f64 / verifier.entries.len() as f64;
+        caller.with_workers(&mut self.states, done, |workers| {
+            workers.for_each(&mut matches, |state, at, found, stop| {
+                *found = verifier.find(state, (batch.start + at) as u32, need, failures, stop)?;
+                // The lists of a batch add up.
+                match found.matches.len() > 64 {
+                    true => memory::headroom(0),
+                    false => Ok(()),
+                }
+            })
+        })?;
+        // Only between batches, so that no result depends on the threads.
+        (matches.iter()).for_each(|found| self.hit_rates.note(found.scored, found.wait));
+        Ok(matches)
+    }
 }

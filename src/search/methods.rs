@@ -1,9 +1,9 @@
 //! What search knows of each measure: which pairs are not worth scoring.
 //!
-//! The floors and gauges here are fitted to the measures. After a change to the built-in model,
+//! The floors and weights here are fitted to the measures. After a change to the built-in model,
 //! check them with the benchmark's `recall` section.
 
-use super::candidates::prefix_filter::{Offer, Seek};
+use super::candidates::prefix_filter::LinkRule;
 use super::candidates::sketch_index::Limits;
 use super::sketch::builder::SketchBuilder;
 use super::sketch::store::ClosenessWeights;
@@ -19,30 +19,19 @@ use crate::measures::score::Scorer;
 /// Adds what a sketch holds of a text to a builder.
 pub(crate) type Describe<M> = fn(&M, &<M as Measure>::Text, &mut SketchBuilder);
 
-/// How to find a measure's candidates.
+/// Which engine finds a measure's candidates, and what it needs to know.
 pub(crate) enum Route<M: Measure> {
-    /// Score every pair.
-    Everything,
-    /// By the words that may link, losing no pair. Both texts need the first share of their words
-    /// to link, and one of them the second.
-    Overlap {
-        offer: Offer<M>,
-        seek: Seek<M>,
-        shares: [f64; 2],
-    },
-    /// By the closeness of sketches.
-    Nearby {
-        describe: Describe<M>,
-        limits: Limits,
-    },
+    AllPairs,
+    PrefixFilter(LinkRule<M>),
+    Sketches(Describe<M>, Limits),
 }
 
 impl<M: Measure> Route<M> {
-    fn nearby(exact: bool, describe: Describe<M>, limits: Limits) -> Self {
+    fn sketches(exact: bool, describe: Describe<M>, limits: Limits) -> Self {
         if exact {
-            Self::Everything
+            Self::AllPairs
         } else {
-            Self::Nearby { describe, limits }
+            Self::Sketches(describe, limits)
         }
     }
 }
@@ -68,11 +57,11 @@ impl Findable for Aligner {
     /// The score is the harmonic mean of the two shares.
     fn route(threshold: f64, _exact: bool) -> Route<Self> {
         let shares = [threshold / (2.0 - threshold), threshold];
-        Route::Overlap {
+        Route::PrefixFilter(LinkRule {
             offer: Self::offer,
             seek: Self::seek,
             shares,
-        }
+        })
     }
 
     fn fork(&self) -> Option<Self> {
@@ -108,7 +97,7 @@ impl Findable for Iac {
             numbers: false,
             trims: false,
         };
-        Route::nearby(exact, describe, limits)
+        Route::sketches(exact, describe, limits)
     }
 
     fn fork(&self) -> Option<Self> {
@@ -153,7 +142,7 @@ impl Findable for Scorer {
             numbers: false,
             trims: false,
         };
-        Route::<Self>::nearby(
+        Route::<Self>::sketches(
             exact,
             |scorer, text, builder| describe(scorer.words(), &text.reading, builder),
             limits,
@@ -203,7 +192,7 @@ impl Findable for Judge {
             numbers: threshold >= 0.5,
             trims: true,
         };
-        Route::nearby(exact, describe, limits)
+        Route::sketches(exact, describe, limits)
     }
 
     fn fork(&self) -> Option<Self> {

@@ -11,6 +11,7 @@ mod matches;
 mod methods;
 mod rows;
 mod sketch;
+mod text_cache;
 mod verify;
 
 pub use corpus::{Corpus, Searchable, duplicates, join, pairs};

@@ -1,6 +1,7 @@
-//! Where texts meet that say one thing in different words: cells of like vectors.
+//! An inverted file, or IVF (Sivic and Zisserman, 2003), over the signs of the texts' vectors. It
+//! finds texts that say one thing in different words.
 //!
-//! Each entry lives in the cell whose centre is closest to its signs, and a search scans the few
+//! Each entry lives in the cell whose centre is closest by Hamming distance, and a search scans the few
 //! cells that are closest to its own. The signs of a cell lie side by side, so that a scan costs far
 //! less for each entry than a posting does.
 
@@ -15,7 +16,7 @@ use crate::search::sketch::quantiser::{self, Bits};
 /// entries. Past that, finding the cells would cost more than scanning them.
 const SIZE: usize = 160;
 const PER_ROOT: usize = 4;
-/// The centres are moved so often, each time to the middle of about so many entries.
+/// The rounds of k-means, and the entries that each samples for a centre.
 const ROUNDS: usize = 3;
 const SAMPLE: usize = 16;
 /// Of a cell that is this many times too large, only a part is scanned.
@@ -77,8 +78,8 @@ impl Ivf {
         })
     }
 
-    /// Adds to `met` the sought entries whose signs are nearest to `own`.
-    pub fn meet(
+    /// Adds to `met` the entries in scope whose signs are nearest to `own`.
+    pub fn probe(
         &self,
         own: &Bits,
         scope: &Scope<'_>,

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::runtime::memory;
 use crate::runtime::prefetch::prefetch;
-use crate::runtime::threads::{StopSignal, Workers};
+use crate::runtime::threads::Workers;
 use crate::search::rows::MAX_ROWS;
 use crate::text::Key;
 use std::ops::Range;
@@ -80,19 +80,32 @@ impl Postings {
     /// entries is dropped: where entries look up their own keys, a list of one is of no use.
     pub fn new<S: Send>(
         workers: &mut Workers<'_, S>,
-        (entries, fewest): (usize, usize),
-        keys: impl Fn(&mut S, u32, &mut Vec<Key>, &mut StopSignal<'_>) -> Result<()> + Sync,
+        entries: usize,
+        fewest: usize,
+        keys: impl Fn(&mut S, u32, &mut Vec<Key>) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        Self::with_scratch(workers, entries, fewest, |state, (), entry, own| {
+            keys(state, entry, own)
+        })
+    }
+
+    /// As [`new`](Self::new), for `keys` that need buffers.
+    pub fn with_scratch<S: Send, B: Default + Send>(
+        workers: &mut Workers<'_, S>,
+        entries: usize,
+        fewest: usize,
+        keys: impl Fn(&mut S, &mut B, u32, &mut Vec<Key>) -> Result<()> + Sync,
     ) -> Result<Self> {
         let mut shards: Vec<_> = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
         workers.in_parts(
             entries,
-            |state, entry, (own, postings): &mut (Vec<Key>, Vec<Posting>), stop| {
-                keys(state, entry, own, stop)?;
+            |state, entry, (scratch, own, postings): &mut (B, Vec<Key>, Vec<Posting>), _| {
+                keys(state, scratch, entry, own)?;
                 memory::reserve(postings, own.len())?;
                 postings.extend(own.drain(..).map(|key| Posting::new(key, entry)));
                 Ok(())
             },
-            |(_, postings)| {
+            |(.., postings)| {
                 let mut all = postings.drain(..);
                 all.try_for_each(|one| memory::push(&mut shards[one.shard()].postings, one))
             },

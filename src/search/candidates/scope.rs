@@ -1,9 +1,11 @@
-//! Which entries one entry looks for.
+//! What a candidate engine is asked, and its advice on when to stop verifying.
 
 use std::ops::Range;
 
+/// The entries among which one entry looks for its matches.
 pub(crate) struct Scope<'a> {
     pub entry: u32,
+    pub text: u32,
     pub range: Range<u32>,
     /// Whether each of the first entries is kept. Those that are not are passed over.
     pub kept: &'a [bool],
@@ -11,6 +13,8 @@ pub(crate) struct Scope<'a> {
     pub matches: usize,
     /// The most candidates that are of use, if only the best matches are.
     pub most: Option<usize>,
+    /// The failures in a row that have proved worth waiting out in this table.
+    pub failures: usize,
 }
 
 impl Scope<'_> {
@@ -35,4 +39,28 @@ impl Scope<'_> {
         }
         start..end.min(start + most)
     }
+}
+
+/// When to give up on candidates that come closest first.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Patience {
+    /// The least closeness that is worth a look.
+    pub floor: f32,
+    /// How far each failure since the last match raises the floor.
+    pub step: f32,
+    /// The most failures in a row, and how many more each match earns.
+    pub failures: usize,
+    pub earned: usize,
+    /// The most candidates in a row that reach the threshold, but not the best `k`.
+    pub outdone: usize,
+}
+
+impl Patience {
+    pub const ENDLESS: Self = Self {
+        floor: f32::NEG_INFINITY,
+        step: 0.0,
+        failures: usize::MAX,
+        earned: 0,
+        outdone: usize::MAX,
+    };
 }

@@ -1,20 +1,20 @@
 //! Candidates by their sketches, which may miss a few pairs.
 //!
-//! Texts meet by their words, under the keys of [`paths`](super::term_sets), and by their vectors, in
-//! [`cells`]. Of those that meet, the close ones are candidates.
+//! Two indexes propose entries: [term sets](super::term_sets) those that share words, and an
+//! [inverted file](super::ivf) those with like vectors. The close ones among them are candidates.
 
 use super::ivf::{self, Ivf, Probes};
 use super::postings::Postings;
-use super::scope::Scope;
+use super::scope::{Patience, Scope};
 use super::term_sets::{Breadth, DocumentFrequencies, TermSets};
 use crate::Result;
 use crate::runtime::memory;
 use crate::runtime::threads::Workers;
+use crate::search::rows::Entry;
 use crate::search::sketch::Sketch;
 use crate::search::sketch::quantiser::{self, Bits};
 use crate::search::sketch::store::{ClosenessWeights, SketchStore, StoredSketch};
 use crate::search::sketch::term::WeightedTerm;
-use crate::search::verify::top_k::Patience;
 use crate::text::Key;
 use smallvec::SmallVec;
 
@@ -64,8 +64,8 @@ pub(crate) struct Effort {
     brought: usize,
     /// Up to this many entries, all meet.
     few: usize,
-    /// The most that get more than a glance, repeats included.
-    gauged: usize,
+    /// The most that get an exact closeness, repeats included.
+    rescored: usize,
     /// As in [`Patience`].
     outdone: usize,
 }
@@ -82,7 +82,7 @@ impl Effort {
         cells: 8,
         brought: 60,
         few: 600,
-        gauged: 60,
+        rescored: 60,
         outdone: 0,
     };
 
@@ -101,7 +101,7 @@ impl Effort {
                 cells: 10,
                 brought: 60,
                 few: FEW,
-                gauged: usize::MAX,
+                rescored: usize::MAX,
                 outdone: 8,
             }
         } else {
@@ -115,7 +115,7 @@ impl Effort {
                 cells: 40,
                 brought: 400,
                 few: FEW,
-                gauged: usize::MAX,
+                rescored: usize::MAX,
                 outdone: 8,
             }
         }
@@ -124,14 +124,14 @@ impl Effort {
 
 /// The sketches of whole texts, and of the cores that are left of some without their boilerplate.
 #[derive(Default)]
-pub(crate) struct Sketched {
+pub(crate) struct TableSketches {
     /// Each is linked to its core.
     wholes: SketchStore,
     /// Each is linked to a hash of its boilerplate.
     cores: SketchStore,
 }
 
-impl Sketched {
+impl TableSketches {
     pub fn reserve(&mut self, texts: usize) -> Result<()> {
         self.wholes.reserve(texts)
     }
@@ -183,7 +183,7 @@ pub(crate) struct SketchScratch {
 }
 
 pub(crate) struct SketchIndex {
-    sketched: Sketched,
+    sketches: TableSketches,
     counts: DocumentFrequencies,
     postings: Option<Postings>,
     cells: Option<Ivf>,
@@ -192,34 +192,34 @@ pub(crate) struct SketchIndex {
 }
 
 impl SketchIndex {
-    /// An index of entries that have the `texts` of these numbers, and look among at most `widest`.
-    pub fn new<S: Send + AsMut<SketchScratch>>(
+    pub fn new<S: Send>(
         workers: &mut Workers<'_, S>,
-        mut sketched: Sketched,
-        texts: impl Iterator<Item = usize> + Clone,
-        widest: usize,
-        (limits, effort): (Limits, Effort),
+        mut sketches: TableSketches,
+        entries: &[Entry],
+        limits: Limits,
+        effort: Effort,
     ) -> Result<Self> {
-        sketched.wholes.arrange(texts)?;
-        let entries = sketched.wholes.len();
+        (sketches.wholes).arrange(entries.iter().map(|entry| entry.text as usize))?;
+        let needs_index = entries.iter().any(|entry| entry.targets.len() > effort.few);
+        let entries = entries.len();
         let mut index = Self {
             counts: DocumentFrequencies::new(
-                (0..entries as u32).map(|entry| sketched.wholes.at(entry).terms().iter().copied()),
+                (0..entries as u32).map(|entry| sketches.wholes.at(entry).terms().iter().copied()),
             )?,
-            sketched,
+            sketches,
             postings: None,
             cells: None,
             limits,
             effort,
         };
-        if widest > effort.few {
-            let postings = Postings::new(workers, (entries, 2), |state, entry, keys, _| {
-                index.keys(entry, &mut state.as_mut().paths, keys);
+        if needs_index {
+            let postings = Postings::with_scratch(workers, entries, 2, |_, sets, entry, keys| {
+                index.keys(entry, sets, keys);
                 Ok(())
             });
             index.postings = Some(postings?);
             if limits.vectors {
-                let cells = Ivf::new(workers, entries, |entry| index.sketched.signs(entry));
+                let cells = Ivf::new(workers, entries, |entry| index.sketches.signs(entry));
                 index.cells = Some(cells?);
             }
         }
@@ -232,20 +232,20 @@ impl SketchIndex {
         self.limits.floor - self.limits.reward * rewards
     }
 
-    pub fn patience(&self, scope: &Scope<'_>, failures: usize) -> Patience {
+    fn patience(&self, scope: &Scope<'_>) -> Patience {
         Patience {
             floor: self.floor(scope),
             step: self.limits.step,
-            failures,
+            failures: scope.failures,
             earned: 6,
             outdone: self.effort.outdone,
         }
     }
 
     fn keys(&self, entry: u32, paths: &mut TermSets, keys: &mut Vec<Key>) {
-        let whole = self.sketched.wholes.at(entry);
+        let whole = self.sketches.wholes.at(entry);
         paths.keys(whole.terms(), &self.counts, self.effort.breadth, keys);
-        if let Some(core) = self.sketched.core(whole) {
+        if let Some(core) = self.sketches.core(whole) {
             paths.keys(core.terms(), &self.counts, self.effort.breadth, keys);
             keys.sort_unstable();
             keys.dedup();
@@ -258,14 +258,14 @@ impl SketchIndex {
         scope: &Scope<'_>,
         scratch: &mut SketchScratch,
         found: &mut Vec<(f32, u32)>,
-    ) -> Result<()> {
+    ) -> Result<Patience> {
         scratch.met.clear();
         let (floor, reach) = (self.floor(scope), |floor| {
             quantiser::reach(floor + SIGNS_MARGIN)
         });
         if self.postings.is_some() && scope.range.len() > VERY_FEW {
-            self.meet_by_words(scope, scratch)?;
-            self.meet_by_vectors(scope, reach(floor), scratch)?;
+            self.probe_term_sets(scope, scratch)?;
+            self.probe_cells(scope, reach(floor), scratch)?;
         } else {
             (scratch.met).extend(scope.range.clone().filter(|&other| scope.wants(other)));
         }
@@ -281,11 +281,11 @@ impl SketchIndex {
             *closeness = closeness.max(floor);
         }
         found.retain(|one| one.0 >= floor);
-        Ok(())
+        Ok(self.patience(scope))
     }
 
     /// Goes through the shortest lists first.
-    fn meet_by_words(&self, scope: &Scope<'_>, scratch: &mut SketchScratch) -> Result<()> {
+    fn probe_term_sets(&self, scope: &Scope<'_>, scratch: &mut SketchScratch) -> Result<()> {
         let SketchScratch {
             paths, keys, met, ..
         } = scratch;
@@ -307,7 +307,7 @@ impl SketchIndex {
         Ok(())
     }
 
-    fn meet_by_vectors(
+    fn probe_cells(
         &self,
         scope: &Scope<'_>,
         reach: u32,
@@ -316,17 +316,17 @@ impl SketchIndex {
         let Effort {
             cells,
             brought,
-            gauged,
+            rescored,
             ..
         } = self.effort;
         let scan = Probes {
             cells: cells * (1 + scope.matches).isqrt().min(4),
-            entries: (brought * (1 + scope.matches)).max(scope.most.unwrap_or(0).min(gauged)),
+            entries: (brought * (1 + scope.matches)).max(scope.most.unwrap_or(0).min(rescored)),
             reach: reach.saturating_sub(CELLS_MARGIN).min(254) as u8,
         };
-        let own = self.sketched.signs(scope.entry);
+        let own = self.sketches.signs(scope.entry);
         (self.cells.iter()).try_for_each(|cells| {
-            cells.meet(own, scope, scan, &mut scratch.cells, &mut scratch.met)
+            cells.probe(own, scope, scan, &mut scratch.cells, &mut scratch.met)
         })
     }
 }
@@ -341,20 +341,20 @@ fn sift(
     found: &mut Vec<(f32, u32)>,
 ) {
     const AHEAD: usize = 16;
-    let (SketchScratch { met, near, .. }, sketched) = (scratch, &index.sketched);
+    let (SketchScratch { met, near, .. }, sketches) = (scratch, &index.sketches);
     let (
         wholes,
         Limits {
             weights, numbers, ..
         },
-    ) = (&sketched.wholes, index.limits);
+    ) = (&sketches.wholes, index.limits);
     // The members of a cluster are often put in very different words.
     let allowance = index.limits.allowance.filter(|_| scope.matches == 0);
     let own = wholes.at(scope.entry);
-    let own_core = sketched.core(own);
+    let own_core = sketches.core(own);
     // Two cores, and whether they decide alone: they were left by the same boilerplate.
     let cores = |other| {
-        let (a, b) = own_core.and_then(|core| Some((core, sketched.core(other)?)))?;
+        let (a, b) = own_core.and_then(|core| Some((core, sketches.core(other)?)))?;
         Some((
             a,
             b,
@@ -371,15 +371,15 @@ fn sift(
             Some((a, b, true)) => (a, b),
             _ => (own, wholes.at(entry)),
         };
-        let distance = a.glance(b, weights);
+        let distance = a.rough_distance(b, weights);
         if (distance <= reach) & (a.numbers_agree(b) | !numbers) {
             b.prefetch_body();
             near.push((distance, entry));
         }
     }
-    if near.len() > index.effort.gauged {
-        near.select_nth_unstable(index.effort.gauged);
-        near.truncate(index.effort.gauged);
+    if near.len() > index.effort.rescored {
+        near.select_nth_unstable(index.effort.rescored);
+        near.truncate(index.effort.rescored);
     }
     near.sort_unstable();
     near.dedup();

@@ -1,7 +1,7 @@
 //! The best partners of rows that are bags of weighted keys, by the dot product of their weights.
 //!
 //! A row goes through the lists of its rarest keys until a budget is spent, adding up. Where even
-//! those are long, as in a catalogue of few words, its [`paths`](super::term_sets) bring the rows that
+//! those are long, as in a catalogue of few words, its [term sets](super::term_sets) bring the rows that
 //! share many. The most promising get their exact products.
 
 use super::postings::{Posting, Postings};
@@ -151,13 +151,13 @@ impl<'a> SparseIndex<'a> {
         let mut order = memory::collect(0..count as u32)?;
         order.sort_unstable_by_key(|&row| (targets.groups[row as usize], row));
         let bag = |place: u32| targets.keys.of(order[place as usize]);
-        let singles = Postings::new(workers, (count, 1), |_, place, keys, _| {
+        let singles = Postings::new(workers, count, 1, |_, place, keys| {
             memory::reserve(keys, bag(place).len())?;
             keys.extend(bag(place).iter().map(|key| single(key.0)));
             Ok(())
         })?;
         let counts = DocumentFrequencies::new((0..count as u32).map(|place| terms(bag(place))))?;
-        let paths = Postings::new(workers, (count, 1), |scratch, place, keys, _| {
+        let paths = Postings::new(workers, count, 1, |scratch, place, keys| {
             scratch.terms.clear();
             scratch.terms.extend(terms(bag(place)));
             scratch.paths.keys(&scratch.terms, &counts, BREADTH, keys);

@@ -1,4 +1,4 @@
-//! The keys under which texts meet: combinations of their words that few other texts have.
+//! Term sets: combinations of a text's words that few other texts have, to look texts up by.
 //!
 //! All words are put in one order, the rarest first. A path goes down a text's words in that order,
 //! taking some and skipping others, until what it has taken is rare enough. Whether it is depends on

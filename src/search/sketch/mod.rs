@@ -22,7 +22,7 @@ pub(crate) struct Sketch {
     /// In the order of their hashes, with no repeats.
     terms: [WeightedTerm; MOST_TERMS],
     count: u8,
-    /// Filter bits of its numbers. Like `reworded`, it depends on the measure, and is not stored.
+    /// A Bloom filter of its numbers. Like `reworded`, it depends on the measure, and is not stored.
     pub(crate) numbers: u32,
     /// The share of its weight that the user's paraphrases list, in 255ths.
     pub(crate) reworded: u8,

@@ -68,6 +68,7 @@ fn pack(flags: &[u8; 64]) -> u64 {
     bits
 }
 
+/// The Hamming distance.
 #[inline(always)]
 pub(crate) fn distance(a: &Bits, b: &Bits) -> u32 {
     a.iter().zip(b).map(|(x, y)| (x ^ y).count_ones()).sum()

@@ -1,4 +1,4 @@
-//! Many sketches, laid out so that most are dismissed at a glance, and how close two of them are.
+//! Many sketches, laid out so that most are dismissed by their signs and header alone, and how close two of them are.
 
 use super::Sketch;
 use super::quantiser::{self, Bits};
@@ -43,7 +43,7 @@ impl ClosenessWeights {
 #[derive(Debug, Clone, Copy)]
 #[repr(align(32))]
 pub(crate) struct SketchHeader {
-    /// A bit for each of its words.
+    /// A Bloom filter (Bloom, 1970) of its words, with one bit for each.
     words: [u64; 2],
     body: u32,
     numbers: u32,
@@ -70,7 +70,7 @@ pub(crate) struct SketchStore {
     bodies: Vec<WeightedTerm>,
 }
 
-/// A sketch on a store.
+/// A sketch in a store.
 #[derive(Clone, Copy)]
 pub(crate) struct StoredSketch<'a> {
     pub signs: &'a Bits,
@@ -206,9 +206,9 @@ impl<'a> StoredSketch<'a> {
         f32::from(self.header.reworded.min(other.header.reworded)) / 255.0
     }
 
-    /// A first look: the distance of the signs, and as much again as closeness would take off.
+    /// A quick estimate: the Hamming distance of the signs, plus the penalties of closeness in bits.
     #[inline(always)]
-    pub fn glance(self, other: Self, weights: ClosenessWeights) -> i32 {
+    pub fn rough_distance(self, other: Self, weights: ClosenessWeights) -> i32 {
         let [a, b] = [self.header, other.header];
         let shared =
             (a.words[0] & b.words[0]).count_ones() + (a.words[1] & b.words[1]).count_ones();

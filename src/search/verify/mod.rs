@@ -1,6 +1,5 @@
 //! Verification: the loop that scores candidates with the real measure.
 
 pub(crate) mod early_stop;
-pub(crate) mod text_cache;
 pub(crate) mod top_k;
 pub(crate) mod verifier;

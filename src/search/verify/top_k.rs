@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::runtime::memory;
+use crate::search::candidates::scope::Patience;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -25,30 +26,6 @@ impl Wanted {
         let count = self.k.unwrap_or(0).saturating_mul(40).max(SHORTLIST);
         (self.k.is_some() || self.at_least > 0.0).then_some(count)
     }
-}
-
-/// When to give up on candidates that come closest first.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Patience {
-    /// The least closeness that is worth a look.
-    pub floor: f32,
-    /// How far each failure since the last match raises the floor.
-    pub step: f32,
-    /// The most failures in a row, and how many more each match earns.
-    pub failures: usize,
-    pub earned: usize,
-    /// The most candidates in a row that reach the threshold, but not the best `k`.
-    pub outdone: usize,
-}
-
-impl Patience {
-    pub const ENDLESS: Self = Self {
-        floor: f32::NEG_INFINITY,
-        step: 0.0,
-        failures: usize::MAX,
-        earned: 0,
-        outdone: usize::MAX,
-    };
 }
 
 /// Puts candidates in the order in which they are verified: the closest first, then by id.
@@ -98,13 +75,13 @@ impl TopK {
             earned: 4,
             ..Patience::ENDLESS
         };
-        let (tried, paid) = self.go_through(shortlist.iter().copied(), patience, score)?;
+        let (tried, paid) = self.score_ranked(shortlist.iter().copied(), patience, score)?;
         Ok(tried < shortlist.len() && paid < shortlist.len() / 2)
     }
 
     /// Scores ranked candidates until `patience` ends. Returns how many were tried, and how many of
     /// them up to the last that was taken.
-    pub(crate) fn go_through(
+    pub(crate) fn score_ranked(
         &mut self,
         candidates: impl Iterator<Item = (f32, i64)>,
         patience: Patience,

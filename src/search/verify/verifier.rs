@@ -1,59 +1,26 @@
-//! The matches of one entry: its candidates, checked by the real measure.
+//! The matches of one entry: its candidates, scored by the real measure.
 
-use super::early_stop::HitRates;
-use super::text_cache::TextCache;
-use super::top_k::{Patience, TopK, Wanted, rank};
+use super::top_k::{TopK, Wanted, rank};
 use crate::Result;
 use crate::measures::Measure;
 use crate::runtime::memory;
 use crate::runtime::threads::StopSignal;
-use crate::search::boilerplate::Trimmer;
+use crate::search::candidates::engine::{CandidateEngine, EngineScratch};
 use crate::search::candidates::postings::Postings;
-use crate::search::candidates::prefix_filter::{self, PrefixFilter, PrefixWorker};
-use crate::search::candidates::scope::Scope;
-use crate::search::candidates::sketch_index::{self, SketchIndex};
-use crate::search::rows::{DistinctTexts, Entry};
-use crate::search::sketch::builder::SketchBuilder;
+use crate::search::candidates::scope::{Patience, Scope};
+use crate::search::rows::Entry;
+use crate::search::text_cache::TextCache;
 use crate::text::Key;
 
 /// Unless all matches are wanted, this many texts that read as equal are enough to look at.
-const ENOUGH_TWINS: usize = 256;
+const ENOUGH_EQUALS: usize = 256;
 
-/// What one thread works with.
-pub(crate) struct Worker<M: Measure> {
-    pub reader: TextCache<M>,
-    pub builder: SketchBuilder,
-    pub trimmer: Trimmer,
-    nearby: sketch_index::SketchScratch,
-    overlap: prefix_filter::PrefixScratch,
+/// One thread's buffers.
+#[derive(Default)]
+pub(crate) struct VerifierScratch {
+    engine: EngineScratch,
     candidates: Vec<(f32, u32)>,
     tried: Vec<u32>,
-}
-
-impl<M: Measure> Worker<M> {
-    pub fn new(reader: TextCache<M>) -> Self {
-        Self {
-            reader,
-            builder: Default::default(),
-            trimmer: Default::default(),
-            nearby: Default::default(),
-            overlap: Default::default(),
-            candidates: Vec::new(),
-            tried: Vec::new(),
-        }
-    }
-}
-
-impl<M: Measure> AsMut<sketch_index::SketchScratch> for Worker<M> {
-    fn as_mut(&mut self) -> &mut sketch_index::SketchScratch {
-        &mut self.nearby
-    }
-}
-
-impl<M: Measure> PrefixWorker<M> for Worker<M> {
-    fn hands(&mut self) -> (&mut TextCache<M>, &mut prefix_filter::PrefixScratch) {
-        (&mut self.reader, &mut self.overlap)
-    }
 }
 
 /// Which of an entry's matches are wanted.
@@ -62,29 +29,19 @@ pub(crate) enum Need<'a> {
     All,
     Best(usize),
     /// One among the first entries that are marked as kept. Failing that, all those among the later
-    /// entries, whose fate is not yet known.
+    /// entries, of which it is not yet known whether they stay.
     OneKept(&'a [bool]),
-}
-
-/// Where candidates come from.
-#[expect(clippy::large_enum_variant, reason = "a search has only one")]
-pub(crate) enum CandidateIndex<M: Measure> {
-    Everything,
-    Overlap(PrefixFilter<M>),
-    Nearby(SketchIndex),
 }
 
 /// What the threads share.
 pub(crate) struct Verifier<M: Measure> {
-    pub texts: DistinctTexts,
     pub entries: Vec<Entry>,
-    pub index: CandidateIndex<M>,
+    pub engine: CandidateEngine<M>,
     /// A key for each text, which is equal for those that read as equal, and the entries by it.
     pub fingerprints: Vec<Key>,
-    pub twins: Postings,
+    pub equals: Postings,
     pub threshold: f64,
     pub exact: bool,
-    pub hit_rates: HitRates,
 }
 
 /// What the search of one entry gave.
@@ -92,28 +49,20 @@ pub(crate) struct Verifier<M: Measure> {
 pub(crate) struct EntryMatches {
     /// Entries and their scores, the best first.
     pub matches: Vec<(i64, f64)>,
-    /// For [`HitRates::note`].
+    /// The pairs that were scored, and the longest run of failures that ended in a match.
     pub scored: usize,
     pub wait: Option<usize>,
 }
 
-impl EntryMatches {
-    fn new(best: TopK, tried: &[u32]) -> Self {
-        Self {
-            scored: tried.len(),
-            wait: best.wait,
-            matches: best.into_matches(),
-        }
-    }
-}
-
 impl<M: Measure> Verifier<M> {
-    /// The entry's matches among its targets.
+    /// The entry's matches among its targets. An approximate engine may give up after `failures`
+    /// candidates in a row that do not match.
     pub fn find(
         &self,
-        worker: &mut Worker<M>,
+        (cache, scratch): &mut (TextCache<M>, VerifierScratch),
         entry: u32,
         need: Need<'_>,
+        failures: usize,
         stop: &mut StopSignal<'_>,
     ) -> Result<EntryMatches> {
         let Entry { text, targets, .. } = &self.entries[entry as usize];
@@ -126,121 +75,72 @@ impl<M: Measure> Verifier<M> {
             Need::OneKept(kept) => (None, kept),
         };
         let at_least = self.threshold;
-        let (mut best, mut keeper) = (
-            TopK::new(Wanted { k, at_least }),
-            TopK::new(Wanted {
-                k: Some(1),
-                at_least,
-            }),
-        );
+        let [mut best, mut keeper] = [k, Some(1)].map(|k| TopK::new(Wanted { k, at_least }));
         let mut scope = Scope {
             entry,
+            text: *text,
             range: targets.clone(),
             kept,
             matches: 0,
-            most: k.map(|k| k.saturating_mul(6).saturating_add(100)),
+            most: (k.filter(|_| !self.exact)).map(|k| k.saturating_mul(6).saturating_add(100)),
+            failures,
         };
-        worker.tried.clear();
-        loop {
-            let patience = self.candidates(worker, &scope, need)?;
-            let Worker {
-                reader,
-                candidates,
-                tried,
-                ..
-            } = worker;
+        let (candidates, tried) = (&mut scratch.candidates, &mut scratch.tried);
+        tried.clear();
+        let found = loop {
+            let engine = &mut scratch.engine;
+            let patience = self.engine.candidates(&scope, cache, engine, candidates)?;
+            self.add_equals(&scope, need, candidates)?;
+            tried.sort_unstable();
+            candidates.retain(|one| scope.wants(one.1) && tried.binary_search(&one.1).is_err());
+            rank(candidates);
+
             let mut score = |other: i64| {
                 stop.check()?;
                 memory::push(tried, other as u32)?;
                 let pair = [*text, self.entries[other as usize].text];
-                reader
-                    .score(&self.texts, pair, at_least, stop.store)
-                    .map(Some)
+                cache.score(pair, at_least, stop.store).map(Some)
             };
-            let ranked = |settled: bool| {
-                let all = candidates
-                    .iter()
-                    .map(|&(closeness, other)| (closeness, i64::from(other)));
-                all.filter(move |one| (one.1 < kept.len() as i64) == settled)
+            let ranked = |is_kept: bool| {
+                let all = candidates.iter().map(|one| (one.0, i64::from(one.1)));
+                all.filter(move |one| (one.1 < kept.len() as i64) == is_kept)
             };
-            keeper.go_through(
-                ranked(true),
-                Patience {
-                    outdone: 0,
-                    ..patience
-                },
-                &mut score,
-            )?;
+            let until_one = Patience {
+                outdone: 0,
+                ..patience
+            };
+            keeper.score_ranked(ranked(true), until_one, &mut score)?;
             if keeper.len() > 0 {
-                return Ok(EntryMatches::new(keeper, tried));
+                break keeper;
             }
-            best.go_through(ranked(false), patience, &mut score)?;
-            let is_complete = k.is_some() || !matches!(self.index, CandidateIndex::Nearby(_));
-            if is_complete || best.len() <= 2 * scope.matches {
-                return Ok(EntryMatches::new(best, tried));
+            best.score_ranked(ranked(false), patience, &mut score)?;
+            // The search widens for as long as that more than doubles the matches.
+            if k.is_some() || !self.engine.can_widen() || best.len() <= 2 * scope.matches {
+                break best;
             }
             scope.matches = best.len();
-        }
+        };
+        Ok(EntryMatches {
+            scored: tried.len(),
+            wait: found.wait,
+            matches: found.into_matches(),
+        })
     }
 
-    /// Ranks the candidates that are not yet tried, and tells how patiently to try them.
-    fn candidates(
+    /// Texts that read as equal score 1, so they come first whatever an engine makes of them.
+    fn add_equals(
         &self,
-        worker: &mut Worker<M>,
         scope: &Scope<'_>,
         need: Need<'_>,
-    ) -> Result<Patience> {
-        let Worker {
-            reader,
-            nearby,
-            overlap,
-            candidates,
-            tried,
-            ..
-        } = worker;
-        let text = self.entries[scope.entry as usize].text;
-        let mut patience = Patience::ENDLESS;
-        candidates.clear();
-        match &self.index {
-            CandidateIndex::Everything => {
-                memory::reserve(candidates, scope.range.len())?;
-                candidates.extend(scope.range.clone().map(|other| (0.0, other)));
-            }
-            CandidateIndex::Overlap(index) => {
-                index.candidates(
-                    (reader, overlap),
-                    (&self.texts, text),
-                    &scope.range,
-                    candidates,
-                )?;
-                if let Some(most) = scope.most.filter(|_| !self.exact) {
-                    patience.outdone = most;
-                }
-            }
-            CandidateIndex::Nearby(index) => {
-                index.candidates(scope, nearby, candidates)?;
-                patience = index.patience(scope, self.hit_rates.failures());
-            }
-        }
-        // Texts that read as equal score 1, whatever an index makes of them.
-        let mut twins = self
-            .twins
-            .list(self.fingerprints[text as usize], &scope.range);
+        candidates: &mut Vec<(f32, u32)>,
+    ) -> Result<()> {
+        let mut equals = (self.equals).list(self.fingerprints[scope.text as usize], &scope.range);
         if !matches!(need, Need::All) {
-            twins = &twins[..twins.len().min(ENOUGH_TWINS)];
+            equals = &equals[..equals.len().min(ENOUGH_EQUALS)];
         }
-        if !twins.is_empty() {
-            candidates.retain(|one| {
-                twins
-                    .binary_search_by_key(&one.1, |twin| twin.entry())
-                    .is_err()
-            });
-            memory::reserve(candidates, twins.len())?;
-            candidates.extend(twins.iter().map(|twin| (f32::INFINITY, twin.entry())));
-        }
-        tried.sort_unstable();
-        candidates.retain(|&(_, other)| scope.wants(other) && tried.binary_search(&other).is_err());
-        rank(candidates);
-        Ok(patience)
+        candidates.retain(|one| (equals.binary_search_by_key(&one.1, |it| it.entry())).is_err());
+        memory::reserve(candidates, equals.len())?;
+        candidates.extend(equals.iter().map(|it| (f32::INFINITY, it.entry())));
+        Ok(())
     }
 }

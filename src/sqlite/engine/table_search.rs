@@ -84,12 +84,7 @@ impl Goal for Job {
         _: (&TableReader<'_>, &RowList),
         caller: &mut Caller<'_>,
     ) -> Result<Matches> {
-        match self {
-            Self::Pairs => search.pairs(caller),
-            Self::Join => search.join(caller),
-            Self::Neighbours(k) => search.neighbours(k, caller),
-            Self::Best(k) => search.best(k, caller),
-        }
+        search.matches(self, caller)
     }
 
     fn job(&self) -> Job {
@@ -158,7 +153,10 @@ impl Request<'_> {
         let adjustment = model.map(|model| &*model.adjustment);
         let matches = records::search(records, adjustment, goal.job(), plan, tick)?;
         let found = goal.finish(matches, (&readers[0], &listings[0]))?;
-        progress.report(searched(1.0, count));
+        progress.report(format_args!(
+            "{} (candidates: sparse top-k)",
+            searched(1.0, count)
+        ));
         Ok(SearchResult { found, listings })
     }
 }
@@ -191,7 +189,7 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
             rows.push(texts, group, side).map(|()| true)
         })?;
         let count = rows.len();
-        let found = loaded.with_store(host, |store| {
+        let (found, engine) = loaded.with_store(host, |store| {
             let tick = &mut |done| progress.tick(searched(done, count));
             let caller = &mut Caller { store, tick };
             let in_first = listings[0].taken() as u32;
@@ -200,9 +198,16 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
                 None => readers[0].reject(&mut listings[0], number, error),
             };
             let search = Search::new(measure, loaded.settings.input, rows, plan, caller, fault)?;
-            goal.reach(search, (&readers[0], &listings[0]), caller)
+            let engine = search.engine(goal.job());
+            Ok((
+                goal.reach(search, (&readers[0], &listings[0]), caller)?,
+                engine,
+            ))
         })?;
-        progress.report(searched(1.0, count));
+        progress.report(format_args!(
+            "{} (candidates: {engine})",
+            searched(1.0, count)
+        ));
         Ok(SearchResult { found, listings })
     }
 }

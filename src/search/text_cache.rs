@@ -3,12 +3,13 @@
 //! A prepared text is ten times the size of its bytes. So a search keeps the bytes, and prepares a
 //! candidate again unless it is still here.
 
+use super::rows::DistinctTexts;
 use crate::Result;
 use crate::formats::annotation::{self, Input};
 use crate::measures::{Measure, Prepared, Store, in_order, sentence_for};
 use crate::runtime::memory;
-use crate::search::rows::DistinctTexts;
 use crate::text::Sentence;
+use std::sync::Arc;
 
 const WORD_BYTES: usize = 32 << 20;
 /// What a prepared text is taken to cost for each byte of its source, and reading it at worst.
@@ -28,6 +29,7 @@ struct Slot<T> {
 
 pub(crate) struct TextCache<M: Measure> {
     pub measure: M,
+    pub texts: Arc<DistinctTexts>,
     input: Input,
     sentence: Sentence,
     /// A text's slot follows from its number. The last is for a text that is in passing use.
@@ -41,10 +43,11 @@ pub(crate) struct TextCache<M: Measure> {
 }
 
 impl<M: Measure> TextCache<M> {
-    /// A reader of `texts` that keeps about `budget` bytes of them prepared.
-    pub fn new(measure: M, input: Input, texts: &DistinctTexts, budget: usize) -> Result<Self> {
-        let mut reader = Self {
+    /// A cache of `texts` that keeps about `budget` bytes of them prepared.
+    pub fn new(measure: M, input: Input, texts: Arc<DistinctTexts>, budget: usize) -> Result<Self> {
+        let mut cache = Self {
             measure,
+            texts,
             input,
             sentence: sentence_for::<M>(),
             slots: Vec::new(),
@@ -53,7 +56,7 @@ impl<M: Measure> TextCache<M> {
             word_bytes: WORD_BYTES,
             unchecked: CHECK_EVERY,
         };
-        reader.keep(texts, budget).map(|()| reader)
+        cache.raise_budget(budget).map(|()| cache)
     }
 
     /// About how many bytes one of `texts` takes when it is prepared.
@@ -62,10 +65,9 @@ impl<M: Measure> TextCache<M> {
             + KEPT_PER_BYTE * texts.bytes() / texts.len().max(1)
     }
 
-    /// Raises the budget.
-    pub fn keep(&mut self, texts: &DistinctTexts, budget: usize) -> Result<()> {
-        let more =
-            ((budget / Self::cost(texts)).min(texts.len()) + 2).saturating_sub(self.slots.len());
+    pub fn raise_budget(&mut self, budget: usize) -> Result<()> {
+        let slots = (budget / Self::cost(&self.texts)).min(self.texts.len()) + 2;
+        let more = slots.saturating_sub(self.slots.len());
         memory::reserve(&mut self.slots, more)?;
         self.slots.extend((0..more).map(|_| Slot {
             text: NO_TEXT,
@@ -77,18 +79,15 @@ impl<M: Measure> TextCache<M> {
     }
 
     /// The measure and the columns of a text.
-    pub fn read(&mut self, texts: &DistinctTexts, text: u32) -> Result<(&M, &[Prepared<M::Text>])> {
+    pub fn read(&mut self, text: u32) -> Result<(&M, &[Prepared<M::Text>])> {
         let slot = (text as usize).min(self.slots.len() - 1);
         self.make_room();
-        self.fill(slot, text, texts.of(text))?;
+        self.fill(slot, text, &[])?;
         Ok((&self.measure, &self.slots[slot].columns))
     }
 
     /// As [`read`](Self::read), for cells that are no text of the search.
-    pub fn read_cells<'a>(
-        &mut self,
-        cells: impl Iterator<Item = &'a [u8]> + Clone,
-    ) -> Result<(&M, &[Prepared<M::Text>])> {
+    pub fn read_cells(&mut self, cells: &[Vec<u8>]) -> Result<(&M, &[Prepared<M::Text>])> {
         let slot = self.slots.len() - 1;
         self.make_room();
         self.fill(slot, NO_TEXT, cells)?;
@@ -96,21 +95,15 @@ impl<M: Measure> TextCache<M> {
     }
 
     /// The score of two texts' least similar columns, or any score under `enough` if it is.
-    pub fn score(
-        &mut self,
-        texts: &DistinctTexts,
-        [own, other]: [u32; 2],
-        enough: f64,
-        store: &dyn Store,
-    ) -> Result<f64> {
+    pub fn score(&mut self, [own, other]: [u32; 2], enough: f64, store: &dyn Store) -> Result<f64> {
         self.make_room();
         let last = self.slots.len() - 1;
         let [mut a, b] = [own, other].map(|text| text as usize % last);
         if a == b || self.slots[a].text != own {
             a = last;
         }
-        self.fill(a, own, texts.of(own))?;
-        self.fill(b, other, texts.of(other))?;
+        self.fill(a, own, &[])?;
+        self.fill(b, other, &[])?;
         let [a, b] = [&self.slots[a], &self.slots[b]];
         // A pair's tables may have a cell for every two words.
         let cells = (a.bytes / KEPT_PER_BYTE).saturating_mul(b.bytes / KEPT_PER_BYTE);
@@ -143,17 +136,15 @@ impl<M: Measure> TextCache<M> {
         }
     }
 
+    /// Prepares a text of the search in a slot or, for [`NO_TEXT`], these `cells`.
     #[inline]
-    fn fill<'a>(
-        &mut self,
-        slot: usize,
-        text: u32,
-        cells: impl Iterator<Item = &'a [u8]> + Clone,
-    ) -> Result<()> {
+    fn fill(&mut self, slot: usize, text: u32, cells: &[Vec<u8>]) -> Result<()> {
         let slot = &mut self.slots[slot];
         if slot.text == text && text != NO_TEXT {
             return Ok(());
         }
+        let own = (text != NO_TEXT).then(|| self.texts.of(text));
+        let cells = (own.into_iter().flatten()).chain(cells.iter().map(Vec::as_slice));
         let (count, bytes) =
             (cells.clone()).fold((0, 0), |sum, cell| (sum.0 + 1, sum.1 + cell.len()));
         let worst = count * size_of::<Prepared<M::Text>>() + WORST_PER_BYTE * bytes.min(1 << 18);
