@@ -57,17 +57,27 @@ fn copies_and_light_edits_are_found_in_a_catalogue_and_a_template() {
     }
 }
 
+/// Past 2,000 different texts the search uses its indexes, and so may miss a pair.
 #[test]
 fn a_large_table_gives_nearly_all_the_pairs_of_a_cross_join() {
-    let texts = tickets(2500);
-    let queries = texts[..20]
-        .iter()
-        .map(|text| text.replace(" the ", " that "));
-    let db = with_queries(table_of(&texts), queries);
-    let all = joined(&db, r#"{"method":"score","exact":true}"#);
-    let found = joined(&db, r#"{"method":"score"}"#);
-    assert!(all.len() >= 20 && found.is_subset(&all), "{all:?}");
-    assert!(found.len() * 100 >= all.len() * 97, "{found:?} of {all:?}");
+    let db = table_of(tickets(6000));
+    db.run("CREATE TABLE q(id INTEGER PRIMARY KEY, body)");
+    db.run("INSERT INTO q SELECT rowid, body FROM t WHERE rowid <= 200");
+    for method in ["", r#","method":"score""#] {
+        // Rows that read as equal score 1, and are found without the indexes.
+        let pairs = |from: &str, exact: bool| -> BTreeSet<String> {
+            let sql = format!(
+                "SELECT a_id, b_id FROM {from}, NULL, ?) WHERE a_id < b_id AND a_id <= 200 AND score < 1"
+            );
+            let options = format!(r#"{{"exact":{exact}{method}}}"#);
+            db.rows(&sql, [options]).into_iter().collect()
+        };
+        let all = pairs("sts_join('q', 'body', 't', 'body'", true);
+        let found = pairs("sts_pairs('t', 'body'", false);
+        let (count, wanted) = (found.len(), all.len());
+        assert!(wanted >= 40 && found.is_subset(&all), "{method}: {wanted}");
+        assert!(count * 100 >= wanted * 97, "{method}: {count} of {wanted}");
+    }
 }
 
 #[test]
