@@ -1,5 +1,6 @@
 //! Threads, interrupts and memory that can fail without aborting the host.
 
+pub(crate) mod allowance;
 pub(crate) mod memory;
 pub(crate) mod prefetch;
 pub(crate) mod threads;

@@ -1,7 +1,7 @@
 //! Filters on the stored columns and the rowid of an index.
 
 use crate::deduplication::{table_of, tickets};
-use crate::host::Db;
+use crate::host::{Db, project_folder, shell};
 use crate::index::{fetches, loads};
 
 const COLUMNS: &str = "body, owner, day INTEGER, code TEXT";
@@ -221,11 +221,134 @@ fn stored_columns_keep_their_values_and_are_checked_when_declared() {
             "'INTEGER'",
         ),
         ("ALTER TABLE j RENAME TO [a b]", "is taken"),
-        (
-            "SELECT * FROM j('a', 1) WHERE [a b] = 'a' COLLATE RTRIM",
-            "NOCASE",
-        ),
     ] {
         db.fails(sql, [], &[part]);
     }
+}
+
+/// In the shell, so that `SQLITE3` can name another version.
+#[test]
+fn a_filter_finds_what_it_finds_in_a_plain_table() {
+    const VALUES: [&str; 18] = [
+        "7",
+        "7.0",
+        "'7'",
+        "'007'",
+        "' 7'",
+        "'7.0'",
+        "10",
+        "'10'",
+        "2.5",
+        "'2.5'",
+        "'ana'",
+        "'ANA'",
+        "'ana '",
+        "'Bob'",
+        "''",
+        "NULL",
+        "x'37'",
+        "'2026-03-17'",
+    ];
+    const TYPES: [&str; 4] = ["", "TEXT", "INTEGER", "REAL"];
+    let mut random = fastrand::Rng::with_seed(20);
+    let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
+    let columns = (TYPES.iter().enumerate()).map(|(i, declared)| format!("c{i} {declared}"));
+    let columns = columns.collect::<Vec<_>>().join(", ");
+    let mut script = format!(
+        ".load dist/sts\nCREATE TABLE plain(body, {columns}); CREATE TABLE other({columns});\n"
+    );
+    for text in tickets(90) {
+        let cells = TYPES.map(|_| pick(&VALUES)).join(", ");
+        let text = text.replace('\'', "");
+        script += &format!("INSERT INTO plain VALUES ('printer {text}', {cells});\n");
+    }
+    for value in VALUES {
+        script += &format!("INSERT INTO other VALUES ({});\n", [value; 4].join(", "));
+    }
+    let methods = ["score"];
+    for method in methods {
+        script += &format!(
+            "CREATE VIRTUAL TABLE by_{method} USING sts_index(body, {columns}, method = {method});
+             INSERT INTO by_{method}(rowid, body, c0, c1, c2, c3) SELECT rowid, * FROM plain;
+             CREATE TABLE all_{method} AS SELECT rowid AS id, score FROM by_{method}('{QUERY}');\n"
+        );
+    }
+    let mut condition = || {
+        let [column, theirs] = [(); 2].map(|()| pick(&["c0", "c1", "c2", "c3"]));
+        let [a, b] = [(); 2].map(|()| pick(&VALUES));
+        let test = pick(&["=", "=", "<>", "<", "<=", ">", ">=", "IS", "IS NOT"]);
+        let collate = pick(&["", "", "COLLATE NOCASE", "COLLATE RTRIM"]);
+        let row = pick(&["1", "3", "4", "7", "9", "11", "12", "14", "16", "18"]);
+        // SQLite does not tell an index the collation of these two, so it applies after `k`.
+        let collate = if matches!(test, "<>" | "IS NOT") {
+            ""
+        } else {
+            collate
+        };
+        let filter = match pick(&[
+            "value", "value", "list", "or", "between", "query", "in query",
+        ]) {
+            "value" => format!("{column} {test} {a} {collate}"),
+            "list" => format!("{column} {collate} IN ({a}, {b})"),
+            "or" => format!("({column} = {a} {collate} OR {column} = {b} {collate})"),
+            "between" => format!("{column} BETWEEN {a} AND {b}"),
+            "query" => format!(
+                "{column} {test} (SELECT {theirs} FROM other WHERE rowid = {row}) {collate}"
+            ),
+            _ => format!(
+                "{column} IN (SELECT {theirs} {collate} FROM other WHERE rowid IN ({row}, 12))"
+            ),
+        };
+        let is_plain = !filter.contains("SELECT") && collate.is_empty();
+        (filter, is_plain)
+    };
+    let mut filters = Vec::new();
+    for round in 0..crate::trial::rounds(500, 10_000) {
+        let (mut filter, mut is_plain) = condition();
+        if round % 4 == 0 {
+            let second = condition();
+            (filter, is_plain) = (format!("{filter} AND {}", second.0), is_plain && second.1);
+        }
+        for method in methods {
+            let ids = |from: &str| format!("(SELECT group_concat(id) FROM (SELECT {from}))");
+            let plain = |limit| {
+                ids(&format!(
+                    "id FROM all_{method} WHERE id IN (SELECT rowid FROM plain WHERE {filter}) ORDER BY score DESC, id {limit}"
+                ))
+            };
+            let found = |rest| {
+                ids(&format!(
+                    "rowid AS id FROM by_{method}('{QUERY}') WHERE {filter} {rest}"
+                ))
+            };
+            // Where SQLite hides the rule, further rows may follow the best `k`.
+            let best = if is_plain {
+                "AND k = 3"
+            } else {
+                "AND k = 3 ORDER BY score DESC, id LIMIT 3"
+            };
+            script += &format!(
+                "SELECT {} IS {}, {} IS {};\n",
+                plain(""),
+                found("ORDER BY score DESC, id"),
+                plain("LIMIT 3"),
+                found(best)
+            );
+            filters.push(format!("{method}: {filter}"));
+        }
+    }
+    let output = shell(project_folder().path(), ":memory:", &script);
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(printed.lines().count(), filters.len());
+    let wrong: Vec<_> = printed
+        .lines()
+        .zip(filters)
+        .filter(|(line, _)| *line != "1|1")
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }

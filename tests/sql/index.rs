@@ -362,6 +362,14 @@ fn bad_definitions_and_queries_say_what_would_work() {
             "SELECT * FROM faq WHERE question MATCH 'a' AND k = -1",
             "whole number",
         ),
+        (
+            "INSERT INTO faq(rowid, question) VALUES (9, CAST(x'a33530' AS TEXT))",
+            "row 9: the text is not UTF-8",
+        ),
+        (
+            "SELECT * FROM faq(CAST(x'a33530' AS TEXT))",
+            "MATCH: the text is not UTF-8",
+        ),
         ("SELECT * FROM faq WHERE k = 1", "needs a MATCH"),
         ("SELECT * FROM faq WHERE score > 0.5", "needs a MATCH"),
         ("SELECT * FROM faq(12)", "needs a MATCH"),
@@ -380,4 +388,16 @@ fn bad_definitions_and_queries_say_what_would_work() {
     }
     assert_eq!(db.show("SELECT count(*) FROM sqlite_master"), "4");
     assert_eq!(db.show(BEST), "1");
+}
+
+#[test]
+fn null_stands_for_the_default() {
+    let db = Db::with(&FAQ.replace("(question);", "(question, method = NULL, options = NULL);"));
+    assert_eq!(db.show(BEST), "1");
+    let all = db.show("SELECT rowid FROM faq('renew a permit')");
+    assert!(all.len() > 1);
+    assert_eq!(
+        db.show("SELECT rowid FROM faq('renew a permit', NULL)"),
+        all
+    );
 }

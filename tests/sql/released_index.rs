@@ -1,4 +1,4 @@
-//! Indexes that release 0.1.0 wrote. Nothing here depends on the model, which a release may improve.
+//! Indexes that releases 0.1.0 and 0.2.0 wrote. Nothing here depends on the model, which a release may improve.
 
 use crate::host::Db;
 use crate::index::{fetches, loads};
@@ -10,10 +10,13 @@ const QUERIES: [&str; 3] = [
     "My cousin missed the boat during a storm.",
 ];
 
-/// A copy of the fixture, opened in the given mode.
-fn open(mode: &str) -> (Db, tempfile::NamedTempFile) {
+const FIRST: &[u8] = include_bytes!("../fixtures/indexes-1.db.gz");
+const SECOND: &[u8] = include_bytes!("../fixtures/indexes-2.db.gz");
+
+/// A copy of a fixture, opened in the given mode.
+fn open(fixture: &[u8], mode: &str) -> (Db, tempfile::NamedTempFile) {
     let (mut bytes, file) = (Vec::new(), tempfile::NamedTempFile::new().unwrap());
-    flate2::read::GzDecoder::new(&include_bytes!("../fixtures/indexes-1.db.gz")[..])
+    flate2::read::GzDecoder::new(fixture)
         .read_to_end(&mut bytes)
         .unwrap();
     std::fs::write(&file, bytes).unwrap();
@@ -67,7 +70,7 @@ fn assert_answers(db: &Db) {
 
 #[test]
 fn read_only_they_answer_rightly_without_scoring_every_row() {
-    let (db, _file) = open("ro");
+    let (db, _file) = open(FIRST, "ro");
     assert_answers(&db);
     assert_eq!(db.show("SELECT count(*) FROM by_score"), "1788");
     let query = format!("SELECT rowid FROM by_score('{}', 3)", QUERIES[0]);
@@ -77,7 +80,7 @@ fn read_only_they_answer_rightly_without_scoring_every_row() {
 
 #[test]
 fn they_take_writes_before_and_after_a_rebuild_and_keep_their_format() {
-    let (db, file) = open("rw");
+    let (db, file) = open(FIRST, "rw");
     let other = Db::open(file.path());
     for rebuild in ["", "INSERT INTO by_score(by_score) VALUES ('rebuild')"] {
         db.run(rebuild);
@@ -98,7 +101,7 @@ fn they_take_writes_before_and_after_a_rebuild_and_keep_their_format() {
 
 #[test]
 fn one_that_took_a_columns_name_can_be_read_renamed_and_dropped() {
-    let (db, _file) = open("rw");
+    let (db, _file) = open(FIRST, "rw");
     for name in ["question", "score", "k"] {
         let query = |table| {
             format!("SELECT question FROM {table} WHERE question MATCH 'parking' AND k = 1")
@@ -114,4 +117,71 @@ fn one_that_took_a_columns_name_can_be_read_renamed_and_dropped() {
         db.show("SELECT name FROM sqlite_master WHERE name NOT GLOB 'by_*'"),
         ""
     );
+}
+
+#[track_caller]
+fn assert_filters(db: &Db) {
+    for (index, filter, columns, score) in [
+        (
+            "filtered",
+            "owner = 'ana' AND day < 30",
+            "c1 = 'ana' AND c2 < 30",
+            "sts_score",
+        ),
+        (
+            "filtered",
+            "code IN (3, 4) AND n = 1.5",
+            "c3 IN (3, 4)",
+            "sts_score",
+        ),
+        (
+            "ranked",
+            "rank = 3 AND snippet = 'parking'",
+            "c1 = 3",
+            "sts_score",
+        ),
+        ("by_same", "[a b] > 1", "c1 > 1", "sts_same"),
+        ("plain", "1", "1", "sts_score"),
+    ] {
+        for query in QUERIES {
+            let all = format!(
+                "SELECT id, {score}(?, text) FROM {index}_content WHERE id > 2 AND {columns} ORDER BY 2 DESC, 1 LIMIT 3"
+            );
+            let found = format!("SELECT rowid, score FROM {index}(?, 3) WHERE {filter}");
+            assert_eq!(db.rows(&found, [query]), db.rows(&all, [query]), "{found}");
+        }
+    }
+    // That release took TEXT that is not UTF-8.
+    assert_eq!(
+        db.show("SELECT rowid, hex(body) FROM filtered('Refund 50 please', 1)"),
+        "2|526566756E6420A3353020706C65617365"
+    );
+    assert_eq!(
+        db.show(
+            "SELECT owner, day, quote(code), share, n, i, hex(raw) FROM filtered WHERE rowid = 30"
+        ),
+        "cy|30|'8'|30|1.5|-30|00FF"
+    );
+}
+
+#[test]
+fn those_with_stored_columns_answer_and_take_writes() {
+    assert_filters(&open(SECOND, "ro").0);
+    let (db, _file) = open(SECOND, "rw");
+    for rebuild in ["", "INSERT INTO filtered(filtered) VALUES ('rebuild')"] {
+        db.run(rebuild);
+        db.run("INSERT INTO filtered(rowid, body, owner) VALUES (7, 'Kettles boil slowly.', 'di')");
+        assert_eq!(
+            db.show(
+                "SELECT rowid, score FROM filtered('kettles boil slowly.', 1) WHERE owner = 'di'"
+            ),
+            "7|1"
+        );
+        db.run("DELETE FROM filtered WHERE rowid = 7; INSERT INTO filtered(filtered) VALUES ('integrity-check')");
+        assert_filters(&db);
+        assert_eq!(
+            db.show("SELECT format_version, count(*) FROM filtered_config, filtered"),
+            "2|419"
+        );
+    }
 }

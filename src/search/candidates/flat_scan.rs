@@ -110,9 +110,9 @@ impl FlatScan {
         count: usize,
         allowed: Option<&[u64]>,
         ranked: &mut Vec<(f32, i64)>,
-    ) {
+    ) -> Result<()> {
         let own = query.store.at(0);
-        let mut distances = vec![ABSENT; 64 * self.live.len()];
+        let mut distances = memory::filled(ABSENT, 64 * self.live.len())?;
         quantiser::distances(&self.store.signs, own.signs, &mut distances);
         let weighty = |term: &&WeightedTerm| term.weight() as f32 > WEIGHTY * own.weight();
         for term in query.paraphrases.iter().filter(weighty) {
@@ -134,8 +134,12 @@ impl FlatScan {
             }
         }
         let mut places = Vec::new();
+        // Ties can bring in every place.
+        memory::headroom(2 * distances.len() * size_of::<u32>())?;
         quantiser::nearest(&distances, count, ABSENT - 1, &mut places);
+        memory::reserve(ranked, places.len())?;
         promise(self, query, &places, ranked);
+        Ok(())
     }
 }
 
@@ -155,7 +159,6 @@ fn promise(sketches: &FlatScan, query: &Query, places: &[u32], ranked: &mut Vec<
     own.terms()
         .iter()
         .for_each(|&term| own_terms[slot(term)] = term);
-    ranked.reserve(places.len());
     for (at, &place) in places.iter().enumerate() {
         if let Some(&far) = places.get(at + 2 * AHEAD) {
             store.at(far).prefetch_header();

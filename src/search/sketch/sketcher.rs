@@ -15,6 +15,7 @@ use crate::lexicon::model::word_vector;
 use crate::lexicon::word_cache::WordCache;
 use crate::measures::score::Scorer;
 use crate::measures::{Measure, sentence_for};
+use crate::runtime::allowance::Allowance;
 use crate::text::{Sentence, lemma};
 
 const CACHE_BYTES: usize = 16 << 20;
@@ -36,6 +37,7 @@ pub(crate) struct Sketcher {
     words: WordCache,
     sentence: Sentence,
     builder: SketchBuilder,
+    allowance: Allowance,
 }
 
 impl Default for Sketcher {
@@ -44,6 +46,7 @@ impl Default for Sketcher {
             words: WordCache::default(),
             sentence: sentence_for::<Scorer>(),
             builder: SketchBuilder::default(),
+            allowance: Allowance::default(),
         }
     }
 }
@@ -54,6 +57,8 @@ impl Sketcher {
         if self.words.bytes() > CACHE_BYTES {
             self.words.clear();
         }
+        self.allowance
+            .spend_on_text(source.len(), self.words.bytes())?;
         annotation::read_bytes(source, input, Scorer::HYPHENS, &mut self.sentence)?;
         if self.sentence.fingerprint().is_blank() {
             return Ok(None);

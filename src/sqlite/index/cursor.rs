@@ -2,15 +2,16 @@
 
 use super::columns::Column;
 use super::plan::{self, PlanTerm};
-use super::query::IndexSearch;
 use super::question::Question;
+use super::sketches::query::SketchSearch;
 use super::state::Index;
 use crate::error::Result;
 use crate::sqlite::engine::settings::with_method;
 use crate::sqlite::host::in_table;
-use crate::sqlite::value::{Value, text_bytes};
+use crate::sqlite::value::{self, Value};
+use rusqlite::types::ToSqlOutput;
 use rusqlite::vtab::{Context, Filters, VTabCursor};
-use rusqlite::{OptionalExtension, ffi};
+use rusqlite::{OptionalExtension, Row, ffi};
 use std::ffi::c_int;
 use std::rc::Rc;
 
@@ -26,7 +27,8 @@ pub struct IndexCursor {
     question: Question,
     /// The stamp at which `rows` answered a `MATCH`. The inner loop of a join asks again and again.
     answered_at: Option<i64>,
-    rows: Vec<(i64, Option<f64>)>,
+    /// The ids, with their scores if there is a `MATCH`.
+    rows: Vec<(i64, f64)>,
     at: usize,
     /// The id from which a scan goes on when the rows run out.
     scan_from: Option<i64>,
@@ -61,18 +63,17 @@ impl IndexCursor {
             self.scan_from = Some(question.filter.span.0);
             return self.refill();
         };
-        let text = text_bytes(&index.host, text.as_ref()).map_err(|error| error.at("MATCH"))?;
+        let text = value::text(&index.host, text.as_ref()).map_err(|error| error.at("MATCH"))?;
         if let (Some(text), Some(wanted)) = (text.as_deref(), question.wanted()) {
             let filter = &question.filter;
-            let search = IndexSearch {
+            let search = SketchSearch {
                 index,
                 text,
                 wanted,
                 filter,
             };
-            let matches = with_method(index.definition.method, search)?.into_iter();
-            let taken = matches.filter(|&(_, score)| question.takes(score));
-            self.rows = taken.map(|(id, score)| (id, Some(score))).collect();
+            self.rows = with_method(index.definition.method, search)?;
+            self.rows.retain(|&(_, score)| question.takes(score));
         }
         self.answered_at = Some(state.stamp);
         Ok(())
@@ -90,7 +91,7 @@ impl IndexCursor {
         );
         self.rows = (shadow.prepare(host, &sql)?)
             .query_map([from, self.question.filter.span.1], |row| {
-                Ok((row.get(0)?, None))
+                Ok((row.get(0)?, 0.0))
             })?
             .collect::<rusqlite::Result<_>>()?;
         let next = self
@@ -101,16 +102,15 @@ impl IndexCursor {
         Ok(())
     }
 
-    /// One column of the content table.
-    fn read(&self, column: &str, id: i64) -> rusqlite::Result<Option<Value>> {
+    /// Gives one column of the content table as the result.
+    fn read(&self, column: &str, id: i64, context: &mut Context) -> rusqlite::Result<()> {
         in_table(self.index.label(), || {
             let Index { host, shadow, .. } = &*self.index;
             let _entered = self.index.enter()?;
             let sql = format!("SELECT {column} FROM {} WHERE id = ?1", shadow.content);
             let mut query = shadow.prepare(host, &sql)?;
-            Ok(query
-                .query_row([id], |row| row.get_ref(0).map(Value::from))
-                .optional()?)
+            let give = |row: &Row<'_>| context.set_result(&ToSqlOutput::Borrowed(row.get_ref(0)?));
+            Ok(query.query_row([id], give).optional().map(drop)?)
         })
     }
 }
@@ -144,12 +144,12 @@ unsafe impl VTabCursor for IndexCursor {
         let (id, score) = self.rows.get(self.at).copied().unwrap_or_default();
         let value = match self.index.definition.columns.at(column) {
             Column::Rowid => Some(Value::Integer(id)),
-            Column::Text => self.read("text", id)?,
-            Column::Stored(column) => self.read(&format!("c{}", column + 1), id)?,
-            Column::Score => score.map(Value::Real),
+            Column::Text => return self.read("text", id, context),
+            Column::Stored(column) => return self.read(&format!("c{}", column + 1), id, context),
+            Column::Score => self.question.text.as_ref().map(|_| Value::Real(score)),
             // After the terms of an OR, SQLite checks these two against the query.
             Column::K => self.question.k.map(Value::Integer),
-            Column::Command => self.question.text.clone(),
+            Column::Command => return context.set_result(&self.question.text),
         };
         context.set_result(&value)
     }

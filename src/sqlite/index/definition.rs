@@ -31,6 +31,8 @@ impl Definition {
             let argument = str::from_utf8(argument)
                 .map_err(|_| invalid!("an argument is not UTF-8"))?
                 .trim();
+            let is_null = (argument.split_once('='))
+                .is_some_and(|(_, value)| value.trim().eq_ignore_ascii_case("null"));
             let is_quoted = argument.starts_with(QUOTES);
             match argument
                 .split_once('=')
@@ -38,6 +40,8 @@ impl Definition {
             {
                 _ if is_quoted => columns.push(argument),
                 None => columns.extend(Some(argument).filter(|column| !column.is_empty())),
+                Some((key, _))
+                    if is_null && ["method", "options"].contains(&&*key.to_ascii_lowercase()) => {}
                 Some((key, value)) if key.eq_ignore_ascii_case("method") => method = value.into(),
                 Some((key, value)) if key.eq_ignore_ascii_case("options") => {
                     options = Options::parse(Some(value.as_bytes()))?

@@ -1,7 +1,7 @@
 //! Which constraints of a query the index takes, and what it tells SQLite that they cost.
 
 use super::columns::{Column, Columns};
-use super::filter::{Collation, Test};
+use super::filter::{Collation, Comparison, Test};
 use super::routines;
 use rusqlite::vtab::{IndexConstraintOp as Op, IndexInfo};
 use serde::{Deserialize, Serialize};
@@ -17,8 +17,7 @@ pub enum PlanTerm {
     /// On the stored column with this number, or else on the rowid.
     Filter {
         column: Option<usize>,
-        test: Test,
-        collation: Collation,
+        comparison: Comparison,
         /// Whether the value is the whole right side of an `IN`.
         is_list: bool,
     },
@@ -61,7 +60,10 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
             term,
             PlanTerm::Filter {
                 column: None,
-                test: Test::Equal,
+                comparison: Comparison {
+                    test: Test::Equal,
+                    ..
+                },
                 ..
             }
         )
@@ -78,8 +80,16 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
             )
     });
     for (position, (i, term)) in (1..).zip(&mut terms) {
-        if let PlanTerm::Filter { is_list, .. } = term {
+        if let PlanTerm::Filter {
+            is_list,
+            comparison,
+            ..
+        } = term
+        {
             *is_list = has_match && routines::take_list(info, *i);
+            comparison.may_be_list =
+                *is_list || !routines::has_lists() && comparison.test == Test::Equal;
+            comparison.is_literal = routines::is_literal(info, *i);
         }
         let mut usage = info.constraint_usage(*i);
         usage.set_argv_index(position);
@@ -139,8 +149,12 @@ fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<Pla
     );
     let filter = |column| PlanTerm::Filter {
         column,
-        test,
-        collation: collation(),
+        comparison: Comparison {
+            test,
+            collation: collation(),
+            may_be_list: false,
+            is_literal: false,
+        },
         is_list: false,
     };
     match (column, test) {

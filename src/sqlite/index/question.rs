@@ -5,6 +5,7 @@ use super::plan::PlanTerm;
 use super::routines;
 use super::state::Index;
 use crate::error::{Result, invalid};
+use crate::runtime::allowance::Allowance;
 use crate::search::Wanted;
 use crate::sqlite::value::{Value, numeric};
 use rusqlite::vtab::Filters;
@@ -29,9 +30,9 @@ fn as_number(value: &Value) -> Value {
 impl Question {
     pub fn read(index: &Index, plan: &[PlanTerm], values: &Filters<'_>) -> Result<Self> {
         let columns = &index.definition.columns;
-        let mut question = Self::default();
+        let (mut question, mut allowance) = (Self::default(), Allowance::default());
         for (position, (&term, value)) in plan.iter().zip(values.iter()).enumerate() {
-            let value = Value::from(value);
+            let value = routines::copy(value, &mut allowance)?;
             match term {
                 PlanTerm::Match => question.set_text(value)?,
                 PlanTerm::Score => question.scores.push(value),
@@ -45,8 +46,7 @@ impl Question {
                 },
                 PlanTerm::Filter {
                     column,
-                    test,
-                    collation,
+                    comparison,
                     is_list,
                 } => {
                     let values = match is_list {
@@ -54,16 +54,16 @@ impl Question {
                         false => vec![value],
                     };
                     match column {
-                        None => question.filter.test_rowid(test, &values),
-                        Some(_) if collation == Collation::Other => {
+                        None => question.filter.test_rowid(comparison.test, &values)?,
+                        Some(_) if comparison.collation == Collation::Other => {
                             return Err(invalid!(
-                                "beside MATCH, a stored column takes no collation but BINARY and NOCASE"
+                                "beside MATCH, a stored column takes no collation but BINARY, NOCASE and RTRIM"
                             ));
                         }
                         Some(column) => {
                             let column = (column, columns.stored[column].affinity);
                             let condition =
-                                Condition::new(&index.host, column, (test, collation), values)?;
+                                Condition::new(&index.host, column, comparison, values)?;
                             question.filter.conditions.push(condition);
                         }
                     }
@@ -111,7 +111,7 @@ impl Question {
 
     fn set_k(&mut self, test: Test, value: &Value) -> Result<()> {
         let k = match (as_number(value), test) {
-            (Value::Null, _) => 0,
+            (Value::Null, _) => return Ok(()),
             (Value::Integer(k @ 0..), Test::Equal | Test::Is | Test::AtMost) => k,
             (Value::Integer(k @ 0..), Test::Below) => (k - 1).max(0),
             (Value::Integer(0..), _) => {

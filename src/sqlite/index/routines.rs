@@ -1,10 +1,12 @@
 //! The calls to SQLite that rusqlite 0.40 cannot make.
 
 use crate::error::{Error, Result};
+use crate::runtime::allowance::Allowance;
 use crate::runtime::memory;
 use crate::sqlite::attachment::api;
 use crate::sqlite::value::Value;
 use rusqlite::ffi::{self, sqlite3_value};
+use rusqlite::types::ValueRef;
 use rusqlite::vtab::{Filters, IndexInfo, Values};
 use std::ffi::c_int;
 use std::mem::{offset_of, transmute_copy};
@@ -15,8 +17,12 @@ type Step = unsafe extern "C" fn(*mut sqlite3_value, *mut *mut sqlite3_value) ->
 #[repr(C)]
 struct Routines {
     base: ffi::sqlite3_api_routines,
-    /// From `changes64` to `vtab_distinct`.
-    others: [usize; 6],
+    /// From `changes64` to `error_offset`.
+    others: [usize; 4],
+    vtab_rhs_value: Option<
+        unsafe extern "C" fn(*mut ffi::sqlite3_index_info, c_int, *mut *mut sqlite3_value) -> c_int,
+    >,
+    vtab_distinct: usize,
     vtab_in: Option<unsafe extern "C" fn(*mut ffi::sqlite3_index_info, c_int, c_int) -> c_int>,
     vtab_in_first: Option<Step>,
     vtab_in_next: Option<Step>,
@@ -63,6 +69,24 @@ pub fn take_list(info: &mut IndexInfo, constraint: usize) -> bool {
     unsafe { vtab_in(transmute_copy(info), constraint as c_int, 1) != 0 }
 }
 
+/// Whether the value of a constraint is known to be written in the statement.
+pub fn is_literal(info: &mut IndexInfo, constraint: usize) -> bool {
+    let Some(rhs_value) = routines().and_then(|routines| routines.vtab_rhs_value) else {
+        return false;
+    };
+    let mut value = std::ptr::null_mut();
+    // SAFETY: as in `take_list`. SQLite frees the value.
+    unsafe {
+        rhs_value(transmute_copy(info), constraint as c_int, &raw mut value) == ffi::SQLITE_OK
+    }
+}
+
+/// A copy of a value, if there is room for one.
+pub fn copy(value: ValueRef<'_>, allowance: &mut Allowance) -> Result<Value> {
+    allowance.spend(value.as_bytes().map_or(0, |bytes| bytes.len() + 32))?;
+    Ok(value.into())
+}
+
 /// The values of the list at `position`, which [`take_list`] has asked for.
 pub fn read_list(values: &Filters<'_>, position: usize) -> Result<Vec<Value>> {
     let Some(Routines {
@@ -76,6 +100,7 @@ pub fn read_list(values: &Filters<'_>, position: usize) -> Result<Vec<Value>> {
     // SAFETY: `Values` is the slice of arguments that SQLite gave to the running `xFilter`.
     let list = unsafe { transmute_copy::<Values<'_>, &[*mut sqlite3_value]>(values) }[position];
     let (mut all, mut step) = (Vec::new(), first);
+    let mut allowance = Allowance::default();
     loop {
         let mut value = std::ptr::null_mut();
         // SAFETY: `list` was asked for as one, and its value lasts until the next step.
@@ -84,7 +109,7 @@ pub fn read_list(values: &Filters<'_>, position: usize) -> Result<Vec<Value>> {
                 // SAFETY: as above. rusqlite has no other public way to read a raw value.
                 let one: Values<'_> = unsafe { transmute_copy(&std::slice::from_ref(&value)) };
                 for value in &one {
-                    memory::push(&mut all, value.into())?;
+                    memory::push(&mut all, copy(value, &mut allowance)?)?;
                 }
             }
             ffi::SQLITE_DONE => return Ok(all),

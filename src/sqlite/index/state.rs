@@ -1,8 +1,8 @@
 //! One index on one connection, shared by its table and cursors.
 
 use super::definition::Definition;
-use super::replica::{Memory, Origin};
 use super::shadow::Shadow;
+use super::sketches::replica::{Memory, Origin};
 use crate::error::{Result, invalid};
 use crate::sqlite::engine::session::Session;
 use crate::sqlite::host::Host;

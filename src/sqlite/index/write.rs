@@ -3,12 +3,13 @@
 //! A row changes in one statement, after the stamp and before the journal. So whichever step fails,
 //! the tables agree.
 
-use super::journal::{self, Change};
-use super::replica::{Memory, sketch};
+use super::sketches::journal::{self, Change};
+use super::sketches::replica::{Memory, sketch};
 use super::state::Index;
 use crate::error::{Error, Result};
+use crate::runtime::memory::headroom;
 use crate::search::Sketch;
-use crate::sqlite::value::numeric;
+use crate::sqlite::value::{numeric, text};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{OptionalExtension, ffi};
 
@@ -27,11 +28,16 @@ impl Index {
     pub fn write(&self, old: Option<i64>, new: Option<NewRow<'_>>) -> Result<i64> {
         let Self { host, shadow, .. } = self;
         let memory = &mut *self.enter()?;
+        headroom(0)?;
         let old_stamp = shadow.state(host)?.stamp;
         let mut statement = shadow.prepare(host, &self.statement(old, new.as_ref()))?;
         let mut new_id = None;
         if let Some(new) = &new {
             new_id = self.free_id(old, new)?;
+            text(host, new.text).map_err(|error| match new_id {
+                Some(id) => error.at(format_args!("row {id}")),
+                None => error,
+            })?;
             let sketch = sketch(self.origin(), &mut memory.sketcher, new.text)?;
             statement.raw_bind_parameter(2, new_id)?;
             statement.raw_bind_parameter(3, sketch.as_ref().map(Sketch::to_bytes))?;

@@ -1,16 +1,18 @@
 //! A connection's copy of an index's sketches, and of the stored columns that it has filtered by.
 
-use super::filter::{ColumnValues, Filter};
+use super::column_values::ColumnValues;
 use super::journal::{Change, Trail};
-use super::shadow::{Shadow, State};
 use crate::Result;
 use crate::formats::annotation::Input;
 use crate::runtime::memory;
 use crate::search::{FlatScan, Sketch, Sketcher};
 use crate::sqlite::host::Host;
-use crate::sqlite::value::text_bytes;
+use crate::sqlite::index::content::stored_text;
+use crate::sqlite::index::filter::{Doubts, FAILS, Filter, is_within, restrict};
+use crate::sqlite::index::shadow::{Shadow, State};
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
+use std::collections::BTreeSet;
 
 /// The most that a connection keeps of one index. A larger one is read in parts for every query.
 const MAX_ROWS: usize = 2_000_000;
@@ -37,8 +39,10 @@ pub fn sketch(
     sketcher: &mut Sketcher,
     text: ValueRef<'_>,
 ) -> Result<Option<Sketch>> {
-    let text = text_bytes(origin.host, text)?;
-    text.map_or(Ok(None), |text| sketcher.sketch(&text, origin.input))
+    let text = stored_text(origin.host, text)?;
+    text.map_or(Ok(None), |text| {
+        sketcher.sketch(text.as_bytes(), origin.input)
+    })
 }
 
 /// Some of the rows that have a text.
@@ -105,37 +109,58 @@ impl RowBatch {
         if let Some(sketch) = sketch {
             let place = self.sketches.try_insert(id, &sketch)?;
             for (i, (_, cells)) in (2..).zip(&mut self.columns) {
-                cells.set(place, row.get_ref(i)?.into())?;
+                cells.set(place, row.get_ref(i)?)?;
             }
         }
         Ok(())
     }
 
-    /// A bit for each place, set if its row passes or passed before it was removed; none if the
-    /// filter is empty.
-    pub fn allowed(&self, filter: &Filter) -> Result<Option<Vec<u64>>> {
+    /// A bit for each place, set if its row passes with no doubts beyond `tolerated`, or did before
+    /// it was removed; none if the filter is empty. Adds the doubts of the other rows to `met`.
+    pub fn allowed(
+        &self,
+        filter: &Filter,
+        tolerated: &Doubts,
+        met: &mut BTreeSet<Doubts>,
+    ) -> Result<Option<Vec<u64>>> {
         if !filter.tests_rowid() && filter.conditions.is_empty() {
             return Ok(None);
         }
-        let mut allowed = memory::collect(std::iter::repeat_n(
-            0,
-            self.sketches.ids().len().div_ceil(64),
-        ))?;
+        let ids = self.sketches.ids();
+        let mut allowed = memory::filled(0, ids.len().div_ceil(64))?;
         if let Some(ids) = filter.listed() {
             for place in ids.filter_map(|id| self.sketches.place(id)) {
                 allowed[place / 64] |= 1 << (place % 64);
             }
         } else {
             allowed.fill(u64::MAX);
-            filter.restrict(&mut allowed, self.sketches.ids());
+            filter.restrict(&mut allowed, ids);
         }
+        let mut tests = Vec::new();
         for condition in &filter.conditions {
-            for (_, cells) in self
-                .columns
+            for (_, cells) in self.columns.iter().filter(|it| it.0 == condition.column) {
+                let doubts = cells.doubts(condition)?;
+                restrict(&mut allowed, &cells.codes, |&code| {
+                    doubts[code as usize] != FAILS
+                });
+                tests.push((&cells.codes, doubts));
+            }
+        }
+        let has_doubts = |doubts: &[u16]| {
+            doubts
                 .iter()
-                .filter(|(column, _)| *column == condition.column)
-            {
-                cells.restrict(condition, &mut allowed)?;
+                .fold(false, |any, &it| any | (it != 0) & (it != FAILS))
+        };
+        if tests.iter().any(|(_, doubts)| has_doubts(doubts)) {
+            for place in 0..ids.len() {
+                let (bits, bit) = (&mut allowed[place / 64], 1 << (place % 64));
+                let own = tests
+                    .iter()
+                    .map(|(codes, doubts)| doubts[codes[place] as usize]);
+                if *bits & bit != 0 && !is_within(own.clone(), tolerated) {
+                    *bits &= !bit;
+                    met.insert(own.collect());
+                }
             }
         }
         Ok(Some(allowed))

@@ -1,9 +1,9 @@
 //! The latest writes to an index, from which a copy in memory catches up with another connection
 //! or goes back after a rollback. Stamps are random, so each names one state of the rows.
 
-use super::shadow::Shadow;
 use crate::error::{Error, Result};
 use crate::sqlite::host::Host;
+use crate::sqlite::index::shadow::Shadow;
 use rusqlite::CachedStatement;
 
 /// How many writes are remembered. After more, reading all sketches costs less than they did.
