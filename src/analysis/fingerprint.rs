@@ -1,11 +1,28 @@
 //! Tells which texts read as equal.
 
+use super::details::Detail;
 use super::item::{Item, mark};
+use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
-use crate::text::Fingerprint;
+use crate::text::{Fingerprint, Key};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
+
+/// Equal for items whose words say just the same. In an identifier `color` is not `colour`.
+#[inline]
+pub(super) fn identity(item: Item, word: &Word) -> Key {
+    match item.has(mark::LITERAL) && (WordClass::Word..=WordClass::Name).contains(&word.class) {
+        true => word.form,
+        false => word.identity,
+    }
+}
+
+/// The fingerprint of a text whose items have this one, and which has these details.
+pub(super) fn with_details(items: Fingerprint, details: &[Detail]) -> Fingerprint {
+    let keys = details.iter().flat_map(|it| [it.subject, it.value]);
+    Fingerprint(items.0, keys.fold(Key(items.1), Key::and).0)
+}
 
 /// Equal for runs of items that say just the same. Of the punctuation only what changes that counts:
 /// the question mark after a statement, the comma in `No, it works`, and the hyphen in `3-5`.
@@ -22,13 +39,17 @@ pub(crate) fn of(words: &WordCache, items: &[Item]) -> Fingerprint {
                     word.class,
                     WordClass::Be | WordClass::Auxiliary | WordClass::Modal
                 );
+        // `the last years` is not `the last year`.
+        let is_uncounted = matches!(word.class, WordClass::Unit | WordClass::Currency)
+            && last != WordClass::Number;
+        let is_plural = u16::from(is_uncounted && word.spelling.bytes().ends_with(b"s")) << 15;
         let counted = mark::OWNER
             | mark::PAST
             | (u16::from(!is_question) * mark::ASKS)
             | (u16::from(last == WordClass::Negator) * mark::PAUSE)
             | (u16::from(last == WordClass::Number && word.class == WordClass::Number)
                 * mark::GLUED);
-        codes.push(word.identity.0 ^ u64::from(item.marks & counted));
+        codes.push(identity(*item, word).0 ^ u64::from(item.marks & counted | is_plural));
         last = word.class;
     }
     let hash = xxh3_128(bytemuck::cast_slice(&codes));

@@ -4,12 +4,14 @@
 //! code cannot disagree about what a text says. `docs/reading.md` lists what is read as equal.
 
 mod cleanup;
+mod details;
 mod fingerprint;
 mod grammar;
 mod item;
 mod mentions;
 pub(crate) mod passages;
 mod pooled;
+mod urls;
 
 pub(crate) use crate::lexicon::numerals::roman;
 pub use crate::lexicon::word::Word;
@@ -23,8 +25,10 @@ pub use pooled::cosine;
 
 use crate::runtime::prefetch::prefetch;
 use crate::text::{Fingerprint, Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
+use details::Detail;
 use mentions::Mention;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// What a text says. Its word ids mean something only to the [`WordCache`] that read it.
 #[derive(Debug, Clone)]
@@ -34,7 +38,9 @@ pub(crate) struct Analysis {
     /// In order. Text that is all punctuation has none.
     pub items: Items,
     mentions: Box<[Mention]>,
-    /// Equal for texts that read as equal.
+    /// Sorted by subject, then by place.
+    details: Box<[Detail]>,
+    /// Equal for texts that read as equal and have the same details. The first half ignores those.
     pub fingerprint: Fingerprint,
     /// Equal for texts that differ only in case and spacing, which may change how they are read.
     written: u64,
@@ -43,7 +49,7 @@ pub(crate) struct Analysis {
 impl Analysis {
     #[inline]
     pub fn of(words: &mut WordCache, sentence: &Sentence) -> Self {
-        let cleaning = CleanText::of(sentence.text());
+        let mut cleaning = CleanText::of(sentence.text());
         let mut clean = None;
         if cleaning.has_changed() {
             // Cleaning seldom adds tokens. A text that it would take over the limit is read as it is.
@@ -59,7 +65,7 @@ impl Analysis {
         ids.extend(tokens.map(|(at, token)| words.intern(token.key, || read.form(at))));
         // The vectors are summed only after the grammar has run, which hides the wait for them.
         ids.iter().for_each(|&id| prefetch(&*words[id].direction));
-        let mut items = grammar::items(words, read, &ids, cleaning.has_lines());
+        let (mut items, details) = grammar::items(words, read, &ids, cleaning.has_lines());
         if !words.glossary.stopwords.is_empty() {
             drop_stopwords(words, read, &mut items);
         }
@@ -76,22 +82,31 @@ impl Analysis {
         if sentence.is_annotated() {
             mark_entities(words, sentence, &mut items);
         }
+        match clean {
+            Some(_) => cleaning.add_details(details),
+            None => cleaning.details.extend(details),
+        }
+        let details = placed(cleaning.details, words, sentence);
+        let fingerprint = match items.is_empty() {
+            true => sentence.fingerprint(),
+            false => fingerprint::of(words, &items),
+        };
         Self {
             pooled: Pooled::of(words, &items),
-            fingerprint: match items.is_empty() {
-                true => sentence.fingerprint(),
-                false => fingerprint::of(words, &items),
-            },
+            fingerprint: fingerprint::with_details(fingerprint, &details),
+            details,
             written: sentence.fingerprint().0,
             items,
             mentions,
         }
     }
 
-    /// Whether the two texts are equal as they are written, but for case and spacing.
+    /// Whether the two texts read as equal, or are equal as written but for case and spacing, and
+    /// no details contradict each other. Every measure gives such a pair 1.
     #[inline]
     pub fn is_written_as(&self, other: &Self) -> bool {
-        self.written == other.written
+        (self.written == other.written || self.fingerprint.0 == other.fingerprint.0)
+            && details::clash([&self.details, &other.details]).is_none()
     }
 
     /// Its words, in order.
@@ -131,12 +146,22 @@ impl Analysis {
         !self.mentions.is_empty()
     }
 
-    /// Two texts as the user's vocabulary would have them compared, if that changes either.
+    /// Two texts as they are to be compared, if that changes either: reworded by the user's
+    /// vocabulary, and with a [`mark::DISTINCT`] item in each where their details clash.
     #[inline]
     pub fn reworded(words: &WordCache, texts: [&Self; 2]) -> Option<[Self; 2]> {
-        texts.iter().all(|text| text.has_mentions()).then_some(())?;
+        let have_mentions = texts.iter().all(|text| text.has_mentions());
+        let clash = details::clash(texts.map(|text| &text.details[..]));
+        (have_mentions || clash.is_some()).then_some(())?;
         let mentioning = texts.map(|text| (&text.items[..], &text.mentions[..]));
-        Some(mentions::reword(words, mentioning)?.map(|items| Self::of_items(words, items)))
+        let mut items = have_mentions
+            .then(|| mentions::reword(words, mentioning))
+            .flatten();
+        if let Some(clash) = clash {
+            let items = items.get_or_insert_with(|| texts.map(|text| text.items.clone()));
+            details::mark_clash(words, items, clash);
+        }
+        Some(items?.map(|items| Self::of_items(words, items)))
     }
 
     #[inline(never)]
@@ -146,6 +171,7 @@ impl Analysis {
             pooled: Pooled::of(words, &items),
             items,
             mentions: Box::default(),
+            details: Box::default(),
             fingerprint,
             written: fingerprint.0,
         }
@@ -189,10 +215,37 @@ fn drop_stopwords(words: &WordCache, sentence: &Sentence, items: &mut Items) {
 fn place_in_source(item: &mut Item, clean: &Sentence, cleaning: &CleanText<'_>, source: &Sentence) {
     let read = &clean.tokens()[item.tokens()];
     let bytes = cleaning.source(read[0].source().start..read[read.len() - 1].source().end);
-    let tokens = source.tokens();
+    let tokens = tokens_at(source, bytes);
+    (item.start, item.end) = (tokens.start as u16, tokens.end as u16);
+}
+
+/// The tokens that these bytes touch, or else the one before them.
+fn tokens_at(sentence: &Sentence, bytes: Range<usize>) -> Range<usize> {
+    let tokens = sentence.tokens();
     let end = tokens.partition_point(|token| token.source().start < bytes.end);
     let start = tokens.partition_point(|token| token.source().end <= bytes.start);
-    (item.start, item.end) = (start.min(end.saturating_sub(1)) as u16, end as u16);
+    start.min(end.saturating_sub(1))..end
+}
+
+/// Sorts a text's details, and places them by tokens.
+#[inline]
+fn placed(mut details: Vec<Detail>, words: &mut WordCache, sentence: &Sentence) -> Box<[Detail]> {
+    if details.is_empty() {
+        return Box::default();
+    }
+    // `5 MW` alone is not written in capitals.
+    let text = sentence.text();
+    let is_word = |run: &str| run.len() > 2 && run.chars().all(char::is_alphabetic);
+    let is_shouted = !text.contains(char::is_lowercase) && text.split_whitespace().any(is_word);
+    details.retain_mut(|detail| {
+        detail.place = tokens_at(sentence, detail.place.clone());
+        !(detail.place.is_empty() || detail.is_case && is_shouted)
+    });
+    details.sort_by_key(|detail| (detail.subject, detail.place.start));
+    for key in details::STAND_INS {
+        words.stand_in(key, |_| None);
+    }
+    details.into()
 }
 
 fn mark_entities(words: &WordCache, sentence: &Sentence, items: &mut [Item]) {

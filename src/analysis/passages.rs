@@ -3,6 +3,7 @@
 //! A footer, a form or a prompt that both texts have says nothing about whether the rest is the
 //! same, so a pair gives the same passages with it as without it.
 
+use super::fingerprint::identity;
 use super::item::{Item, mark};
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
@@ -57,7 +58,7 @@ pub(crate) fn differing(words: &WordCache, texts: [&[Item]; 2]) -> Passages {
 #[inline]
 fn without_shared_ends(words: &WordCache, [a, b]: [&[Item]; 2]) -> [Range<usize>; 2] {
     let is_equal = |(x, y): &(&Item, &Item)| {
-        x.word == y.word || words[x.word].identity == words[y.word].identity
+        x.word == y.word || identity(**x, &words[x.word]) == identity(**y, &words[y.word])
     };
     let opens = |text: &[Item], at: usize| {
         text.get(at)

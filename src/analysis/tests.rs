@@ -19,7 +19,8 @@ fn check(cases: &str, are_equal: bool) {
                     .map(|w| w.spelling.as_str())
                     .collect::<Vec<_>>()
             });
-            ((a.fingerprint == b.fingerprint) != are_equal).then(|| format!("{line}: {shown:?}"))
+            (a.is_written_as(&b) != are_equal || !are_equal && a.fingerprint == b.fingerprint)
+                .then(|| format!("{line}: {shown:?}"))
         });
     let failures: Vec<_> = failures.collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -33,6 +34,34 @@ fn other_spellings_of_one_text_read_as_equal() {
 #[test]
 fn small_marks_that_change_a_text_are_kept() {
     check(include_str!("../../tests/meaning/unequal.txt"), false);
+    check(include_str!("../../tests/meaning/misread.txt"), false);
+}
+
+/// A stored index trusts its sketches only while the model's id stays, so that must follow the reading.
+#[test]
+fn the_version_of_the_reading_rises_when_it_changes() {
+    let mut words = WordCache::default();
+    let texts = [
+        include_str!("../../tests/meaning/equal.txt"),
+        include_str!("../../tests/meaning/unequal.txt"),
+    ];
+    let mut digest = Key::default();
+    for text in texts
+        .iter()
+        .flat_map(|file| file.lines())
+        .flat_map(|line| line.split(" | "))
+    {
+        let analysis = read(&mut words, text);
+        let keys = analysis
+            .words(&words)
+            .map(|word| word.key.and(Key(word.importance.to_bits().into())));
+        digest = keys.fold(digest, Key::and);
+    }
+    assert_eq!(
+        (crate::lexicon::model::READING_VERSION, digest.0),
+        (1, 10639301141804529175),
+        "raise READING_VERSION, unless only the cases or the model have changed"
+    );
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! What is known about words beyond their spelling.
 
-#[doc(hidden)]
-pub mod kernel;
-#[doc(hidden)]
-pub mod model;
+pub(crate) mod kernel;
+pub(crate) mod model;
 pub(crate) mod numerals;
 mod paraphrases;
 pub(crate) mod thesaurus;

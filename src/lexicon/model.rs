@@ -10,8 +10,11 @@ use std::ops::Deref;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Changes whenever the table or the head does, so that stored vectors can be known to be stale.
-pub const MODEL_ID: u64 = include!(concat!(env!("OUT_DIR"), "/model-id.rs"));
+/// Raise this when a change of code makes some text read as other words. A test watches for that.
+pub(crate) const READING_VERSION: u64 = 1;
+/// Changes with the table, the word lists and the reading, so that stored vectors can be known to be stale.
+pub const MODEL_ID: u64 =
+    include!(concat!(env!("OUT_DIR"), "/model-id.rs")) ^ READING_VERSION << 32;
 
 /// Longer strings of letters are not words.
 const LONGEST_WORD: usize = 40;
@@ -199,20 +202,6 @@ mod tests {
             assert!(longest_piece(&[letter], true).is_some());
             assert!(longest_piece(&[letter], false).is_some());
         }
-    }
-
-    /// `sts_iac` reads these rows, and its values are promised.
-    #[test]
-    fn the_rows_of_words_are_those_of_the_first_release() {
-        let table = include_bytes!("../../resources/model/table.bin");
-        let pieces = include_str!("../../resources/model/pieces.tsv").split_inclusive('\n');
-        let words: Vec<_> = pieces.filter(|line| !line.contains(' ')).collect();
-        let parts = [
-            &table[..words.len() * DIMENSION],
-            &words.concat().into_bytes(),
-        ];
-        let digests = parts.map(|bytes| xxh3_64_with_seed(bytes, 0));
-        assert_eq!(digests, [0xc1292f1d526700c6, 0x605b561d2315c44b]);
     }
 
     #[test]

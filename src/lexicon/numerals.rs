@@ -109,7 +109,8 @@ pub(crate) fn canonical(form: &str) -> Option<Cow<'_, str>> {
         return None;
     }
     if let Some(colon @ ..=2) = figures.find(':') {
-        if figures.len() == colon + ":00:00".len() {
+        // `1:00:00` is likelier an hour than one o'clock.
+        if figures.len() == "00:00:00".len() {
             figures = figures.strip_suffix(":00").unwrap_or(figures);
         }
         figures = figures
@@ -121,10 +122,7 @@ pub(crate) fn canonical(form: &str) -> Option<Cow<'_, str>> {
         figures = whole;
     }
     let whole = figures.split('.').next().unwrap_or(figures);
-    let is_grouped = whole
-        .rsplit_once(',')
-        .is_some_and(|(_, last)| last.len() == 3);
-    let figures: Cow<'_, str> = match is_grouped {
+    let figures: Cow<'_, str> = match is_grouped(whole) && !figures[whole.len()..].contains(',') {
         true => figures.replace(',', "").into(),
         false => figures.into(),
     };
@@ -132,6 +130,26 @@ pub(crate) fn canonical(form: &str) -> Option<Cow<'_, str>> {
         figures
     } else {
         figures + ORDINAL
+    })
+}
+
+/// Whether commas part the figures into thousands, or into lakhs and crores.
+fn is_grouped(whole: &str) -> bool {
+    let Some((first, rest)) = whole.split_once(',') else {
+        return false;
+    };
+    let mut groups = rest.rsplit(',').map(str::len);
+    groups.next() == Some(3)
+        && !first.starts_with('0')
+        && [3, 2]
+            .into_iter()
+            .any(|size| first.len() <= size && groups.clone().all(|it| it == size))
+}
+
+/// Whether dropping the zeros of these figures would lose their reading as thousands: `10.000`.
+pub(crate) fn may_be_thousands(figures: &str) -> bool {
+    figures.split_once('.').is_some_and(|(whole, rest)| {
+        whole.len() <= 3 && !whole.starts_with('0') && rest.len() == 3 && rest.ends_with('0')
     })
 }
 
@@ -146,7 +164,7 @@ pub(crate) fn cardinal(spelling: &str) -> &str {
 /// The value of a canonical number or a scale word. A time of day has none.
 pub(crate) fn value(spelling: &str) -> Option<f64> {
     // Longer figures would be rounded, and then different ones could meet.
-    let figures = Some(cardinal(spelling)).filter(|it| it.len() <= 13);
+    let figures = Some(cardinal(spelling)).filter(|it| it.len() <= 13 && !may_be_thousands(it));
     scale(spelling).or_else(|| figures?.parse().ok())
 }
 

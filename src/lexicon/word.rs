@@ -48,6 +48,8 @@ pub struct Word {
     /// Whether it was taken for a slip, and read as the word that was meant.
     pub(crate) is_mended: bool,
     pub(crate) is_past: bool,
+    /// Whether it is a common word of another language.
+    pub(crate) is_foreign: bool,
     /// Whether its neighbours can change how it is read.
     pub(crate) opens_phrase: bool,
     pub(crate) has_readings: bool,
@@ -110,7 +112,7 @@ impl Word {
     pub(crate) fn new(form: &str, glossary: &Glossary) -> Self {
         let word = Self::as_written(form, glossary);
         let is_strange = !word.is_known && matches!(word.direction, Meaning::Made(_));
-        if !is_strange || word.listing.is_some() {
+        if !is_strange || word.is_foreign || word.listing.is_some() {
             return word;
         }
         let meant = typo_index::candidates(form).map(|meant| Self::as_written(meant, glossary));
@@ -148,6 +150,14 @@ impl Word {
         } else {
             Cow::Borrowed(&*plain)
         };
+        // `https` and `ios` are no plurals.
+        let has_vowel = base.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+        let is_acronym = plain.strip_suffix('s') == Some(&base) && (base.len() < 3 || !has_vowel);
+        let base = if is_acronym {
+            Cow::Borrowed(&*plain)
+        } else {
+            base
+        };
         let lemma_key = Key::of(&base);
         let listed = |key| lists.words.get(&key).filter(|m| m.halves().is_none());
         // `cans` is not the modal verb.
@@ -176,14 +186,11 @@ impl Word {
             && variant.is_none()
             && (part == PartOfSpeech::Verb || form.ends_with("ed"));
         let spelt_out = spelt_out(&plain);
-        let identity = match class {
-            WordClass::Pronoun
-            | WordClass::Be
-            | WordClass::Auxiliary
-            | WordClass::Article
-            | WordClass::Modal => spelt_out,
-            WordClass::Negator | WordClass::Question => spelt_out,
-            _ if variant.is_some() || class > WordClass::Name => name,
+        let identity = match variant {
+            Some(variant) if number.is_none() => variant.identity,
+            // `5 hours` is `5 hr`, but `on Mondays` is not `on Monday`.
+            _ if class > WordClass::Time => name,
+            _ if class == WordClass::Time && !is_inflected => name,
             _ => &plain,
         };
         let said = match class {
@@ -241,6 +248,7 @@ impl Word {
             is_negation: class == WordClass::Negator,
             is_known,
             is_mended: false,
+            is_foreign: lists.foreign.contains(&form_key),
             is_past: is_past || [key::WAS, key::WERE, key::DID, key::HAD].contains(&form_key),
             opens_phrase,
             has_readings,

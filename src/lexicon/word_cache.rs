@@ -3,7 +3,7 @@
 use super::model::WordVector;
 use super::numerals::figures_and_suffix;
 use super::word::{GlossaryEntry, Word};
-use super::word_lists::{LISTS, WordClass};
+use super::word_lists::{LISTS, ListedPhrase, WordClass};
 use super::{Glossary, Paraphrases};
 use crate::measures::{Vocabulary, WordId};
 use crate::text::Key;
@@ -56,6 +56,46 @@ impl WordCache {
         })
     }
 
+    /// A word of another language, which equals only itself.
+    pub(crate) fn foreign(&mut self, form: &str) -> WordId {
+        let key = Key::of(form);
+        self.made(key.and(Key::of("foreign")), |glossary| Word {
+            key,
+            identity: key,
+            lemma: key,
+            class: WordClass::Opaque,
+            is_known: true,
+            sequels: 0,
+            ..Word::as_written(form, glossary)
+        })
+    }
+
+    /// The word that a listed phrase stands for. It keeps what tells the phrase from the others of
+    /// its member, and the inflection of its `first` word.
+    pub(crate) fn phrase(&mut self, phrase: &ListedPhrase, first: WordId) -> WordId {
+        let id = self.spelt(phrase.entry.spelling);
+        let (entry, opening) = (phrase.entry, &self[first]);
+        let is_inflected = opening.form != phrase.first;
+        if !is_inflected && entry.identity == entry.spelling {
+            return id;
+        }
+        let form = match is_inflected {
+            true => phrase.form.and(opening.form),
+            false => phrase.form,
+        };
+        let key = form.and(Key::of("phrase"));
+        self.vocabulary.get(key).unwrap_or_else(|| {
+            let (opening, mut word) = (&self[first], self[id].clone());
+            (word.form, word.identity) = (form, Key::of(entry.identity));
+            if is_inflected {
+                let ending = opening.spelling.bytes().last().filter(|_| !opening.is_past);
+                word.identity = word.identity.and(Key(ending.map_or(0, |&it| it.into())));
+                word.spelling = opening.spelling;
+            }
+            self.made(key, |_| word)
+        })
+    }
+
     /// The word that stands for what the user lists under these names.
     pub(crate) fn stand_in(
         &mut self,
@@ -75,7 +115,7 @@ impl WordCache {
         vector: &WordVector,
         length: usize,
     ) -> WordId {
-        let key = idiom.and(self[id].form);
+        let key = idiom.and(Key(id.into()));
         self.vocabulary.get(key).unwrap_or_else(|| {
             let word = Word {
                 direction: vector.direction.clone(),

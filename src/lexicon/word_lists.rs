@@ -1,7 +1,7 @@
 //! Word classes, spelling variants and phrases, from `resources/reading/words.txt`.
 
 use crate::text::{Key, lemma};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use once_cell::sync::Lazy;
 
 /// What a word does in a sentence. The order matters: see the methods.
@@ -81,8 +81,28 @@ pub(crate) struct ListEntry {
     pub class: WordClass,
     /// The line that it stands on.
     pub line: u8,
-    /// The first spelling of the same thing.
+    /// The first spelling of its member.
     pub spelling: &'static str,
+    /// The first of the spellings that say just the same.
+    pub identity: &'static str,
+}
+
+/// A listed phrase.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ListedPhrase {
+    pub entry: ListEntry,
+    /// As it is listed, with `_` between its words.
+    pub form: Key,
+    /// Its first word as it is listed.
+    pub first: Key,
+    inflects: bool,
+}
+
+impl ListedPhrase {
+    /// Whether this form of its first word will do: `shutting down`, but not `owes to`.
+    pub fn may_open_with(&self, form: Key) -> bool {
+        self.inflects || form == self.first
+    }
 }
 
 impl ListEntry {
@@ -104,8 +124,13 @@ pub(crate) struct WordLists {
     pub as_name: HashMap<Key, ListEntry>,
     /// Readings that hold only at the end of a street's name, such as `Dr`.
     pub in_address: HashMap<Key, ListEntry>,
-    /// By the chained keys of a phrase's lemmas. What only opens a phrase has no member.
-    pub phrases: HashMap<Key, Option<ListEntry>>,
+    /// By the key of the first word's lemma, chained with those of the other words. What only
+    /// opens a phrase has none.
+    pub phrases: HashMap<Key, Option<ListedPhrase>>,
+    /// Symbols as they are written, each with a key that it shares with those that differ in case.
+    pub cased: HashMap<Key, Key>,
+    /// Common words of other languages.
+    pub foreign: HashSet<Key>,
 }
 
 pub(crate) static LISTS: Lazy<WordLists> = Lazy::new(|| {
@@ -113,21 +138,35 @@ pub(crate) static LISTS: Lazy<WordLists> = Lazy::new(|| {
     let lines = include_str!("../../resources/reading/words.txt").lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
     for (line, (class, members)) in (1..).zip(lines.filter_map(|line| line.split_once(": "))) {
-        let class = WordClass::named(class);
         for member in members.split(' ') {
-            let spelling = member.split('=').next().unwrap_or(member);
-            let entry = ListEntry {
-                class,
-                line,
-                spelling,
-            };
-            member.split('=').for_each(|form| lists.add(form, entry));
+            match class {
+                "foreign" => lists.foreign.extend([Key::of(member)]),
+                "case" => {
+                    let symbols = member.split('|').map(|it| (Key::of(it), Key::of(member)));
+                    lists.cased.extend(symbols);
+                }
+                _ => lists.add_member(member, WordClass::named(class), line),
+            }
         }
     }
     lists
 });
 
 impl WordLists {
+    fn add_member(&mut self, member: &'static str, class: WordClass, line: u8) {
+        let first =
+            |spellings: &'static str| spellings.split(['=', '|']).next().unwrap_or(spellings);
+        for spellings in member.split('|') {
+            let entry = ListEntry {
+                class,
+                line,
+                spelling: first(member),
+                identity: first(spellings),
+            };
+            spellings.split('=').for_each(|form| self.add(form, entry));
+        }
+    }
+
     fn add(&mut self, form: &str, member: ListEntry) {
         if let Some(form) = form.strip_prefix('@') {
             self.after_number.insert(Key::of(form), member);
@@ -137,13 +176,19 @@ impl WordLists {
             self.in_address.insert(Key::of(form), member);
         } else {
             self.words.insert(Key::of(form), member);
-            if form.contains('_') {
-                let lemmas = form.split('_').map(|word| Key::of(&lemma(word)));
-                let phrase = lemmas.reduce(|start, next| {
+            if let Some((first, rest)) = form.split_once('_') {
+                let base = lemma(first);
+                let chain = rest.split('_').fold(Key::of(&base), |start, next| {
                     self.phrases.entry(start).or_default();
-                    start.and(next)
+                    start.and(Key::of(next))
                 });
-                self.phrases.extend(phrase.map(|key| (key, Some(member))));
+                let phrase = ListedPhrase {
+                    entry: member,
+                    form: Key::of(form),
+                    first: Key::of(first),
+                    inflects: base == first,
+                };
+                self.phrases.insert(chain, Some(phrase));
             }
         }
     }
@@ -173,5 +218,6 @@ pub(crate) mod key {
         EVEN = "even", HALF = "half", QUARTER = "quarter", NOON = "noon", MIDDAY = "midday", MIDNIGHT = "midnight",
         WHO = "who", SOMEONE = "someone", SOMETHING = "something", MAY = "may", COULD = "could", THINK = "think", BELIEVE = "believe", SEEM = "seem", APPEAR = "appear", WANT = "want",
         SHOULD = "should", MUST = "must", GET = "get", DO = "do", UP = "up", BE = "be", ON = "on", AT = "at",
+        HOUR = "hour", UTC = "utc", VERSION = "version",
     );
 }

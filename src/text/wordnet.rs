@@ -20,14 +20,12 @@ static IRREGULAR: StaticTable<8> = StaticTable(include_bytes!(concat!(
 static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/wordnet-links.bin"));
 static BASES: &str = include_str!(concat!(env!("OUT_DIR"), "/wordnet-bases.txt"));
 
-/// One of WordNet's four indexes.
+/// One of WordNet's indexes of words that inflect.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum WordNetIndex {
     Noun = 1,
     Verb = 2,
     Adjective = 4,
-    Adverb = 8,
 }
 
 /// What WordNet holds for one spelling, which may be nothing.

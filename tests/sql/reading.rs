@@ -5,6 +5,7 @@ use crate::host::Db;
 
 const EQUAL: &str = include_str!("../meaning/equal.txt");
 const UNEQUAL: &str = include_str!("../meaning/unequal.txt");
+const MISREAD: &str = include_str!("../meaning/misread.txt");
 const APART: &str = include_str!("../meaning/apart.txt");
 const DISTINCT: &str = include_str!("../meaning/distinct.txt");
 const MERGED: &str = include_str!("../meaning/merged.txt");
@@ -53,6 +54,7 @@ fn a_search_agrees_with_the_measure_on_every_case() {
         (MERGED, true),
         (APART, false),
         (DISTINCT, false),
+        (MISREAD, false),
     ];
     let (cases, expected): (Vec<_>, Vec<_>) = files
         .into_iter()
@@ -90,6 +92,69 @@ fn both_measures_give_1_only_to_texts_that_read_as_equal() {
 }
 
 #[test]
+fn both_measures_see_what_a_careless_reading_would_lose() {
+    let db = Db::new();
+    let wrong = pairs(MISREAD).into_iter().filter(|&pair| {
+        same(&db, pair) >= 0.8 || db.get::<f64>("SELECT sts_score(?, ?)", pair) > 0.995
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [[""; 2]; 0]);
+}
+
+/// A number in one of many shapes, and the same with a digit, a sign or a separator changed.
+fn changed_number(rng: &mut fastrand::Rng) -> [String; 2] {
+    const SHAPES: &str = "# ## ### ##### ########## #.# #.## ##.### .## #,### ###,###.## #,##,### \
+        #.###,## #e# #e-# #.#e-## #E+# ##-### ###-## ###-#### ###-#####-## #/# ###/## ##/##/#### \
+        ####-##-## #:## ##:##:## #.#.# ##.#.##.### ###.###.#### ##_### A#-## XK-####-## ##% ##kg #.#k";
+    let shapes: Vec<_> = SHAPES.split_whitespace().collect();
+    loop {
+        let mut digit = |c| if c == '#' { rng.char('1'..='9') } else { c };
+        let digits = shapes
+            .iter()
+            .map(|shape| shape.chars().map(&mut digit).collect());
+        let mut numbers: Vec<Vec<char>> = digits.collect();
+        let a = numbers.swap_remove(rng.usize(..shapes.len()));
+        let (mut b, at) = (a.clone(), rng.usize(..a.len()));
+        let is_digit = |at: usize| a.get(at).is_some_and(char::is_ascii_digit);
+        let is_exponent = at > 0 && a[at - 1].eq_ignore_ascii_case(&'e');
+        match rng.usize(..3) {
+            0 if is_digit(at) => b[at] = rng.char('0'..='9'),
+            1 if is_exponent && is_digit(at) => b.insert(at, '-'),
+            1 if is_exponent => b[at] = if a[at] == '-' { '+' } else { '-' },
+            1 if !a[0].is_alphabetic() => b.insert(0, ['-', '–', '−'][rng.usize(..3)]),
+            2 if ".,-/:_".contains(a[at]) && is_digit(at + 1) && is_digit(at + 2) => {
+                b.swap(at, at + 1)
+            }
+            _ => {}
+        }
+        if a != b {
+            return [a, b].map(String::from_iter);
+        }
+    }
+}
+
+#[test]
+fn changing_a_digit_a_sign_or_the_place_of_a_separator_keeps_texts_apart() {
+    let frames = [
+        ("", ""),
+        ("The reading was ", " this morning."),
+        ("We were charged $", " for the repair"),
+        ("Add ", " ml of water and stir it well."),
+        (
+            "Why does the meter in the cellar of the old house show (",
+            ")?",
+        ),
+        ("<p>Total: <b>", "</b></p>"),
+    ];
+    let (db, mut rng) = (Db::new(), fastrand::Rng::with_seed(20));
+    let pairs = (0..3000).map(|turn| {
+        let (before, after) = frames[turn % frames.len()];
+        changed_number(&mut rng).map(|number| [before, &number, after].concat())
+    });
+    let merged: Vec<_> = pairs.filter(|[a, b]| same(&db, [a, b]) >= 0.8).collect();
+    assert!(merged.is_empty(), "{merged:?}");
+}
+
+#[test]
 fn the_graded_score_sees_through_slips_and_identifiers() {
     let slips = ["The printer is not working.", "The pritner is not wroking."];
     let db = table_of(tickets(2000).into_iter().chain([
@@ -100,10 +165,7 @@ fn the_graded_score_sees_through_slips_and_identifiers() {
     assert!(score(slips) > 0.8);
     let doses =
         [".5", "7"].map(|dose| score([&format!("Take {dose} mg daily"), "Take 5 mg daily"]));
-    assert!(
-        (doses[0] - doses[1]).abs() < 0.1 && doses[0] < 0.95,
-        "{doses:?}"
-    );
+    assert!(doses[0] <= doses[1] && doses[1] < 0.95, "{doses:?}");
 
     db.run("CREATE VIRTUAL TABLE i USING sts_index(body); INSERT INTO i(rowid, body) SELECT rowid, body FROM t");
     let best = |query: &str| db.rows("SELECT rowid FROM i WHERE i MATCH ? AND k = 5", [query]);

@@ -4,10 +4,21 @@ use crate::{Result, table};
 use std::{collections::BTreeMap, fs, path::Path};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+/// The files on which the words and vectors of a text depend.
+const SOURCES: [&str; 7] = [
+    "model/pieces.tsv",
+    "model/table.bin",
+    "reading/words.txt",
+    "reading/related.txt",
+    "reading/thesaurus.tsv",
+    "wordnet/words.tsv",
+    "wordnet/exceptions.tsv",
+];
+
 pub fn compile(out: &Path) -> Result<()> {
     let mut id = Xxh3::new();
-    for name in ["pieces.tsv", "table.bin", "head.json"] {
-        let path = format!("resources/model/{name}");
+    for name in SOURCES {
+        let path = format!("resources/{name}");
         println!("cargo::rerun-if-changed={path}");
         id.update(&fs::read(path)?);
     }
@@ -29,6 +40,6 @@ pub fn compile(out: &Path) -> Result<()> {
     entries.extend(openings);
 
     fs::write(out.join("model-pieces.bin"), table::lay_out(&entries, 12))?;
-    fs::write(out.join("model-id.rs"), id.digest().to_string())?;
+    fs::write(out.join("model-id.rs"), format!("{}_u64", id.digest()))?;
     Ok(())
 }

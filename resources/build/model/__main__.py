@@ -83,16 +83,13 @@ def main() -> None:
     parser.add_argument("--nltk-data", type=Path, required=True, help="unpacked NLTK data")
     parser.add_argument("--data", type=Path, required=True, help="the tables and pairs (STS_DATA)")
     parser.add_argument("--work", type=Path, required=True, help="where teacher vectors are kept")
-    extent = parser.add_mutually_exclusive_group()
-    extent.add_argument("--head-only", action="store_true", help="keep the table as it is")
-    extent.add_argument("--words", action="store_true", help="also the words; changes sts_iac")
+    parser.add_argument("--head-only", action="store_true", help="keep the table as it is")
     options = parser.parse_args()
     out = Path(__file__).parents[2] / "model"
     options.work.mkdir(parents=True, exist_ok=True)
     if not options.head_only:
         general, tabular = corpus.build(options.nltk_data / "corpora", options.data, SEED)
-        if options.words:
-            build_words(general, options.nltk_data, options.work, out)
+        build_words(general, options.nltk_data, options.work, out)
         build_phrases(general + tabular, options.work, out)
     build_head(options.data, out)
 

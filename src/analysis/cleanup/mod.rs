@@ -1,10 +1,12 @@
 //! Takes from a text what is only there for its storage or its journey.
 
 mod characters;
+mod code;
 mod edits;
 mod markup;
 mod prefixes;
 
+use super::details::Detail;
 use edits::EditedText;
 use std::ops::Range;
 
@@ -16,14 +18,17 @@ mod kind {
     pub const BRACKET: u8 = 8;
     pub const PARTING: u8 = 16;
     pub const LINE: u8 = 32;
+    pub const BACKTICK: u8 = 64;
 }
 
-type CleanupPass = fn(&str) -> Option<EditedText>;
+/// A pass returns the text if it changed it, and adds the details of what it took out.
+type CleanupPass = fn(&str, &mut Vec<Detail>) -> Option<EditedText>;
 
+/// Tags go before entities are decoded, since an escaped tag is text.
 const PASSES: [(u8, CleanupPass); 5] = [
+    (kind::ANGLE, markup::html),
     (kind::AMPERSAND, characters::entities),
     (kind::WIDE, characters::plain),
-    (kind::ANGLE, markup::html),
     (kind::BRACKET, markup::markdown_links),
     (
         kind::PARTING | kind::BRACKET | kind::WIDE,
@@ -44,6 +49,7 @@ fn kinds(text: &str) -> u8 {
             | is(b'-', kind::PARTING)
             | is(b')', kind::PARTING)
             | is(b'\n', kind::LINE)
+            | is(b'`', kind::BACKTICK)
     })
 }
 
@@ -52,6 +58,8 @@ pub(crate) struct CleanText<'a> {
     source: &'a str,
     passes: Vec<EditedText>,
     kinds: u8,
+    /// Placed by the bytes of the source.
+    pub(super) details: Vec<Detail>,
 }
 
 impl<'a> CleanText<'a> {
@@ -61,16 +69,30 @@ impl<'a> CleanText<'a> {
             source,
             passes: Vec::new(),
             kinds: kinds(source),
+            details: Vec::new(),
         };
+        if cleaning.kinds & kind::BACKTICK != 0 {
+            code::note_spans(source, &mut cleaning.details);
+        }
         for (needs, pass) in PASSES {
+            let mut details = Vec::new();
             if cleaning.kinds & needs != 0
-                && let Some(rewriting) = pass(cleaning.text())
+                && let Some(edited) = pass(cleaning.text(), &mut details)
             {
-                cleaning.kinds = kinds(&rewriting.text);
-                cleaning.passes.push(rewriting);
+                cleaning.add_details(details);
+                cleaning.kinds = kinds(&edited.text);
+                cleaning.passes.push(edited);
             }
         }
         cleaning
+    }
+
+    /// Adds details that are placed by the bytes of the clean text.
+    pub(super) fn add_details(&mut self, details: Vec<Detail>) {
+        for detail in details.into_iter().filter(|it| !it.place.is_empty()) {
+            let place = self.source(detail.place);
+            self.details.push(Detail { place, ..detail });
+        }
     }
 
     pub fn text(&self) -> &str {

@@ -1,6 +1,8 @@
 //! Removes what forwarding and news feeds put around a text: `Re:`, `RT @name:`, `LONDON (AP) -`.
 
 use super::edits::EditedText;
+use crate::analysis::details::Detail;
+use crate::text::Key;
 
 const LABELS: &str =
     "re|fw|fwd|aw|wg|sv|rt|breaking|breaking news|just in|exclusive|developing|update|updated|fyi";
@@ -69,7 +71,24 @@ fn before_credit(text: &str) -> Option<&str> {
     (is_listed(AGENCIES, agency) && rest.split(' ').nth(3).is_some()).then_some(rest)
 }
 
-pub(crate) fn forwarding(text: &str) -> Option<EditedText> {
+/// A prefix may hold the only mention of a place or a number: `PARIS (AP) -`, `Update 2:`.
+fn note(prefixes: &str, details: &mut Vec<Detail>) {
+    let place = prefixes.split_once('(').map_or("", |(place, _)| place);
+    let words = prefixes.split(' ').filter(|word| !word.starts_with('@'));
+    let digits: String = words.flat_map(|it| it.matches(char::is_numeric)).collect();
+    let place = place
+        .rsplit(':')
+        .next()
+        .unwrap_or(place)
+        .trim()
+        .to_lowercase();
+    for (subject, value) in [("dateline", place), ("prefix", digits)] {
+        let detail = Detail::new(Key::of(subject), Key::of(&value), 0..prefixes.len());
+        details.extend((!value.is_empty()).then_some(detail));
+    }
+}
+
+pub(super) fn forwarding(text: &str, details: &mut Vec<Detail>) -> Option<EditedText> {
     let is_text = |rest: &&str| rest.contains(char::is_alphanumeric);
     let rests = std::iter::successors(Some(text), |rest| {
         after_prefix(rest.trim_start()).filter(is_text)
@@ -77,6 +96,7 @@ pub(crate) fn forwarding(text: &str) -> Option<EditedText> {
     let rest = rests.take(MOST_PREFIXES).last()?;
     let (mut out, start) = (EditedText::default(), text.len() - rest.len());
     if start > 0 {
+        note(&text[..start], details);
         out.replace(text, 0..start, "");
     }
     if let Some(kept) = before_credit(rest) {

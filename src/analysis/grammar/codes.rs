@@ -1,15 +1,20 @@
 //! The grammar of what is compared letter for letter: part numbers, links, paths and identifiers.
 
 use super::cursor::Parser;
-use super::urls;
+use crate::analysis::details::Detail;
 use crate::analysis::item::mark;
+use crate::analysis::urls;
 use crate::lexicon::model::Meaning;
-use crate::lexicon::word_lists::WordClass;
+use crate::lexicon::numerals;
+use crate::lexicon::word_lists::{WordClass, key};
+use crate::text::Key;
 use smallvec::SmallVec;
 
 /// The most items that splitting identifiers may bring a text to.
 const MOST_ITEMS: usize = 60_000;
 const LONGEST_IDENTIFIER: usize = 80;
+/// From this length on, a code is the same without its separators.
+const LONG_CODE: usize = 7;
 
 impl Parser<'_> {
     /// Reads a run of touching tokens as one code, if it is a link, an address, a path or a pattern.
@@ -37,23 +42,62 @@ impl Parser<'_> {
         if end < at + 2 {
             return None;
         }
-        let tokens = self.sentence.tokens();
-        let written = self
-            .sentence
-            .text()
-            .get(tokens[at].source().start..tokens[end - 1].source().end)?;
+        let written = self.sentence.text().get(self.bytes(at..end))?;
         if !written.contains(['/', '@', '*', '\\', '$', '.'])
             || !written.contains(char::is_alphanumeric)
         {
             return None;
         }
-        let written = written.to_lowercase();
-        let code = urls::canonical(&written).or_else(|| path(&written).map(String::from))?;
+        let code = urls::canonical(written).or_else(|| path(written).map(String::from))?;
         // A short link says nothing of its target, but where it is most of a text it is all there is.
         if urls::is_shortened(&code) && self.words_besides(at, end) >= 3 {
             return Some(end - at);
         }
-        Some(self.push_as(WordClass::Number, &code, at, end - at))
+        // Neither a host nor Windows tells capitals from small letters.
+        if code.contains(['/', '?', '$', '*']) && !code.contains(":\\") {
+            self.details.push(Detail::case(&code, self.bytes(at..end)));
+        }
+        Some(self.push_as(WordClass::Number, &code.to_lowercase(), at, end - at))
+    }
+
+    /// Reads `v1.8.2` and `version 1.8.2` as `1.8.2`.
+    pub(super) fn version(&mut self, at: usize) -> Option<usize> {
+        let is_named = self.last().is_some_and(|last| last.key == key::VERSION);
+        let form = self.form(at);
+        let figures = form.strip_prefix('v').or(is_named.then_some(form))?;
+        let figures = numerals::canonical(figures).filter(|it| it.contains('.'))?;
+        if is_named {
+            self.take_back();
+        }
+        Some(self.push_spelt(&figures, at, 1))
+    }
+
+    /// Reads `1e-3` as one number, and `1e+3` as `1e3`.
+    pub(super) fn exponent(&mut self, at: usize) -> Option<usize> {
+        let (mantissa, power) = (self.form(at), self.form(at + 2));
+        numerals::figures_and_suffix(mantissa).filter(|it| it.1 == "e")?;
+        let sign = match self.form(at + 1) {
+            "+" => "",
+            "-" | "−" | "–" => "-",
+            _ => return None,
+        };
+        let is_power =
+            self.is_glued(at + 1) && self.is_glued(at + 2) && power.starts_with(char::is_numeric);
+        is_power.then(|| self.push_as(WordClass::Number, &[mantissa, sign, power].concat(), at, 3))
+    }
+
+    /// Notes where the groups of a code part, other than between a letter and a digit.
+    fn note_groups(&mut self, groups: &[&str], at: usize, end: usize) {
+        let (mut cuts, mut length) = (Vec::new(), 0);
+        for pair in groups.windows(2) {
+            length += pair[0].len();
+            if pair[0].ends_with(char::is_numeric) == pair[1].starts_with(char::is_numeric) {
+                cuts.extend(length.to_le_bytes());
+            }
+        }
+        let subject = Key::of(&groups.concat()).and(Key::of("groups"));
+        let detail = Detail::new(subject, Key::of_bytes(&cuts), self.bytes(at..end));
+        self.details.extend((!cuts.is_empty()).then_some(detail));
     }
 
     fn words_besides(&self, start: usize, end: usize) -> usize {
@@ -92,6 +136,7 @@ impl Parser<'_> {
         if let [only] = groups[..] {
             let dotted: SmallVec<[_; 4]> = only.split('.').collect();
             if dotted.iter().map(|group| group.len()).eq([3, 3, 4]) {
+                self.note_groups(&dotted, at, end);
                 return Some(self.push_spelt(&dotted.concat(), at, 1));
             }
             if is_digits(only) || !self.is_code_part(at) {
@@ -114,6 +159,16 @@ impl Parser<'_> {
         if !is_code {
             return None;
         }
+        // `12-345` is too short to be surely `12345`, and `250/50` may be two amounts.
+        let parts_digits = |pair: &[&str]| {
+            pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric)
+        };
+        let is_ratio = groups.len() == 2 && self.form(at + 1) == "/";
+        if groups.windows(2).any(parts_digits) && (joined.len() < LONG_CODE || is_ratio) {
+            let code = groups.join(if self.form(at + 1) == "/" { "/" } else { "-" });
+            return Some(self.push_as(WordClass::Number, &code, at, end - at));
+        }
+        self.note_groups(&groups, at, end);
         let (letters, digits) = joined.split_at(joined.find(|c: char| c.is_ascii_digit())?);
         if letters.len() > 1 && is_digits(digits) {
             let known = self.words.spelt(letters);
@@ -161,7 +216,7 @@ impl Parser<'_> {
         let (written, word) = (self.sentence.word(at), self.word(at)?);
         let bytes = written.as_bytes();
         let is_strange = !word.is_known && matches!(word.direction, Meaning::Made(_))
-            || word.class == WordClass::Number;
+            || word.class == WordClass::Number && word.halves.is_none();
         if !is_strange
             || !written.is_ascii()
             || bytes.len() > LONGEST_IDENTIFIER

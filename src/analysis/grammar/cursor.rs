@@ -1,11 +1,13 @@
 //! A place in a sentence that is being read, and the items so far. The rules are methods on it.
 
+use crate::analysis::details::Detail;
 use crate::analysis::item::{Item, Items, mark};
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
 use crate::measures::WordId;
 use crate::text::Sentence;
+use std::ops::Range;
 
 /// A rule reads what starts at a token, and returns how many tokens that took.
 pub(crate) struct Parser<'a> {
@@ -18,6 +20,12 @@ pub(crate) struct Parser<'a> {
     pub marks: u16,
     /// The token that closes the quotation that is being read.
     pub quote_end: usize,
+    /// Whether a quotation of any length is open, in single and in double quotes.
+    pub is_quoting: [bool; 2],
+    /// Placed by the bytes of the sentence.
+    pub details: Vec<Detail>,
+    /// The end of the last run of tokens whose marks were noted.
+    pub noted_end: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -39,6 +47,21 @@ impl<'a> Parser<'a> {
         } else {
             ""
         }
+    }
+
+    /// A token as it is written, or nothing outside the sentence.
+    pub fn written(&self, at: usize) -> &'a str {
+        if at < self.ids.len() {
+            self.sentence.word(at)
+        } else {
+            ""
+        }
+    }
+
+    /// The bytes that these tokens cover. There must be some.
+    pub fn bytes(&self, range: Range<usize>) -> Range<usize> {
+        let tokens = self.sentence.tokens();
+        tokens[range.start].source().start..tokens[range.end - 1].source().end
     }
 
     /// Whether these forms start at `at`.

@@ -15,6 +15,8 @@ const MONTHS: [&str; 12] = [
     "october", "november", "december",
 ];
 
+const HALF_DAY: i32 = 12 * 60;
+
 impl Parser<'_> {
     /// The month that a token names, from 1.
     fn month(&self, at: usize) -> Option<usize> {
@@ -222,24 +224,46 @@ impl Parser<'_> {
         if matches!(self.form(end), "o'clock" | "oclock") {
             (is_clock, end) = (true, end + 1);
         }
-        let half = half.or_else(|| self.half_of_day(end));
+        // `Take 2 at night` gives a dose.
+        let is_hour = is_clock
+            || written.is_some()
+            || self.form(end).contains('m')
+            || self
+                .last()
+                .is_none_or(|last| last.class == WordClass::Preposition);
+        let half = half.or_else(|| self.half_of_day(end).filter(|_| is_hour));
         let said_before = self.last().and_then(|last| is_late(last.spelling.as_str()));
         let said_before = said_before.filter(|_| half.is_none() && is_clock);
         if hour > 23 || half.is_none() && !is_clock {
             return None;
         }
-        let is_small_hours = self.form(end) == "at" && !(6..12).contains(&hour);
-        let hour = match half.map(|it| it.0).or(said_before) {
-            Some(is_late) if hour <= 12 => hour % 12 + 12 * u32::from(is_late && !is_small_hours),
-            _ => hour,
+        let offset_minutes = offset.map_or(0, |it| it.0);
+        let minutes = (hour * 60 + minute) as i32 + offset_minutes;
+        // What the hands of a clock show.
+        let (dial, part_of_day) = (minutes.rem_euclid(HALF_DAY), self.form(end));
+        let minutes = match half.map(|it| it.0).or(said_before) {
+            Some(false) if hour > 12 => return None,
+            _ if hour > 12 => minutes,
+            _ if matches!(form, "noon" | "midday") => minutes,
+            _ if form == "midnight" => minutes + HALF_DAY,
+            Some(_) if part_of_day == "at" => dial + HALF_DAY * i32::from(dial >= 6 * 60),
+            // `12 in the evening` and `quarter to 12 pm` are said of both noon and midnight.
+            Some(true) if dial < 60 && self.form(end + 2) == "evening" => return None,
+            Some(_)
+                if hour == 12 && offset_minutes < 0 && part_of_day != "in" && half.is_some() =>
+            {
+                return None;
+            }
+            Some(is_late) => dial + HALF_DAY * i32::from(is_late),
+            None if minutes < 60 && offset_minutes < 0 => minutes + HALF_DAY,
+            None => minutes,
         };
+        let minutes = minutes.rem_euclid(2 * HALF_DAY);
         if said_before.is_some()
             || offset.is_some() && self.last().is_some_and(|last| last.key == key::A)
         {
             self.take_back();
         }
-        let minutes =
-            ((hour * 60 + minute) as i32 + offset.map_or(0, |it| it.0)).rem_euclid(24 * 60);
         let end = half.map_or(end, |it| it.1.max(end));
         Some(self.push_spelt(
             &format!("{}:{:02}", minutes / 60, minutes % 60),

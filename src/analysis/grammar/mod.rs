@@ -7,24 +7,26 @@ pub(super) mod idioms;
 mod numbers;
 mod phrases;
 mod punctuation;
-mod urls;
+mod quantities;
+mod symbols;
 
+use super::details::Detail;
 use super::item::{Items, mark};
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::WordId;
-use crate::text::Sentence;
+use crate::text::{Key, Sentence};
 use cursor::Parser;
 
-/// The items of a sentence whose tokens have these words.
+/// The items and details of a sentence whose tokens have these words.
 #[inline]
 pub(crate) fn items(
     words: &mut WordCache,
     sentence: &Sentence,
     ids: &[WordId],
     has_lines: bool,
-) -> Items {
+) -> (Items, Vec<Detail>) {
     let mut cursor = Parser {
         words,
         sentence,
@@ -32,6 +34,9 @@ pub(crate) fn items(
         items: Items::new(),
         marks: mark::START,
         quote_end: 0,
+        is_quoting: [false; 2],
+        details: Vec::new(),
+        noted_end: 0,
     };
     let (mut at, mut is_heading) = (0, false);
     while at < ids.len() {
@@ -42,6 +47,18 @@ pub(crate) fn items(
         }
         at += cursor.step(at);
     }
+    let (mut has_numbers, mut foreign) = (false, 0);
+    for item in &cursor.items {
+        let word = &cursor.words[item.word];
+        has_numbers |= word.class == WordClass::Number;
+        foreign += usize::from(word.is_foreign);
+    }
+    if has_numbers {
+        cursor.read_quantities();
+    }
+    if foreign > 0 {
+        cursor.keep_foreign_words(foreign);
+    }
     let mut start = 0;
     while start < cursor.items.len() {
         let length = cursor.items[start + 1..]
@@ -51,7 +68,7 @@ pub(crate) fn items(
         cursor.mark_names(start..start + 1 + length);
         start += 1 + length;
     }
-    cursor.items
+    (cursor.items, cursor.details)
 }
 
 impl Parser<'_> {
@@ -95,10 +112,12 @@ impl Parser<'_> {
         if !self.is_alphanumeric(at) {
             let operator = (class == WordClass::Sign || touches || class == WordClass::Opaque)
                 .then(|| self.operator(at));
-            return operator.flatten().or_else(|| match class {
-                WordClass::Punctuation => Some(self.punctuation(at)),
-                _ => None,
-            });
+            let width = operator.flatten().or_else(|| self.symbol(at));
+            if touches && class == WordClass::Sign {
+                self.note_marks(at);
+            }
+            return width
+                .or_else(|| (class == WordClass::Punctuation).then(|| self.punctuation(at)));
         }
         if has_readings
             && let Some(member) = self.special_reading(at)
@@ -110,15 +129,12 @@ impl Parser<'_> {
             return Some(width);
         }
         if matches!(class, WordClass::Number | WordClass::Scale) {
-            let rules = [
-                Self::numeric_date,
-                Self::time,
-                Self::day_first,
-                Self::identifier,
-                Self::code,
-            ];
-            let width = rules.iter().find_map(|rule| rule(self, at));
-            return Some(width.unwrap_or_else(|| self.number(at)));
+            return Some(self.figures(at));
+        }
+        if form == key::HOUR
+            && let Some(width) = self.hour(at)
+        {
+            return Some(width);
         }
         if (class == WordClass::Time || has_readings)
             && let Some(width) = self.month_first(at)
@@ -160,6 +176,66 @@ impl Parser<'_> {
             self.particle(at)
         } else {
             self.identifier(at)
+        }
+    }
+
+    /// Reads what starts with a number: a date, a time, a code or an amount.
+    fn figures(&mut self, at: usize) -> usize {
+        let (first, sign, written) = (self.items.len(), self.sign(at), self.written(at));
+        // Only a key or a token mixes digits with both cases: `aB3x`.
+        let has = |test: fn(&u8) -> bool| written.as_bytes().iter().any(test);
+        let is_bare = self.words[self.ids[at]].halves.is_none();
+        if is_bare
+            && has(u8::is_ascii_digit)
+            && has(u8::is_ascii_uppercase)
+            && has(u8::is_ascii_lowercase)
+        {
+            self.note_case(at..at + 1);
+        }
+        let rules = [
+            Self::version,
+            Self::exponent,
+            Self::numeric_date,
+            Self::time,
+            Self::day_first,
+            Self::identifier,
+            Self::code,
+        ];
+        let Some(width) = rules.iter().find_map(|rule| rule(self, at)) else {
+            return self.number(at);
+        };
+        if !sign.is_empty() && first < self.items.len() {
+            // With a sign it is no longer the date or the code that it looks like.
+            self.marks = self.items[first].marks & (mark::PAUSE | mark::START);
+            self.items.truncate(first);
+            let forms = (at..at + width).map(|at| self.form(at));
+            let signed: String = [sign].into_iter().chain(forms).collect();
+            self.push_as(WordClass::Number, &signed, at, width);
+        }
+        width
+    }
+
+    /// In another language, a word that English lacks is no slip, and its accents count. `count`
+    /// of the items are common words of other languages.
+    fn keep_foreign_words(&mut self, count: usize) {
+        let is_strange = self
+            .items
+            .iter()
+            .map(|item| !self.words[item.word].is_known);
+        let strange = is_strange.filter(|&it| it).count();
+        if strange * if count > 1 { 4 } else { 2 } < self.items.len() {
+            return;
+        }
+        for item in self.items.iter_mut().filter(|it| it.tokens().len() == 1) {
+            let (word, form) = (
+                &self.words[item.word],
+                self.sentence.form(item.start.into()),
+            );
+            if word.form == Key::of(form)
+                && (!word.is_known || !form.is_ascii() && word.class <= WordClass::Name)
+            {
+                item.word = self.words.foreign(form);
+            }
         }
     }
 

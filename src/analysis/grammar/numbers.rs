@@ -3,7 +3,7 @@
 use super::cursor::Parser;
 use crate::analysis::item::mark;
 use crate::lexicon::numerals::{self, ORDINAL, figures_and_suffix};
-use crate::lexicon::word_lists::{WordClass, key};
+use crate::lexicon::word_lists::{LISTS, WordClass, key};
 
 /// A number that is being read word by word.
 #[derive(Debug, Clone, Copy)]
@@ -62,12 +62,17 @@ impl Parser<'_> {
     /// Reads a number with its sign and its scale words, and puts a currency after it.
     pub(crate) fn number(&mut self, at: usize) -> usize {
         let last = self.last();
-        let is_minus = last.is_some_and(|last| last.form == key::MINUS);
+        let sign = self.sign(at);
+        let is_minus = sign.is_empty() && last.is_some_and(|last| last.form == key::MINUS);
         let is_scale = self.class(at) == Some(WordClass::Scale);
+        // `thousands` is no thousand.
+        if is_scale && self.form(at).ends_with('s') {
+            return self.push_as(WordClass::Quantifier, self.form(at), at, 1);
+        }
         if is_minus || is_scale && last.is_some_and(|last| last.key == key::A) {
             self.take_back();
         }
-        let sign = if is_minus { "-" } else { self.sign(at) };
+        let sign = if is_minus { "-" } else { sign };
         let is_measure = |class| matches!(class, Some(WordClass::Unit | WordClass::Currency));
         let (form, halves) = (self.form(at), self.words[self.ids[at]].halves);
         let is_amount = form.contains('.')
@@ -93,7 +98,8 @@ impl Parser<'_> {
         let sum = self
             .sum(at)
             .filter(|&(_, width)| width > 1 || is_scale || self.is_scaled(at));
-        let width = match money.or(sum) {
+        let is_fraction = sign.ends_with('.');
+        let width = match money.or(sum).filter(|_| !is_fraction) {
             Some((sum, width)) => self.push_spelt(&[sign, &sum.spelling()].concat(), at, width),
             None if sign.is_empty() && !is_amount => self.push(self.ids[at], at, 1),
             None => {
@@ -104,7 +110,9 @@ impl Parser<'_> {
                     &numerals::canonical(figures).unwrap_or(figures.into()),
                 ]
                 .concat();
-                if is_amount && figures.matches('.').count() == 1 {
+                let is_decimal = figures.matches('.').count() == 1
+                    && !numerals::may_be_thousands(figures.trim_start_matches('-'));
+                if is_amount && is_decimal {
                     // `2.50` is a price here, and no version.
                     figures.truncate(figures.trim_end_matches('0').trim_end_matches('.').len());
                 }
@@ -127,23 +135,45 @@ impl Parser<'_> {
         halves.is_some_and(|[_, suffix]| self.words[suffix].class == WordClass::Scale)
     }
 
-    /// What `-5`, `-$5` or `.5` puts before the figures at `at`. `3-5` and `Rs.5` put nothing.
-    fn sign(&self, at: usize) -> &'static str {
+    /// What `-5`, `-$5`, `.5` or `UTC-5` puts before the figures at `at`. `3-5` and `Rs.5` put nothing.
+    pub(super) fn sign(&self, at: usize) -> &'static str {
         let before = |at: usize| self.is_glued(at).then(|| at - 1);
         let is_symbol = |&at: &usize| !self.form(at).ends_with(char::is_alphanumeric);
+        let is_dash = |at: usize| matches!(self.form(at), "-" | "−" | "–" | "—" | "‒");
+        let is_zone = |at: usize| {
+            let line = LISTS.words[&key::UTC].line;
+            self.word(at).is_some_and(|word| word.line == line)
+        };
+        let opens = |at: usize| {
+            is_symbol(&at) && !is_dash(at) && !matches!(self.form(at), "." | ")" | "%")
+                || is_zone(at)
+        };
+        let is_minus = |at: usize| is_dash(at) && before(at).is_none_or(opens);
         let is_currency = |&at: &usize| self.class(at) == Some(WordClass::Currency);
-        let start = before(at)
-            .filter(is_currency)
-            .filter(is_symbol)
-            .unwrap_or(at);
-        let opens = |&at: &usize| is_symbol(&at) && !matches!(self.form(at), "-" | "." | ")" | "%");
-        let sign = before(start).filter(|&sign| before(sign).is_none_or(|at| opens(&at)));
-        match sign.map(|sign| self.form(sign)) {
-            Some("-" | "−") => "-",
-            Some(".") if start == at && self.form(at).starts_with(|c: char| c.is_ascii_digit()) => {
-                "0."
-            }
-            _ => "",
+        let has_minus = |at: usize| {
+            let start = before(at).filter(is_currency).filter(is_symbol);
+            let start = start.unwrap_or(at);
+            // No dash of prose follows `is` or `to`.
+            let is_spaced = start >= 2
+                && is_dash(start - 1)
+                && !self.is_glued(start - 1)
+                && !self.starts_line(start - 1)
+                && matches!(
+                    self.form(start - 2),
+                    "is" | "was" | "be" | "to" | "of" | "by" | "at" | "="
+                );
+            is_spaced || before(start).is_some_and(is_minus)
+        };
+        let point = before(at).filter(|&point| {
+            self.form(point) == "."
+                && self.form(at).starts_with(|c: char| c.is_ascii_digit())
+                && before(point).is_none_or(|at| opens(at) || is_dash(at))
+        });
+        match (has_minus(point.unwrap_or(at)), point.is_some()) {
+            (true, true) => "-0.",
+            (true, false) => "-",
+            (false, true) => "0.",
+            (false, false) => "",
         }
     }
 

@@ -19,20 +19,23 @@ impl Parser<'_> {
         let (mut chain, mut longest) = (first.lemma, None);
         for next in (at + 1..self.ids.len()).take(6) {
             if self.form(next) != "-" {
-                chain = chain.and(self.word(next)?.lemma);
+                chain = chain.and(self.word(next)?.form);
                 match LISTS.phrases.get(&chain) {
-                    Some(member) => longest = member.map(|m| (m, next + 1)).or(longest),
+                    Some(phrase) => {
+                        let phrase = phrase.filter(|it| it.may_open_with(first.form));
+                        longest = phrase.map(|it| (it, next + 1)).or(longest);
+                    }
                     None => break,
                 }
             }
         }
-        let (member, end) = longest?;
+        let (phrase, end) = longest?;
         // `going to Leeds` is no future, nor `w/x` a word.
         let is_verb = |word: &crate::lexicon::word::Word| {
             word.class.is_content() && word.part == PartOfSpeech::Verb
                 || matches!(word.class, WordClass::Be | WordClass::Auxiliary)
         };
-        let holds = match member.spelling {
+        let holds = match phrase.entry.spelling {
             "will" => {
                 self.form(at) == "going"
                     && self.word(end).is_some_and(|next| {
@@ -55,7 +58,8 @@ impl Parser<'_> {
         };
         (holds && !(at + 1..end).any(|at| self.starts_line(at))).then(|| {
             self.marks |= u16::from(self.words[self.ids[at]].is_past) * mark::PAST;
-            self.push_spelt(member.spelling, at, end - at)
+            let word = self.words.phrase(&phrase, self.ids[at]);
+            self.push(word, at, end - at)
         })
     }
 
@@ -102,8 +106,11 @@ impl Parser<'_> {
             if !opens_object || !word.class.is_content() || item.tokens().len() > 1 {
                 continue;
             }
-            if let Some(Some(member)) = LISTS.phrases.get(&word.lemma.and(Key::of(particle))) {
-                self.items[verb].word = self.words.spelt(member.spelling);
+            if let Some(Some(phrase)) = LISTS.phrases.get(&word.lemma.and(Key::of(particle)))
+                && phrase.may_open_with(word.form)
+            {
+                self.items[verb].word =
+                    self.words.phrase(phrase, self.ids[usize::from(item.start)]);
                 return Some(1);
             }
             if word

@@ -66,7 +66,7 @@ impl Parser<'_> {
                     .all(|b| !b.is_ascii_lowercase())
                 && !self.word(at)?.is_plain;
         let is_sign = sign == "+"
-            || matches!(sign, "#" | "-" | "−" | "*")
+            || matches!(sign, "#" | "-" | "−" | "–" | "*")
                 && is_short
                 && self.form(at.wrapping_sub(1)) != sign;
         let count = (at + 1..at + 4)
@@ -83,7 +83,7 @@ impl Parser<'_> {
                 .is_some_and(|class| class >= WordClass::Preposition)
             && form.starts_with(|c: char| c.is_ascii_digit());
         (is_sign && count > 0 && !goes_on && !is_range).then(|| {
-            let spelling = form.to_owned() + &sign.replace('−', "-").repeat(count);
+            let spelling = form.to_owned() + &sign.replace(['−', '–'], "-").repeat(count);
             self.push_spelt(&spelling, at, end - at)
         })
     }
@@ -91,6 +91,16 @@ impl Parser<'_> {
     pub(crate) fn punctuation(&mut self, at: usize) -> usize {
         let form = self.form(at);
         let (before, after) = (self.is_glued(at), self.is_glued(at + 1));
+        let is_prose = matches!(form, "-" | "'" | "'s" | "\"" | "`" | "*");
+        if after && !is_prose || matches!(form, ")" | "]" | "}") {
+            self.note_marks(at);
+        }
+        if !before && !after && matches!(form, "-" | "/") && !self.starts_line(at) {
+            self.note_operator(at);
+        }
+        if before && after && self.is_date_field(at - 1) && self.is_date_field(at + 1) {
+            self.note_case(at - 1..at + 2);
+        }
         let is_operand = |at: usize| {
             self.class(at) == Some(WordClass::Number)
                 || self.is_alphanumeric(at) && self.form(at).len() == 1
@@ -104,16 +114,17 @@ impl Parser<'_> {
             self.class(at) == Some(WordClass::Sign) && self.form(at) != "@"
                 || self.form(at) == "*" && self.is_glued(at) == self.is_glued(at + 1)
         };
+        let mouth = at + 1 + usize::from(matches!(self.form(at + 1), "-" | "'"));
         match form {
-            "*" | "/" if is_sum => {
-                return self.push_spelt(if form == "*" { "×" } else { "÷" }, at, 1);
-            }
-            "-" if is_sum
-                && !before
-                && [at - 1, at + 1]
-                    .iter()
-                    .all(|&at| self.class(at) == Some(WordClass::Word)) =>
+            "/" if is_sum => return self.push_spelt("÷", at, 1),
+            "-" | "–"
+                if is_sum
+                    && [at - 1, at + 1].map(|at| self.class(at))
+                        == [Some(WordClass::Number); 2] =>
             {
+                self.marks |= mark::GLUED
+            }
+            "-" if is_sum && !before && self.class(at - 1) == Some(WordClass::Word) => {
                 return self.push_spelt("−", at, 1);
             }
             // Brackets group a sum, but only part prose.
@@ -129,8 +140,9 @@ impl Parser<'_> {
             {
                 return self.push_spelt("not", at, 1);
             }
-            ":" | ";" if after && matches!(self.form(at + 1), "(" | ")") => {
-                return self.push_as(WordClass::Opaque, &[":", self.form(at + 1)].concat(), at, 2);
+            ":" | ";" if after && matches!(self.form(mouth), "(" | ")") && self.is_glued(mouth) => {
+                let face = [":", self.form(mouth)].concat();
+                return self.push_as(WordClass::Opaque, &face, at, mouth + 1 - at);
             }
             "'s" => match self.last().is_some_and(|word| word.class.is_content()) {
                 true => self.mark_last(mark::OWNER),
@@ -167,6 +179,15 @@ impl Parser<'_> {
     /// Notes where a short quotation that opens at `at` ends, unless it is the whole sentence.
     /// One of punctuation alone, as in `split at ';'`, is read as a word.
     fn quotation(&mut self, at: usize) -> usize {
+        if let Some(kind) = ["'", "\""].iter().position(|it| *it == self.form(at)) {
+            let closes =
+                self.is_glued(at) && self.is_alphanumeric(at - 1) || !self.is_glued(at + 1);
+            let was_open = std::mem::replace(&mut self.is_quoting[kind], !closes);
+            // `5'` is not `5"`.
+            if !was_open && self.is_glued(at) && self.form(at - 1).ends_with(char::is_numeric) {
+                return self.push_spelt(["foot", "inch"][kind], at, 1);
+            }
+        }
         let opens = at > self.quote_end && self.is_glued(at + 1) && self.marks & mark::START == 0;
         let closes = |&end: &usize| self.form(end) == self.form(at);
         let Some(end) = (at + 2..)

@@ -120,29 +120,10 @@ impl Iac {
         Ok(cell[0])
     }
 
-    /// Whether [`Measure::fetch`] must see every pair, and not just every text.
-    #[doc(hidden)]
-    pub fn reads_pairs(&self) -> bool {
-        matches!(self.similarities, Similarities::Trigrams(_))
-    }
-
     /// One with the same settings that has learnt no words; none if its backend is in a [`Store`].
     pub(crate) fn fresh(&self) -> Option<Self> {
         matches!(self.similarities, Similarities::Builtin(_))
             .then(|| Self::new(Backend::Builtin, self.stopwords.clone(), self.importance))
-    }
-
-    /// The score if the lemmas that do not cancel were about as similar as they ever are. It needs
-    /// no backend, and is not a bound.
-    #[doc(hidden)]
-    pub fn hopeful_score(a: &IacText, b: &IacText) -> f64 {
-        let left = unshared(a, b).map(|only| only.len());
-        let rows = left[0].min(left[1]) as f64;
-        scale(
-            (a.len() - left[0]) as f64 + rows.min(0.4 + 0.35 * rows),
-            a,
-            b,
-        )
     }
 
     fn fill(&self, rows: &[Lemma], columns: &[Lemma], matrix: &mut [f64]) {

@@ -9,19 +9,8 @@ mod matches;
 mod matrix;
 mod profile;
 mod scorer;
-mod terms;
 
-#[doc(hidden)]
-pub use crate::analysis::cosine;
-#[doc(hidden)]
-pub use crate::lexicon::word::Word;
-#[doc(hidden)]
-pub use crate::lexicon::word_cache::WordCache;
-#[doc(hidden)]
-pub use scorer::pooled;
 pub use scorer::{Scorer, Text};
-#[doc(hidden)]
-pub use terms::{Term, Terms};
 
 #[cfg(test)]
 mod tests;

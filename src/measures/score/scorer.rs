@@ -3,21 +3,17 @@
 use super::features::ScoreFeatures;
 use super::head;
 use super::profile::Profile;
-use super::terms::Term;
 use crate::analysis::Analysis;
-use crate::lexicon::kernel::Direction;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::{Glossary, Paraphrases};
 use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use crate::{Measure, Prepared};
-use once_cell::race::OnceBox;
 
 /// A text as the graded measure sees it.
 #[derive(Debug, Clone)]
 pub struct Text {
     pub(crate) reading: Analysis,
     profile: Profile,
-    terms: OnceBox<Vec<Term>>,
 }
 
 impl Text {
@@ -26,18 +22,7 @@ impl Text {
         Self {
             profile: Profile::of(words, &reading),
             reading,
-            terms: OnceBox::new(),
         }
-    }
-
-    /// Its terms, in order. Text that is all punctuation has none.
-    #[doc(hidden)]
-    pub fn terms(&self) -> &[Term] {
-        let terms = self.reading.items.iter().map(|item| Term {
-            word: item.word,
-            token: item.start,
-        });
-        self.terms.get_or_init(|| Box::new(terms.collect()))
     }
 
     /// The differences between two texts that each have words.
@@ -66,14 +51,6 @@ impl Text {
     }
 }
 
-/// The direction of the sum of a text's word vectors, for finding candidates.
-///
-/// It is the same in every process with the same model, whatever the paraphrases.
-#[inline]
-pub fn pooled(text: &Text) -> &Direction {
-    &text.reading.pooled.direction
-}
-
 /// The graded measure.
 #[derive(Debug, Default, Clone)]
 pub struct Scorer {
@@ -92,18 +69,10 @@ impl Scorer {
         }
     }
 
-    /// The words that the terms of its texts refer to.
-    #[doc(hidden)]
+    /// The words that the items of its texts refer to.
     #[inline]
-    pub fn words(&self) -> &WordCache {
+    pub(crate) fn words(&self) -> &WordCache {
         &self.words
-    }
-
-    /// The cosine of the two texts' summed vectors, with `b` put in `a`'s words where the
-    /// paraphrases allow.
-    #[doc(hidden)]
-    pub fn pooled_cosine(&self, a: &Text, b: &Text) -> f32 {
-        a.reading.cosine(&b.reading, &self.words)
     }
 
     /// What the head sees of a pair, for fitting it: `apart`, `uncovered`, `brevity`, `numbers` and

@@ -15,8 +15,13 @@ fn is_listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|entry| entry == name)
 }
 
-/// A lower-case link or address without its scheme, `www`, final slash and tracking parameters.
+/// A link or address without its scheme, `www`, final slash and tracking parameters. Letter case
+/// stays only after the host.
 pub(crate) fn canonical(written: &str) -> Option<String> {
+    let host = written.find("://").map_or(0, |at| at + 3);
+    let path = written[host..].find(['/', '?', '#']);
+    let (host, path) = written.split_at(path.map_or(written.len(), |at| host + at));
+    let written = &(host.to_lowercase() + path);
     let schemes = ["https://", "http://", "mailto:"];
     let bare = schemes
         .iter()
@@ -39,7 +44,11 @@ pub(crate) fn canonical(written: &str) -> Option<String> {
     let (page, fragment) = bare.split_once('#').unwrap_or((bare, ""));
     let (page, query) = page.split_once('?').unwrap_or((page, ""));
     let is_kept = |parameter: &&str| {
-        let name = parameter.split('=').next().unwrap_or_default();
+        let name = &parameter
+            .split('=')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
         !(name.is_empty() || name.starts_with("utm_") || is_listed(TRACKING, name))
     };
     let mut link = page.trim_end_matches('/').to_owned();
