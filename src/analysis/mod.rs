@@ -188,7 +188,7 @@ impl Analysis {
 }
 
 fn drop_stopwords(words: &WordCache, sentence: &Sentence, items: &mut Items) {
-    let mut carried = 0;
+    let (mut carried, in_run) = (0, words.glossary.stopwords.runs_in(sentence));
     items.retain(|item| {
         let (word, written) = (
             &words[item.word],
@@ -202,7 +202,8 @@ fn drop_stopwords(words: &WordCache, sentence: &Sentence, items: &mut Items) {
         ];
         let is_stopped = names
             .into_iter()
-            .any(|name| words.glossary.stopwords.contains(name));
+            .any(|name| words.glossary.stopwords.contains(name))
+            || item.tokens().all(&in_run);
         item.marks |= std::mem::take(&mut carried);
         if is_stopped {
             carried = item.marks & (mark::START | mark::PAUSE);

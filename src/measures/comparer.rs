@@ -3,7 +3,8 @@
 use super::{Measure, NoStore, Prepared, Store, sentence_for};
 use crate::Result;
 use crate::formats::annotation::{self, Input};
-use crate::text::{Sentence, check_size};
+use crate::runtime::{allowance::Allowance, memory};
+use crate::text::{MAX_TOKENS, Sentence, check_size};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Past this many bytes of words, or of texts, that cache starts afresh.
@@ -30,6 +31,7 @@ pub struct Comparer<M: Measure> {
     text_bytes: usize,
     /// Those of the current pair that are not kept.
     fresh: Vec<Prepared<M::Text>>,
+    allowance: Allowance,
 }
 
 /// A place in [`Comparer::texts`] or [`Comparer::fresh`]. Prepared texts are too large to pass around.
@@ -55,6 +57,7 @@ impl<M: Measure> Comparer<M> {
             texts: Vec::new(),
             text_bytes: 0,
             fresh: Vec::new(),
+            allowance: Allowance::default(),
         }
     }
 
@@ -68,14 +71,29 @@ impl<M: Measure> Comparer<M> {
     pub fn score_bytes(&mut self, a: &[u8], b: &[u8], store: &dyn Store) -> Result<f64> {
         self.make_room();
         self.fresh.clear();
+        let lengths = [a.len(), b.len()];
         let a = self.hold(a).map_err(|error| error.at("argument 1"))?;
         let b = self.hold(b).map_err(|error| error.at("argument 2"))?;
+        check_room_to_compare(lengths)?;
         let [a, b] = [a, b].map(|held| match held {
             Held::Kept(place) => &self.texts[place],
             Held::Fresh(place) => &self.fresh[place],
         });
         self.measure.fetch(store, &a.text, &b.text)?;
         Ok(self.measure.score(a, b))
+    }
+
+    /// Reads two texts for work on the [`measure`](Self::measure) itself, if memory allows that.
+    pub(crate) fn read_pair(&mut self, texts: [&str; 2], input: Input) -> Result<[Sentence; 2]> {
+        let mut sentences = [sentence_for::<M>(), sentence_for::<M>()];
+        for (i, sentence) in sentences.iter_mut().enumerate() {
+            let read = annotation::read(texts[i], input, M::HYPHENS, sentence);
+            read.map_err(|error| error.at(format_args!("argument {}", i + 1)))?;
+        }
+        let tokens = sentences[0].len() + sentences[1].len();
+        let bytes = 12 * (texts[0].len() + texts[1].len()) + 1200 * tokens;
+        self.allowance.spend_beside(bytes, self.measure.bytes())?;
+        check_room_to_compare(texts.map(str::len)).map(|()| sentences)
     }
 
     /// How it reads its texts.
@@ -112,6 +130,8 @@ impl<M: Measure> Comparer<M> {
             return Ok(Held::Kept(place));
         }
         annotation::read_bytes(source, self.input, M::HYPHENS, &mut self.sentence)?;
+        let cached = self.measure.bytes().max(size_of_val(&*self.texts));
+        self.allowance.spend_on_text(source.len(), cached)?;
         let list = if recurs {
             &mut self.texts
         } else {
@@ -126,6 +146,18 @@ impl<M: Measure> Comparer<M> {
             size_of::<Prepared<M::Text>>() + (self.sentence.len() + 1) * BYTES_PER_TOKEN;
         self.places.insert(hash, place);
         Ok(Held::Kept(place))
+    }
+}
+
+/// Fails unless there is room for the tables that compare every word of one text with every word
+/// of another, given their lengths in bytes.
+#[inline]
+fn check_room_to_compare(lengths: [usize; 2]) -> Result<()> {
+    const BYTES_PER_CELL: usize = 24;
+    let [a, b] = lengths.map(|bytes| (bytes / 2).min(MAX_TOKENS));
+    match a * b * BYTES_PER_CELL {
+        ..0x10_0000 => Ok(()),
+        bytes => memory::headroom(bytes),
     }
 }
 

@@ -1,6 +1,6 @@
 //! SQL values as arguments and as results.
 
-use crate::error::{Result, invalid};
+use crate::error::{Result, excerpt, invalid};
 use crate::runtime::memory;
 use rusqlite::Connection;
 use rusqlite::types::{ToSql, ToSqlOutput, ValueRef};
@@ -43,7 +43,7 @@ impl Value {
             Self::Integer(number) => number.to_string(),
             Self::Real(number) => number.to_string(),
             Self::Text(bytes) | Self::Blob(bytes) => {
-                crate::error::excerpt(&String::from_utf8_lossy(bytes))
+                excerpt(&String::from_utf8_lossy(&bytes[..bytes.len().min(200)]))
             }
         }
     }

@@ -143,6 +143,11 @@ fn solr_synonyms_give_their_pairs() {
             "{}",
             "gb|gib, gb|gig, gib|gig, mb|meg",
         ),
+        ("sofa|1.0, couch|0.8, settee|2", "{}", three),
+        ("sofa, couch|0.8", "{}", "sofa|couch"),
+        ("tv => telly|.5, a|b", "{}", "tv|telly, tv|a|b"),
+        (r"tv => x\|2", "{}", "tv|x|2"),
+        ("one, two|12", "{}", "one, two|12"),
         (r"1\,000 => grand", "{}", "1,000|grand"),
         (
             "=>,arrow\n#tag,label\n#,number",

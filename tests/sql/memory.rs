@@ -2,6 +2,7 @@
 
 use crate::deduplication::tickets;
 use crate::trial::Site;
+use crate::worst::{letters, words};
 use std::process::Command;
 
 /// Runs `query` in a shell with `megabytes` of address space. Returns what it prints, if it had room.
@@ -97,8 +98,89 @@ fn every_cap_gives_a_result_or_an_error() {
         (30, "equal LEFT JOIN sts_groups('equal', 'body') g ON g.id = equal.rowid".into()),
         (20, r#"sts_pairs('few', 'body', 0, '{"method":"score"}')"#.into()),
         (20, r#"few LEFT JOIN sts_pairs('few', 'body', 0, '{"method":"score"}') ON b_id = few.rowid"#.into()),
+        (10, "sts_count_ngrams('n', 'varied', 'body')".into()),
         (20, format!("sts_join('few', 'body', 't', 'body', NULL, '{{{two}}}')")),
     ] {
         sweep(&site, library, step, &format!("SELECT count(*) FROM {from}"));
+    }
+}
+
+/// A site with the files `a` and `b`, which are also the rows of the table `t`.
+fn with_pair(text: impl Fn(usize) -> String) -> Site {
+    let site = Site::new();
+    let db = site.open("db");
+    db.run("CREATE TABLE t(body)");
+    for (side, file) in ["a", "b"].into_iter().enumerate() {
+        std::fs::write(site.path(file), text(side)).unwrap();
+        db.execute("INSERT INTO t VALUES (?)", [text(side)])
+            .unwrap();
+    }
+    site
+}
+
+const PAIR: &str = "(SELECT body FROM t WHERE rowid = 1), (SELECT body FROM t WHERE rowid = 2)";
+
+/// `count` words that no other side has.
+fn new_words(count: usize, side: usize) -> String {
+    words(count, |i| format!("zq{}", letters(2 * i + side)))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_document_gives_a_score_or_an_error() {
+    let site = with_pair(|side| new_words(30_000, side));
+    sweep(&site, "dist/sts", 25, &format!("SELECT sts_same({PAIR})"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "takes minutes; `make soak` runs it"]
+fn every_cap_on_a_huge_text_or_list_gives_a_result_or_an_error() {
+    let json = |side| {
+        let token = |i| format!(r#"{{"word":"{}"}},"#, letters(2 * i + side));
+        format!(r#"{{"tokens":[{}{{"word":"."}}]}}"#, words(45_000, token))
+    };
+    let long_words = |side| words(45_000, |i| letters(2 * i + side) + &"z".repeat(80));
+    for site in [
+        with_pair(|side| new_words(45_000, side)),
+        with_pair(long_words),
+        with_pair(json),
+    ] {
+        for query in [
+            format!("sts_score({PAIR})"),
+            format!("sts_same({PAIR})"),
+            format!("length(sts_explain({PAIR}))"),
+            format!("count(*) FROM sts_conflicts({PAIR})"),
+            "length(sts_annotate(body)) FROM t".into(),
+            "count(*) FROM t, sts_sentences(t.body)".into(),
+            "sum(length(text)) FROM sts_groups('t', 'body')".into(),
+            "count(*) FROM sts_topics('t', 'body')".into(),
+            "count(*) FROM sts_match('t', 'body', 't', 'body')".into(),
+            "added FROM sts_count_ngrams('n', 't', 'body')".into(),
+        ] {
+            sweep(&site, "dist/sts", 15, &format!("SELECT {query}"));
+        }
+    }
+    let site = with_pair(|side| words(2000, |i| ["car", "auto"][(i * i / 7 + side) % 2].into()));
+    sweep(
+        &site,
+        "dist/sts",
+        6,
+        &format!("SELECT count(*) FROM sts_alignment({PAIR})"),
+    );
+    let site = with_pair(|side| new_words(2000, side));
+    sweep(&site, "dist/sts", 6, &format!("SELECT sts_iac({PAIR})"));
+
+    let site = stocked(50_000, 1);
+    let list: String = (0..300_000).map(|i| format!("old {i},new {i}\n")).collect();
+    std::fs::write(site.path("list"), list).unwrap();
+    let import = "SELECT added + skipped FROM sts_import('paraphrases', 'p', 'list')";
+    for query in [
+        "SELECT sum(sts_same(body, 'Part 7 goes into bin 9') > 0.5) FROM varied",
+        "SELECT sum(sts_align(body || ' x' || rowid, body) > 0.5) FROM varied",
+        import,
+        r#"SELECT sts_same('old 7', 'new 7', '{"paraphrases":"p"}')"#,
+    ] {
+        sweep(&site, "dist/sts", 8, query);
     }
 }

@@ -176,3 +176,42 @@ fn a_database_of_format_1_is_read_and_written() {
     db.run("INSERT INTO faq(faq) VALUES ('rebuild')");
     check();
 }
+
+/// Only the direction in which a model moves a score is pinned, since the built-in one may improve.
+#[test]
+fn the_distinctions_and_models_of_the_second_release_still_apply() {
+    let site = Site::new();
+    let zipped = include_bytes!("../fixtures/resources-2.db.gz");
+    let mut file = std::fs::File::create(site.path("old")).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(&zipped[..]), &mut file).unwrap();
+    let db = site.open("old");
+    let stored = db.contents();
+
+    let check = || {
+        let words = r#"SELECT sts_same('Deliver the sofa.', 'Deliver the couch.') < 0.5,
+            sts_same('A doctor came.', 'A physician came.', '{"distinctions":"clinic"}') < 0.5,
+            sts_same('Sign my purple form', 'Sign my leave request', '{"paraphrases":"firm"}') >= 0.8"#;
+        assert_eq!(db.show(words), "1|1|1");
+        let requests =
+            "SELECT avg(score) FILTER (WHERE b_id % 3 = 1) - avg(score) FILTER (WHERE b_id % 3 = 2)
+            FROM sts_pairs('requests', ?, 0, ?) WHERE a_id = b_id / 3 * 3";
+        let things =
+            "SELECT avg(score) FILTER (WHERE b_id % 4) - avg(score) FILTER (WHERE b_id % 4 = 0)
+            FROM sts_match('ours', ?1, 'theirs', ?1, 0, ?2) WHERE a_id = b_id";
+        for (sql, columns, model) in [
+            (requests, "body", "one column"),
+            (requests, r#"["body","place"]"#, "two columns"),
+            (things, r#"["name","price"]"#, "things"),
+        ] {
+            let gap = |options: &str| db.get::<f64>(sql, [columns, options]);
+            let (before, after) = (gap("{}"), gap(&format!(r#"{{"model":"{model}"}}"#)));
+            assert!(after > before + 0.02, "{model}: {before} and {after}");
+        }
+    };
+    db.run("PRAGMA query_only = ON");
+    check();
+    db.run("PRAGMA query_only = OFF");
+    assert_eq!(db.show("SELECT * FROM sts_init()"), "present");
+    check();
+    assert_eq!(db.contents(), stored);
+}

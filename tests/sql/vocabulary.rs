@@ -61,6 +61,33 @@ fn stop_words_are_ignored_on_request() {
 }
 
 #[test]
+fn a_stop_word_may_have_punctuation() {
+    let db = Db::with(
+        "SELECT * FROM sts_init();
+         INSERT INTO sts_stopwords VALUES ('tags', '@United'), ('tags', '#fail'), ('tags', '[urgent]'), ('tags', 'q&a')",
+    );
+    for call in [
+        "same(?, ?,",
+        "score(?, ?,",
+        "align(?, ?,",
+        "iac(?, ?, 'builtin',",
+    ] {
+        let sql = format!(r#"SELECT sts_{call} '{{"stopwords":"tags"}}')"#);
+        let score = |text| db.get::<f64>(&sql, [text, "lost luggage"]);
+        for tagged in ["@united lost luggage #FAIL", "lost luggage [URGENT] Q&A"] {
+            assert_eq!(score(tagged), 1.0, "{call} {tagged}");
+        }
+        for other in [
+            "united lost luggage",
+            "@united_air lost luggage",
+            "ana@united lost luggage",
+        ] {
+            assert!(score(other) < 1.0, "{call} {other}");
+        }
+    }
+}
+
+#[test]
 fn a_released_database_works_without_distinctions_and_gains_them() {
     let site = Site::new();
     std::fs::write(site.path("old"), include_bytes!("../fixtures/format-1.db")).unwrap();

@@ -2,13 +2,13 @@
 #![no_main]
 
 use sqlite_sts_fuzz::check_import;
-use sts::internals::import::{read_paraphrases, read_stopwords};
+use sts::internals::import::{read_pairs, read_words};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     check_import(data, |source, sink| {
-        read_paraphrases(source, &Default::default(), sink)
+        read_pairs(source, &Default::default(), None, sink)
     });
     check_import(data, |source, sink| {
-        read_stopwords(source, &Default::default(), sink)
+        read_words(source, &Default::default(), None, sink)
     });
 });

@@ -2,11 +2,13 @@
 
 use super::draft::{RawToken, assemble, is_spelt_in, sentence_head, token_name};
 use crate::error::{Result, excerpt, invalid};
+use crate::runtime::allowance::Allowance;
 use crate::text::{Annotation, MAX_TOKENS, Sentence, check_size, too_many_tokens};
 
 /// Reads one or more CoNLL-U sentences as one text.
 pub fn read_conllu(source: &str) -> Result<Sentence> {
     check_size(source.len())?;
+    Allowance::default().spend_on_text(source.len(), 0)?;
     let mut reader = ConlluReader::default();
     for (number, line) in source.trim_start_matches('\u{FEFF}').lines().enumerate() {
         let read = reader.read_line(line);

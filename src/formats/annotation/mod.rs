@@ -16,8 +16,12 @@ pub use conllu::read_conllu;
 pub use native::to_json;
 
 use crate::Result;
+use crate::runtime::allowance::Allowance;
 use crate::text::{Hyphens, Sentence, check_size};
 use std::borrow::Cow;
+
+/// Reading a text up to this long takes too little memory to be worth a check.
+const SHORT_BYTES: usize = 8 << 10;
 
 /// How to take a text that looks like JSON.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -36,6 +40,9 @@ pub enum Input {
 #[inline]
 pub fn read(source: &str, input: Input, hyphens: Hyphens, sentence: &mut Sentence) -> Result<()> {
     check_size(source.len())?;
+    if source.len() > SHORT_BYTES {
+        Allowance::default().spend_on_text(source.len(), 0)?;
+    }
     if input == Input::Text || !read_json(source, sentence)? {
         return sentence.read_plain(source, hyphens);
     }

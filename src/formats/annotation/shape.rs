@@ -4,11 +4,16 @@ use super::document::Document;
 use super::json::{Tokens, parse};
 use super::{corenlp, native, spacy, stanza};
 use crate::error::{Result, invalid};
+use crate::runtime::memory;
 use crate::text::Sentence;
 use serde::{Deserialize, de::IgnoredAny};
 
 /// Reads `json` into `sentence`, or returns false if it is none of the shapes.
 pub fn read(json: &str, sentence: &mut Sentence) -> Result<bool> {
+    // A token of a few bytes, such as `{}`, takes a struct of many optional fields.
+    if json.len() > super::SHORT_BYTES {
+        memory::headroom((150 * json.len()).min(100 << 20))?;
+    }
     if json.starts_with('[') {
         return read_array(json, sentence);
     }

@@ -8,31 +8,16 @@ use crate::error::{Result, invalid};
 
 /// A format that the user names, for a file whose first lines leave it open.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "extension"), allow(dead_code))]
 pub enum Format {
+    /// Words with a separator between them.
     Columns,
+    /// Solr's synonyms.
     Solr,
+    /// Snowball's stop words.
     Snowball,
 }
 
 /// Reads PPDB, Solr's synonyms, or two columns.
-pub fn read_paraphrases(
-    source: ResourceFile,
-    layout: &ListLayout,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
-    read_pairs(source, layout, None, sink)
-}
-
-/// Reads a Snowball list, one word from each line, or all the words of a file of one line.
-pub fn read_stopwords(
-    source: ResourceFile,
-    layout: &ListLayout,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
-    read_words(source, layout, None, sink)
-}
-
 pub fn read_pairs(
     source: ResourceFile,
     layout: &ListLayout,
@@ -52,13 +37,14 @@ pub fn read_pairs(
     columns::read(lines, splitter, layout, sink, |line, cells, place, sink| {
         match cells {
             // A Solr file may hold only pairs as far as the sample goes.
-            _ if is_open && solr::is_mapping(line) => solr::read_line(line, place, sink),
+            _ if is_open && solr::is_rule(line) => solr::read_line(line, place, sink),
             [a, b] => emit_pair(a, b, place, sink),
             _ => sink(place, ListItem::Skipped(&wrong_width(2, cells.len()))),
         }
     })
 }
 
+/// Reads a Snowball list, one word from each line, or all the words of a file of one line.
 pub fn read_words(
     source: ResourceFile,
     layout: &ListLayout,

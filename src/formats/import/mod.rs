@@ -13,9 +13,7 @@ mod vectors;
 
 pub use columns::ListLayout;
 pub use entries::{ListItem, MAX_WORD_BYTES, Place, Sink};
-#[cfg(feature = "extension")]
-pub(crate) use lists::{Format, read_pairs, read_words};
-pub use lists::{read_paraphrases, read_stopwords};
+pub use lists::{Format, read_pairs, read_words};
 pub use ngrams::read_ngrams;
 pub use source::ResourceFile;
 pub use tally::NgramCounts;

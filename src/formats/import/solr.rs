@@ -9,14 +9,14 @@ const ARROW: &str = "=>";
 /// A line of this many gives 4,950 pairs.
 const MAX_ENTRIES: usize = 100;
 
-/// Whether some line has an arrow, or three entries typed with `, ` as no spreadsheet saves them.
+/// Whether some line has an arrow or a boost, or three entries typed with `, ` as no spreadsheet saves them.
 /// Without the spaces it takes a comment and lines of unequal length. A header, or numbers at the
 /// start or end of most lines, make it a table.
 pub fn is_like(sample: &[String]) -> bool {
     let rules: Vec<_> = sample.iter().map(|line| uncommented(line)).collect();
     let has_comment = rules.contains(&"");
     let rules: Vec<_> = rules.into_iter().filter(|rule| !rule.is_empty()).collect();
-    if rules.iter().any(|rule| is_mapping(rule)) {
+    if rules.iter().any(|rule| is_rule(rule)) {
         return true;
     }
     let rows: Vec<_> = rules.iter().map(|rule| entries(rule)).collect();
@@ -37,8 +37,27 @@ pub fn is_like(sample: &[String]) -> bool {
     !is_table && (is_typed || has_comment && is_ragged)
 }
 
+/// Whether a line can only be Solr's.
+pub fn is_rule(line: &str) -> bool {
+    // In `1,000|grand|0.8` or `one, two|12`, the bars separate columns.
+    let has_boost = |entry: &str| {
+        entry.rsplit_once('|').is_none_or(|(word, boost)| {
+            !word.contains('|') && boost.contains('.') && is_boost(boost)
+        })
+    };
+    is_mapping(line) || line.contains(',') && line.contains('|') && line.split(',').all(has_boost)
+}
+
+/// Whether the text after a bar is a weight for ranking, as in `couch|0.8`.
+fn is_boost(text: &str) -> bool {
+    let text = text.trim();
+    text.bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && text.parse::<f32>().is_ok()
+}
+
 /// Whether a line has an arrow between words. In `=>,arrow` it is an entry.
-pub fn is_mapping(line: &str) -> bool {
+fn is_mapping(line: &str) -> bool {
     line.split_once(ARROW).is_some_and(|(from, to)| {
         let is_word = |c: Option<char>| c.is_some_and(|c| !",;|\"".contains(c));
         is_word(from.trim().chars().next_back()) && is_word(to.trim().chars().next())
@@ -85,17 +104,27 @@ fn uncommented(line: &str) -> &str {
     comment.map_or(line, |(at, _)| line[..at].trim_end())
 }
 
-/// The folded entries between commas. A backslash makes the next character part of an entry.
+/// The folded entries between commas, without their boosts. A backslash makes the next character
+/// part of an entry.
 fn entries(side: &str) -> Vec<String> {
-    let (mut entries, mut entry, mut characters) = (Vec::new(), String::new(), side.chars());
-    while let Some(character) = characters.next() {
-        match character {
-            ',' => entries.push(fold(&std::mem::take(&mut entry))),
-            '\\' => entry.extend(characters.next()),
-            other => entry.push(other),
+    let (mut entries, mut entry, mut last_bar) = (Vec::new(), String::new(), None);
+    let mut characters = side.chars();
+    loop {
+        match characters.next() {
+            end @ (Some(',') | None) => {
+                let bar = last_bar.take().filter(|&bar| is_boost(&entry[bar + 1..]));
+                let word = fold(&entry[..bar.unwrap_or(entry.len())]);
+                entries.extend(Some(word).filter(|word| !word.is_empty()));
+                entry.clear();
+                if end.is_none() {
+                    return entries;
+                }
+            }
+            Some('\\') => entry.extend(characters.next()),
+            Some(other) => {
+                last_bar = (other == '|').then_some(entry.len()).or(last_bar);
+                entry.push(other);
+            }
         }
     }
-    entries.push(fold(&entry));
-    entries.retain(|entry| !entry.is_empty());
-    entries
 }

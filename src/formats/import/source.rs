@@ -2,6 +2,7 @@
 
 use super::entries::Place;
 use crate::error::{Error, Result, invalid};
+use crate::runtime::memory;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::collections::VecDeque;
@@ -10,6 +11,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
+/// What splitting a line may allocate for each of its bytes, if every other one ends a word.
+const BYTES_PER_BYTE: usize = 64;
 /// Real resources shrink 3 to 10 times; a file made to exhaust its reader, about 1,000.
 const MAX_GZIP_RATIO: u64 = 250;
 const FREE_GZIP_BYTES: u64 = 8 << 20;
@@ -49,6 +52,7 @@ impl ResourceFile {
         if !path.metadata().map_err(unreadable)?.is_file() {
             return Err(invalid!("not a regular file"));
         }
+        memory::headroom(0)?;
         let plain = Self::new(File::open(path).map_err(unreadable)?);
         if let Some((_, kind, cure)) = PACKED.iter().find(|kind| plain.head.starts_with(kind.0)) {
             return Err(invalid!("this is {kind}, not a text file; {cure}"));
@@ -163,6 +167,7 @@ impl Lines {
             bytes += line.len();
             self.ahead.push_back(line);
         }
+        memory::headroom(BYTES_PER_BYTE * bytes)?;
         let filled = self
             .ahead
             .iter()
@@ -192,6 +197,9 @@ impl Lines {
             Some(early) => *line = early,
             None if self.read(line)? => {}
             None => return Ok(None),
+        }
+        if line.len() > 16 << 10 {
+            memory::headroom(BYTES_PER_BYTE * line.len())?;
         }
         self.number += 1;
         Ok(Some(Place::Line(self.number)))

@@ -66,7 +66,12 @@ impl NgramCounts {
 
     /// Whether it is time to [`drain`](Self::drain).
     pub fn is_full(&self) -> bool {
-        self.words.bytes() + self.word_bytes + self.trigrams.len() * 56 > BUDGET
+        self.bytes() > BUDGET
+    }
+
+    /// Roughly the bytes in use.
+    pub fn bytes(&self) -> usize {
+        self.words.bytes() + self.word_bytes + self.trigrams.len() * 56
     }
 
     /// Hands over each count above 0 in the order of its words, one word or two, and empties the batch.

@@ -39,9 +39,10 @@ pub struct AlignText {
 
 impl AlignText {
     pub(super) fn new(sentence: &Sentence, words: &mut AlignWords) -> Self {
+        let is_stopped = words.stopwords.runs_in(sentence);
         let token = |(at, token): (usize, &crate::text::Token)| AlignToken {
             form: token.key,
-            word: words.intern(sentence, at),
+            word: words.intern(sentence, at, is_stopped(at)),
             content: false,
             capitalised: token.capitalised,
             all_capitals: token.capitalised && is_all_capitals(sentence.word(at)),

@@ -121,17 +121,22 @@ impl AlignWords {
         }
     }
 
-    /// The word of token `i`.
+    /// The word of token `i`. `is_stopped` says that it is part of a longer stop word.
     #[inline]
-    pub fn intern(&mut self, sentence: &Sentence, i: usize) -> WordId {
+    pub fn intern(&mut self, sentence: &Sentence, i: usize, is_stopped: bool) -> WordId {
         let form = sentence.tokens()[i].key;
         // `sts_annotate` writes a stop word as its own lemma, which must score as no lemma does.
         let given = sentence
             .lemma(i)
             .filter(|&lemma| lemma != sentence.form(i) || !stopwords::is_english(form));
         let key = given.map_or(form, |lemma| form.and(Key::of(lemma)));
+        let key = if is_stopped {
+            key.and(Key::of(" "))
+        } else {
+            key
+        };
         self.vocabulary.intern(key, || {
-            let stop = self.stopwords.contains(form);
+            let stop = is_stopped || self.stopwords.contains(form);
             AlignWord::new(
                 sentence.form(i),
                 given,

@@ -186,7 +186,9 @@ impl Measure for Iac {
 
     fn analyse(&mut self, sentence: &Sentence) -> IacText {
         let mut text = Vec::with_capacity(sentence.len());
-        for (i, token) in sentence.tokens().iter().enumerate() {
+        let in_run = self.stopwords.runs_in(sentence);
+        let tokens = sentence.tokens().iter().enumerate();
+        for (i, token) in tokens.filter(|&(i, _)| !in_run(i)) {
             let given = sentence.lemma(i);
             let key = given.map_or(token.key, |lemma| token.key.and(Key::of(lemma)));
             let id = self.forms.intern(key, || {

@@ -4,11 +4,9 @@ use super::session::{RawSettings, Session};
 use super::settings::Method;
 use super::statement::Statement;
 use crate::error::invalid;
-use crate::formats::annotation::{self, Input};
-use crate::measures::{Store, sentence_for};
+use crate::measures::Store;
 use crate::sqlite::value::{in_argument, text};
-use crate::text::Sentence;
-use crate::{Comparer, Measure, Result};
+use crate::{Comparer, Result};
 use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
 
@@ -17,7 +15,7 @@ use rusqlite::types::ValueRef;
 pub fn call<M: Method, T>(
     context: &Context<'_>,
     session: &Session,
-    work: impl FnOnce(&mut Comparer<M>, [&[u8]; 2], &dyn Store) -> Result<T>,
+    work: impl FnOnce(&mut Comparer<M>, [&str; 2], &dyn Store) -> Result<T>,
 ) -> Result<Option<T>> {
     let value = |i| (i < context.len()).then(|| context.get_raw(i));
     if M::HAS_BACKEND && value(2) == Some(ValueRef::Null) {
@@ -44,16 +42,7 @@ pub fn call<M: Method, T>(
     let engine = statement.engine(session, raw)?;
     engine
         .with(&statement.host, |comparer, store| {
-            work(comparer, [a.as_bytes(), b.as_bytes()], store)
+            work(comparer, [&a, &b], store)
         })
         .map(Some)
-}
-
-/// Reads the first two arguments as the measure `M` needs them.
-pub fn read_pair<M: Measure>(texts: [&[u8]; 2], input: Input) -> Result<[Sentence; 2]> {
-    let mut sentences = [sentence_for::<M>(), sentence_for::<M>()];
-    for (i, sentence) in sentences.iter_mut().enumerate() {
-        annotation::read_bytes(texts[i], input, M::HYPHENS, sentence).map_err(in_argument(i))?;
-    }
-    Ok(sentences)
 }

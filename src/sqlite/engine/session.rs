@@ -5,6 +5,7 @@ use super::settings::{Method, Settings};
 use crate::Comparer;
 use crate::error::{Result, invalid};
 use crate::measures::Store;
+use crate::runtime::memory;
 use crate::sqlite::host::Host;
 use crate::sqlite::options::Options;
 use crate::sqlite::resources::{self, Loaded, PairLists};
@@ -105,6 +106,8 @@ impl Session {
     }
 
     fn build<M: Method>(&self, host: &Host, raw: RawSettings<'_>) -> Result<Engine<M>> {
+        // For copies of the name, and the small tables of a new measure.
+        memory::headroom(4 * raw.backend.map_or(0, <[u8]>::len))?;
         let backend = raw.backend.map(String::from_utf8_lossy);
         let options = Options::parse(raw.options);
         let settings =

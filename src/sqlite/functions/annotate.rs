@@ -4,7 +4,7 @@ use crate::Result;
 use crate::formats::annotation::{self, Input};
 use crate::sqlite::host::{PURE, in_function};
 use crate::sqlite::options::choose;
-use crate::sqlite::value::{in_argument, text};
+use crate::sqlite::value::{check_room, in_argument, text};
 use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
@@ -42,5 +42,7 @@ fn annotate(context: &Context<'_>) -> Result<Option<String>> {
         None => annotation::read_conllu(&source).map(|read| sentence = read),
     };
     read.map_err(in_argument(0))?;
+    // For the offsets, the JSON as it grows, and SQLite's copy of it.
+    check_room(24 * source.len() + 400 * sentence.len())?;
     Ok(Some(annotation::to_json(&sentence)))
 }

@@ -3,7 +3,7 @@
 use crate::measures::align::Aligner;
 use crate::measures::explain::render;
 use crate::measures::same::Judge;
-use crate::sqlite::engine::pair::{self, read_pair};
+use crate::sqlite::engine::pair;
 use crate::sqlite::engine::session::{RawSettings, Session};
 use crate::sqlite::engine::settings::Method;
 use crate::sqlite::host::{READS_TABLES, in_function};
@@ -51,7 +51,7 @@ pub fn register_explain(
         db.create_scalar_function(name, arity, READS_TABLES, move |context| {
             in_function(name, || {
                 pair::call::<Judge, _>(context, &session, |comparer, texts, _| {
-                    let [a, b] = read_pair::<Judge>(texts, comparer.input())?;
+                    let [a, b] = comparer.read_pair(texts, comparer.input())?;
                     let account = comparer.measure().account(&a, &b);
                     Ok(render([a.text(), b.text()], &account))
                 })
@@ -76,7 +76,7 @@ fn with_pair<M: Method>(
     call.session
         .engine::<M>(call.host, raw)?
         .with(call.host, |comparer, _| {
-            let sentences = read_pair::<M>([a.as_bytes(), b.as_bytes()], comparer.input())?;
+            let sentences = comparer.read_pair([&a, &b], comparer.input())?;
             Ok(work(comparer.measure(), &sentences))
         })
 }

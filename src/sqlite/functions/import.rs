@@ -8,7 +8,7 @@ use crate::sqlite::progress::Progress;
 use crate::sqlite::resources::{self, ResourceKind, Writer, check_name};
 use crate::sqlite::source::SourceTable;
 use crate::sqlite::source::reader::{self, BadRows};
-use crate::sqlite::value::in_argument;
+use crate::sqlite::value::{check_room, in_argument};
 use crate::sqlite::vtab::table_function::{Call, ResultRows, TableFunction};
 use crate::text::check_size;
 use rusqlite::{Connection, Row};
@@ -188,13 +188,12 @@ fn count_ngrams(call: &Call<'_>) -> Result<ResultRows> {
         let place = format_args!("row {number}");
         match plain_texts(host, row, columns.len()) {
             Ok(texts) => {
-                texts.iter().for_each(|text| writer.tally.add_text(text));
+                texts.iter().try_for_each(|text| writer.count(text))?;
                 let is_blank = texts.iter().all(|text| text.trim().is_empty());
                 report.record(place, is_blank.then_some("NULL or blank"));
             }
             Err(error) => report.record(place, Some(&controls.bad_rows.excuse(error, place)?)),
         }
-        writer.flush_if_full()?;
         progress.tick(&report)?;
     }
     drop(rows);
@@ -208,6 +207,7 @@ fn count_ngrams(call: &Call<'_>) -> Result<ResultRows> {
 fn plain_texts(db: &Connection, row: &Row<'_>, columns: usize) -> Result<Vec<String>> {
     let plain = |text: &str| {
         check_size(text.len())?;
+        check_room(text.len())?;
         Ok(annotation::text_of(text)?.into_owned())
     };
     let texts = reader::texts(db, reader::cells(row, 0, columns))?;

@@ -2,7 +2,7 @@
 
 use crate::formats::annotation::Input;
 use crate::measures::iac::Iac;
-use crate::sqlite::engine::pair::{call, read_pair};
+use crate::sqlite::engine::pair::call;
 use crate::sqlite::engine::session::Session;
 use crate::sqlite::engine::settings::Method;
 use crate::sqlite::host::{READS_TABLES, in_function};
@@ -21,7 +21,7 @@ pub fn register<M: Method>(
         db.create_scalar_function(name, arity, READS_TABLES, move |context| {
             in_function(name, || {
                 call::<M, _>(context, &session, |comparer, [a, b], store| {
-                    comparer.score_bytes(a, b, store)
+                    comparer.score_bytes(a.as_bytes(), b.as_bytes(), store)
                 })
             })
         })
@@ -39,7 +39,7 @@ pub fn register_word_similarity(
         db.create_scalar_function(name, arity, READS_TABLES, move |context| {
             in_function(name, || {
                 call::<Iac, _>(context, &session, |comparer, texts, store| {
-                    let [a, b] = read_pair::<Iac>(texts, Input::Auto)?;
+                    let [a, b] = comparer.read_pair(texts, Input::Auto)?;
                     comparer.measure().word_similarity(&a, &b, store)
                 })
             })

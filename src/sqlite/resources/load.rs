@@ -10,6 +10,7 @@ use crate::error::{Error, Result, excerpt, invalid};
 use crate::lexicon::{Glossary, PairList, Paraphrases};
 use crate::measures::iac::Backend;
 use crate::measures::{NoStore, Store};
+use crate::runtime::allowance::Allowance;
 use crate::sqlite::host::Host;
 use crate::sqlite::options::unknown;
 use crate::text::stopwords::{self, Stopwords};
@@ -326,6 +327,7 @@ impl Loader<'_> {
             .prepare_cached(&sql)
             .map_err(altered(self.host, &sql))?;
         let mut rows = query.query([name])?;
+        let (mut allowance, mut held) = (Allowance::default(), 0);
         for _ in 0..=MAX_LIST_ROWS {
             let Some(row) = rows.next().map_err(altered(self.host, &sql))? else {
                 return Ok(());
@@ -340,6 +342,13 @@ impl Loader<'_> {
                     "the row of sts_{table} with rowid {rowid} is not UTF-8 text; correct or delete it"
                 ));
             };
+            // A phrase also takes an entry in a hash table for each of its tokens.
+            let breaks = a
+                .bytes()
+                .chain(b.bytes())
+                .filter(|c| !c.is_ascii_alphanumeric());
+            held += 32 + 80 * breaks.take(24).count();
+            allowance.spend_beside(256 + 8 * (a.len() + b.len()), held)?;
             add(a, b);
         }
         Err(invalid!(

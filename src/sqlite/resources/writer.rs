@@ -6,6 +6,7 @@ use super::store;
 use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
 use crate::formats::import::{ListItem, NgramCounts};
+use crate::runtime::allowance::Allowance;
 use crate::sqlite::host::Host;
 use crate::text::Key;
 use rusqlite::{Params, Statement, ToSql};
@@ -30,7 +31,8 @@ pub struct Writer<'a> {
     /// The words whose vectors came from a spelling with capitals, and yield to a lower-case one.
     from_capitals: foldhash::HashSet<Key>,
     bytes: Vec<u8>,
-    pub tally: NgramCounts,
+    tally: NgramCounts,
+    allowance: Allowance,
 }
 
 impl<'a> Writer<'a> {
@@ -82,11 +84,14 @@ impl<'a> Writer<'a> {
             from_capitals: Default::default(),
             bytes: Vec::new(),
             tally: NgramCounts::default(),
+            allowance: Allowance::default(),
         })
     }
 
     /// Writes an entry. If that adds nothing, tells why.
     pub fn write<'e>(&mut self, entry: ListItem<'e>) -> Result<Option<&'e str>> {
+        let held = self.tally.bytes() + 20 * self.from_capitals.len();
+        self.allowance.spend_beside(2048, held)?;
         let added = match entry {
             ListItem::Skipped(reason) => return Ok(Some(reason)),
             ListItem::Blank => true,
@@ -133,7 +138,15 @@ impl<'a> Writer<'a> {
         Ok(added)
     }
 
-    pub fn flush_if_full(&mut self) -> Result<()> {
+    /// Counts the words and trigrams of a text.
+    pub fn count(&mut self, text: &str) -> Result<()> {
+        // At worst every few bytes bring a new word and a new trigram.
+        (self.allowance).spend_beside(40 * text.len(), self.tally.bytes())?;
+        self.tally.add_text(text);
+        self.flush_if_full()
+    }
+
+    fn flush_if_full(&mut self) -> Result<()> {
         if self.tally.is_full() {
             self.flush()
         } else {
@@ -141,7 +154,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Adds the counts in [`tally`](Self::tally) to the tables.
+    /// Adds the counts in memory to the tables.
     pub fn flush(&mut self) -> Result<()> {
         self.tally.drain(|words, count| {
             let kind = if words.len() == 1 {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, excerpt, invalid};
 use crate::runtime::memory::{push, reserve_key};
 use crate::sqlite::options::Options;
 use crate::sqlite::progress::Progress;
-use crate::sqlite::value::{canonical, in_argument, numeric, text};
+use crate::sqlite::value::{canonical, check_room, in_argument, numeric, text};
 use crate::sqlite::vtab::table_function::Call;
 use rusqlite::{Connection, Row, types::ValueRef};
 use smallvec::SmallVec;
@@ -226,6 +226,9 @@ impl<'a> TableReader<'a> {
                     "over the limit of 50,000,000 rows; search in parts"
                 ));
             }
+            // A result row copies its key and texts, and those of the row that it matches.
+            let length = |value: ValueRef<'_>| value.as_bytes().map_or(0, <[u8]>::len);
+            check_room(8 * (length(key) + self.cells(row).map(length).sum::<usize>()))?;
             keys.check(key, listing.keys.get(number.wrapping_sub(1)), is_empty)?;
             listing.keys.push(key)?;
             if self.with_rowids {
