@@ -11,7 +11,7 @@ pub struct Transaction<'a> {
     outermost: bool,
     /// After an interrupt, nothing can be prepared and `ROLLBACK` is itself interrupted. But
     /// stepping a write that is already prepared makes SQLite roll the whole transaction back.
-    last_resort: Statement<'a>,
+    rollback_trigger: Statement<'a>,
     last_insert_rowid: i64,
     is_open: bool,
 }
@@ -23,7 +23,7 @@ impl<'a> Transaction<'a> {
         let mut transaction = Self {
             host,
             outermost: host.is_autocommit(),
-            last_resort: host.prepare(Self::HARMLESS_WRITE)?,
+            rollback_trigger: host.prepare(Self::HARMLESS_WRITE)?,
             last_insert_rowid: host.last_insert_rowid(),
             is_open: true,
         };
@@ -45,15 +45,16 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    /// Runs SQL that changes the schema, which expires `last_resort`.
+    /// Runs SQL that changes the schema, which expires `rollback_trigger`.
     pub fn define(&mut self, sql: &str) -> Result<()> {
-        // Its stand-in meanwhile: SQLite counts this as a write, and a running one does not expire.
-        let mut stand_in = self.host.prepare("PRAGMA main.journal_mode")?;
-        let mut running = stand_in.raw_query();
+        // Until it is prepared again, this serves in its place: SQLite counts it as a write, and a
+        // statement that is running does not expire.
+        let mut placeholder = self.host.prepare("PRAGMA main.journal_mode")?;
+        let mut running = placeholder.raw_query();
         running.next()?;
         let defined = self.host.execute_batch(sql);
         let renewed = self.host.prepare(Self::HARMLESS_WRITE);
-        let renewed = renewed.map(|statement| self.last_resort = statement);
+        let renewed = renewed.map(|statement| self.rollback_trigger = statement);
         if renewed.is_err() {
             self.host.interrupt();
             let _ = running.next();
@@ -79,7 +80,7 @@ impl Drop for Transaction<'_> {
         if is_open && self.host.execute_batch(undo).is_err() && !self.host.is_autocommit() {
             // Whatever refused the undo, half a write must not be left for the caller to commit.
             self.host.interrupt();
-            let _ = self.last_resort.execute([]);
+            let _ = self.rollback_trigger.execute([]);
         }
         self.host.set_last_insert_rowid(self.last_insert_rowid);
     }

@@ -147,7 +147,7 @@ fn solr_synonyms_give_their_pairs() {
         ("sofa, couch|0.8", "{}", "sofa|couch"),
         ("tv => telly|.5, a|b", "{}", "tv|telly, tv|a|b"),
         (r"tv => x\|2", "{}", "tv|x|2"),
-        ("one, two|12", "{}", "one, two|12"),
+        ("dozen|12\nhalf|0.5", "{}", "dozen|12, half|0.5"),
         (r"1\,000 => grand", "{}", "1,000|grand"),
         (
             "=>,arrow\n#tag,label\n#,number",

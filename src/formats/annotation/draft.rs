@@ -141,7 +141,7 @@ fn check_for_cycles(drafts: &[RawToken<'_>]) -> Result<()> {
 }
 
 fn guess_scheme(drafts: &[RawToken<'_>]) -> Scheme {
-    let telltale = |draft: &RawToken<'_>| match draft.note.dep {
+    let scheme_of_label = |draft: &RawToken<'_>| match draft.note.dep {
         "nn" | "rcmod" | "partmod" | "infmod" | "num" | "possessive" => Some(Scheme::Stanford),
         "attr" | "relcl" | "dative" | "oprd" => Some(Scheme::Spacy),
         "obj" | "obl" | "flat" | "fixed" => Some(Scheme::Ud),
@@ -156,7 +156,7 @@ fn guess_scheme(drafts: &[RawToken<'_>]) -> Scheme {
     } else {
         Scheme::Ud
     };
-    drafts.iter().find_map(telltale).unwrap_or(otherwise)
+    drafts.iter().find_map(scheme_of_label).unwrap_or(otherwise)
 }
 
 /// Finds, in order, the words that have no place in `text` yet. False if one is not there.
@@ -179,13 +179,13 @@ fn locate(text: &str, drafts: &mut [RawToken<'_>]) -> bool {
 
 /// Joins the words into a text, and records their places in it.
 fn spell_out(drafts: &mut [RawToken<'_>]) -> String {
-    let clings = |word: &str| {
+    let is_attached = |word: &str| {
         let form = fold(word);
         is_clitic(&form) || matches!(&*form, "n't" | "." | "," | "!" | "?" | ";" | ":" | "%")
     };
     let mut text = String::new();
     for draft in drafts {
-        if !text.is_empty() && !draft.glued.unwrap_or_else(|| clings(draft.word)) {
+        if !text.is_empty() && !draft.glued.unwrap_or_else(|| is_attached(draft.word)) {
             text.push(' ');
         }
         draft.source = Some(text.len()..text.len() + draft.word.len());

@@ -81,7 +81,7 @@ pub fn read(
         };
         if cells.is_empty() {
             sink(place, ListItem::Blank)
-        } else if is_remark(line) {
+        } else if is_comment(line) {
             sink(place, ListItem::Skipped("a comment"))
         } else if is_row && is_header() {
             let reason = r#"taken for a header; the option {"header":false} keeps it"#;
@@ -94,7 +94,7 @@ pub fn read(
 
 /// A comment, or the line in which a spreadsheet names its separator. `#tag` is a word, and so is
 /// the `#` of `#,number`.
-pub fn is_remark(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     match line.trim_start_matches([' ', '"']).strip_prefix('#') {
         Some(rest) => {
             let is_cell = rest.starts_with(|c: char| c.is_alphanumeric() || "\t;,|\"".contains(c));
@@ -154,7 +154,7 @@ impl Splitter {
 
     /// With the first separator that most lines of `sample` hold, or else that any does.
     pub fn fitting(sample: &[String], columns: usize) -> Self {
-        let rows: Vec<_> = sample.iter().filter(|line| !is_remark(line)).collect();
+        let rows: Vec<_> = sample.iter().filter(|line| !is_comment(line)).collect();
         let lines_with = |separator: u8| {
             rows.iter()
                 .filter(|line| line.trim_matches(' ').contains(char::from(separator)))

@@ -1,6 +1,6 @@
 //! Lists of word pairs and of stop words: tells their formats apart.
 
-use super::columns::{self, ListLayout, Splitter, is_remark, wrong_width};
+use super::columns::{self, ListLayout, Splitter, is_comment, wrong_width};
 use super::entries::{ListItem, Sink, emit_pair, emit_words};
 use super::source::{Lines, ResourceFile};
 use super::{ppdb, snowball, solr};
@@ -25,11 +25,11 @@ pub fn read_pairs(
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     let (lines, sample) = start(source)?;
-    let is_open = format.is_none() && layout.columns.is_none();
+    let is_undecided = format.is_none() && layout.columns.is_none();
     if format.is_none() && sample.iter().any(|line| line.contains(ppdb::SEPARATOR)) {
         return ppdb::read(lines, sink);
     } else if format == Some(Format::Solr)
-        || is_open && layout.header != Some(true) && solr::is_like(&sample)
+        || is_undecided && layout.header != Some(true) && solr::matches_format(&sample)
     {
         return lines.each_text(|line, place| solr::read_line(line, place, sink));
     }
@@ -37,7 +37,7 @@ pub fn read_pairs(
     columns::read(lines, splitter, layout, sink, |line, cells, place, sink| {
         match cells {
             // A Solr file may hold only pairs as far as the sample goes.
-            _ if is_open && solr::is_rule(line) => solr::read_line(line, place, sink),
+            _ if is_undecided && solr::is_rule(line) => solr::read_line(line, place, sink),
             [a, b] => emit_pair(a, b, place, sink),
             _ => sink(place, ListItem::Skipped(&wrong_width(2, cells.len()))),
         }
@@ -52,11 +52,11 @@ pub fn read_words(
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     let (lines, sample) = start(source)?;
-    let is_open = format.is_none() && layout.columns.is_none();
-    if format == Some(Format::Snowball) || is_open && snowball::is_like(&sample) {
+    let is_undecided = format.is_none() && layout.columns.is_none();
+    if format == Some(Format::Snowball) || is_undecided && snowball::matches_format(&sample) {
         return lines.each_text(|line, place| snowball::read_line(line, place, sink));
     }
-    let is_one_line = sample.iter().filter(|line| !is_remark(line)).count() == 1;
+    let is_one_line = sample.iter().filter(|line| !is_comment(line)).count() == 1;
     let splitter = Splitter::fitting(&sample, 1);
     columns::read(
         lines,

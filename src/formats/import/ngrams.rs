@@ -27,27 +27,20 @@ pub fn read_ngrams(source: ResourceFile, order: usize, sink: &mut Sink<'_>) -> R
                 started = true;
                 let (words, count) = split_line(line, order).map_err(|error| error.at(place))?;
                 let (first, last) = (words[0], words[order - 1]);
-                if words
+                let is_odd = |word: &str| word == "<UNK>" || word.len() > MAX_WORD_BYTES;
+                let item = if words
                     .iter()
                     .any(|word| is_tagged(word) || is_boundary(word))
                 {
-                    sink(
-                        place,
-                        ListItem::Skipped("a part-of-speech tag or sentence marker"),
-                    )
-                } else if [first, last]
-                    .iter()
-                    .any(|&word| word == "<UNK>" || word.len() > MAX_WORD_BYTES)
-                {
-                    sink(place, ListItem::Skipped("an unknown or over-long word"))
+                    ListItem::Skipped("a part-of-speech tag or sentence marker")
+                } else if is_odd(first) || is_odd(last) {
+                    ListItem::Skipped("an unknown or over-long word")
                 } else if order == 1 {
-                    sink(place, ListItem::Unigram(&lower_case(first), count))
+                    ListItem::Unigram(&lower_case(first), count)
                 } else {
-                    sink(
-                        place,
-                        ListItem::Trigram(&lower_case(first), &lower_case(last), count),
-                    )
-                }
+                    ListItem::Trigram(&lower_case(first), &lower_case(last), count)
+                };
+                sink(place, item)
             }
         };
         if !more? {

@@ -12,7 +12,7 @@ const MAX_ENTRIES: usize = 100;
 /// Whether some line has an arrow or a boost, or three entries typed with `, ` as no spreadsheet saves them.
 /// Without the spaces it takes a comment and lines of unequal length. A header, or numbers at the
 /// start or end of most lines, make it a table.
-pub fn is_like(sample: &[String]) -> bool {
+pub fn matches_format(sample: &[String]) -> bool {
     let rules: Vec<_> = sample.iter().map(|line| uncommented(line)).collect();
     let has_comment = rules.contains(&"");
     let rules: Vec<_> = rules.into_iter().filter(|rule| !rule.is_empty()).collect();

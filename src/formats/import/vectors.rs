@@ -123,13 +123,7 @@ fn read_binary(mut reader: impl BufRead, header: Header, sink: &mut Sink<'_>) ->
         }
         reader.read_exact(&mut bytes).map_err(failed)?;
         values.clear();
-        values.extend(
-            bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&value| f32::from_le_bytes(value)),
-        );
+        values.extend(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes));
         // Some writers end a record with a newline, which is then read before the next word.
         if !emit(word.trim_ascii(), &values, place, sink)? {
             break;
@@ -178,12 +172,8 @@ fn read_text(mut lines: Lines, sink: &mut Sink<'_>) -> Result<()> {
             let word =
                 split_line(&line, dimension, &mut values).map_err(|error| error.at(place))?;
             let was_valid = matches!(line, std::borrow::Cow::Borrowed(_));
-            emit(
-                if was_valid { word.as_bytes() } else { &bytes },
-                &values,
-                place,
-                sink,
-            )
+            let word = if was_valid { word.as_bytes() } else { &bytes };
+            emit(word, &values, place, sink)
         };
         if !more? {
             return Ok(());
@@ -198,20 +188,16 @@ fn emit(word: &[u8], values: &[f32], place: Place, sink: &mut Sink<'_>) -> Resul
     };
     check_finite(word, values).map_err(|error| error.at(place))?;
     if word.is_empty() || word.len() > MAX_WORD_BYTES {
-        return sink(
-            place,
-            ListItem::Skipped("the word is blank or over the limit of 1,000 bytes"),
-        );
+        let reason = "the word is blank or over the limit of 1,000 bytes";
+        return sink(place, ListItem::Skipped(reason));
     }
     let lower = lower_case(word);
-    sink(
-        place,
-        ListItem::Vector {
-            word: &lower,
-            was_lower_case: lower == word,
-            values,
-        },
-    )
+    let item = ListItem::Vector {
+        word: &lower,
+        was_lower_case: lower == word,
+        values,
+    };
+    sink(place, item)
 }
 
 fn number(field: &str) -> Option<f32> {

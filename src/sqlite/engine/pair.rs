@@ -1,18 +1,37 @@
-//! Decodes the arguments of a scalar function that takes two texts.
+//! Registers a scalar function that takes two texts, and decodes its arguments.
 
 use super::session::{RawSettings, Session};
 use super::settings::Method;
 use super::statement::Statement;
 use crate::error::invalid;
 use crate::measures::Store;
+use crate::sqlite::host::{READS_TABLES, in_function};
 use crate::sqlite::value::{in_argument, text};
 use crate::{Comparer, Result};
 use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, ToSql};
+use std::{ffi::c_int, sync::Arc};
+
+/// Registers `name` with two arguments or up to `most`. `work` gets the two texts.
+pub fn register<M: Method, T: ToSql>(
+    db: &Connection,
+    session: &Arc<Session>,
+    name: &'static str,
+    most: c_int,
+    work: impl Fn(&mut Comparer<M>, [&str; 2], &dyn Store) -> Result<T> + Copy + Send + 'static,
+) -> rusqlite::Result<()> {
+    (2..=most).try_for_each(|arity| {
+        let session = session.clone();
+        db.create_scalar_function(name, arity, READS_TABLES, move |context| {
+            in_function(name, || call(context, &session, work))
+        })
+    })
+}
 
 /// Decodes `(a, b [, backend] [, options])` and runs `work` on the two texts. NULL if either is.
 #[inline]
-pub fn call<M: Method, T>(
+fn call<M: Method, T>(
     context: &Context<'_>,
     session: &Session,
     work: impl FnOnce(&mut Comparer<M>, [&str; 2], &dyn Store) -> Result<T>,

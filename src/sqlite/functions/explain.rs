@@ -6,7 +6,6 @@ use crate::measures::same::Judge;
 use crate::sqlite::engine::pair;
 use crate::sqlite::engine::session::{RawSettings, Session};
 use crate::sqlite::engine::settings::Method;
-use crate::sqlite::host::{READS_TABLES, in_function};
 use crate::sqlite::value::Value;
 use crate::sqlite::vtab::table_function::{Call, ResultRows, TableFunction};
 use crate::text::Sentence;
@@ -34,10 +33,8 @@ pub static ALIGNMENT: TableFunction = TableFunction {
 pub static CONFLICTS: TableFunction = TableFunction {
     name: "sts_conflicts",
     columns: &["kind TEXT", "a_text TEXT", "b_text TEXT"],
-    arguments: &["a", "b", "options"],
-    required: 2,
-    direct_only: false,
     run: |call| with_pair(call, conflicts),
+    ..ALIGNMENT
 };
 
 /// Registers `name(a, b [, options])`.
@@ -46,19 +43,11 @@ pub fn register_explain(
     session: &Arc<Session>,
     name: &'static str,
 ) -> rusqlite::Result<()> {
-    for arity in [2, 3] {
-        let session = session.clone();
-        db.create_scalar_function(name, arity, READS_TABLES, move |context| {
-            in_function(name, || {
-                pair::call::<Judge, _>(context, &session, |comparer, texts, _| {
-                    let [a, b] = comparer.read_pair(texts, comparer.input())?;
-                    let account = comparer.measure().account(&a, &b);
-                    Ok(render([a.text(), b.text()], &account))
-                })
-            })
-        })?;
-    }
-    Ok(())
+    pair::register::<Judge, _>(db, session, name, 3, |comparer, texts, _| {
+        let [a, b] = comparer.read_pair(texts, comparer.input())?;
+        let account = comparer.measure().account(&a, &b);
+        Ok(render([a.text(), b.text()], &account))
+    })
 }
 
 /// Decodes `(a, b [, options])` and runs `work` with the measure and the two sentences.
@@ -93,23 +82,15 @@ fn conflicts(judge: &mut Judge, [a, b]: &[Sentence; 2]) -> ResultRows {
 fn alignment(aligner: &mut Aligner, [a, b]: &[Sentence; 2]) -> ResultRows {
     let (x, y) = (aligner.prepare(a), aligner.prepare(b));
     let links = aligner.links(&x, &y);
-    let mut rows: Vec<_> = links
+    let linked = links
         .iter()
-        .map(|link| {
-            (
-                Some(usize::from(link.a)),
-                Some(usize::from(link.b)),
-                Some(link),
-            )
-        })
-        .collect();
-    let alone_in_a = (0..a.len())
-        .filter(|&i| x.text.is_content(i) && links.iter().all(|link| usize::from(link.a) != i));
-    rows.extend(alone_in_a.map(|i| (Some(i), None, None)));
+        .map(|it| (Some(it.a.into()), Some(it.b.into()), Some(it)));
+    let mut rows: Vec<(Option<usize>, Option<usize>, _)> = linked.collect();
+    let only_a = |&i: &usize| x.text.is_content(i) && links.iter().all(|it| usize::from(it.a) != i);
+    let only_b = |&j: &usize| y.text.is_content(j) && links.iter().all(|it| usize::from(it.b) != j);
+    rows.extend((0..a.len()).filter(only_a).map(|i| (Some(i), None, None)));
     rows.sort_by_key(|row| row.0);
-    let alone_in_b = (0..b.len())
-        .filter(|&j| y.text.is_content(j) && links.iter().all(|link| usize::from(link.b) != j));
-    rows.extend(alone_in_b.map(|j| (None, Some(j), None)));
+    rows.extend((0..b.len()).filter(only_b).map(|j| (None, Some(j), None)));
 
     let values = rows.into_iter().map(|(i, j, link)| {
         let content =

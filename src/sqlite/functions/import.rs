@@ -5,6 +5,7 @@ use crate::formats::annotation;
 use crate::formats::import::{self, Format, ListItem, Place};
 use crate::sqlite::options::{Options, choose};
 use crate::sqlite::progress::Progress;
+use crate::sqlite::resources::ResourceKind::*;
 use crate::sqlite::resources::{self, ResourceKind, Writer, check_name};
 use crate::sqlite::source::SourceTable;
 use crate::sqlite::source::reader::{self, BadRows};
@@ -71,7 +72,7 @@ impl fmt::Display for ImportReport {
     }
 }
 
-struct Controls {
+struct ImportOptions {
     limit: u64,
     progress: bool,
     layout: import::ListLayout,
@@ -79,10 +80,14 @@ struct Controls {
     bad_rows: BadRows,
 }
 
-fn controls(call: &Call<'_>, allowed: &[&str], formats: &[(&str, Format)]) -> Result<Controls> {
+fn read_options(
+    call: &Call<'_>,
+    allowed: &[&str],
+    formats: &[(&str, Format)],
+) -> Result<ImportOptions> {
     let options = Options::parse(call.text(3)?.as_deref().map(str::as_bytes))?;
     options.allow(allowed)?;
-    Ok(Controls {
+    Ok(ImportOptions {
         limit: options.count("limit")?.unwrap_or(u64::MAX),
         progress: options.boolean("progress")?.unwrap_or(false),
         layout: import::ListLayout {
@@ -95,32 +100,28 @@ fn controls(call: &Call<'_>, allowed: &[&str], formats: &[(&str, Format)]) -> Re
 }
 
 fn import_file(call: &Call<'_>) -> Result<ResultRows> {
-    let kinds = ResourceKind::ALL
-        .into_iter()
-        .filter(|&kind| kind != ResourceKind::Models);
+    let kinds = ResourceKind::ALL.into_iter().filter(|&kind| kind != Models);
     let kinds: Vec<_> = kinds.map(|kind| (kind.name(), kind)).collect();
     let kind = choose("kind", &call.string(0)?, &kinds).map_err(in_argument(0))?;
     let (name, path) = (call.string(1)?, call.string(2)?);
     check_name(&name).map_err(in_argument(1))?;
     let columns = ("columns", Format::Columns);
     let formats: &[_] = match kind {
-        ResourceKind::Paraphrases | ResourceKind::Distinctions => {
-            &[columns, ("solr", Format::Solr)]
-        }
-        ResourceKind::Stopwords => &[columns, ("snowball", Format::Snowball)],
+        Paraphrases | Distinctions => &[columns, ("solr", Format::Solr)],
+        Stopwords => &[columns, ("snowball", Format::Snowball)],
         _ => &[],
     };
     let allowed: &[&str] = match formats {
         [] => &["limit", "progress"],
         _ => &["limit", "progress", "header", "columns", "format"],
     };
-    let controls = controls(call, allowed, formats).map_err(in_argument(3))?;
+    let options = read_options(call, allowed, formats).map_err(in_argument(3))?;
     let in_file = |error: crate::Error| error.at(format_args!("'{path:.500}'"));
     let source = import::ResourceFile::open(path.as_ref()).map_err(in_file)?;
 
     let (transaction, tables, _) = resources::begin(call.host)?;
     let mut writer = Writer::new(call.host, &tables, &[kind], &name)?;
-    let mut progress = Progress::new(call.host, IMPORT.name, controls.progress);
+    let mut progress = Progress::new(call.host, IMPORT.name, options.progress);
     let (mut report, mut seen, mut entries) = (ImportReport::default(), 0, 0);
     let sink = &mut |place: Place, entry: ListItem<'_>| {
         seen += 1;
@@ -131,18 +132,16 @@ fn import_file(call: &Call<'_>) -> Result<ResultRows> {
             entries += u64::from(!matches!(entry, ListItem::Skipped(_)));
             report.record(place, writer.write(entry).map_err(|error| error.at(place))?);
         }
-        Ok((report.added as u64) < controls.limit)
+        Ok((report.added as u64) < options.limit)
     };
-    let (layout, format) = (&controls.layout, controls.format);
+    let (layout, format) = (&options.layout, options.format);
     let read = match kind {
-        ResourceKind::Paraphrases | ResourceKind::Distinctions => {
-            import::read_pairs(source, layout, format, sink)
-        }
-        ResourceKind::Stopwords => import::read_words(source, layout, format, sink),
-        ResourceKind::Models => Ok(()),
-        ResourceKind::Vectors => import::read_vectors(source, sink),
-        ResourceKind::Unigrams => import::read_ngrams(source, 1, sink),
-        ResourceKind::Trigrams => import::read_ngrams(source, 3, sink),
+        Paraphrases | Distinctions => import::read_pairs(source, layout, format, sink),
+        Stopwords => import::read_words(source, layout, format, sink),
+        Models => Ok(()),
+        Vectors => import::read_vectors(source, sink),
+        Unigrams => import::read_ngrams(source, 1, sink),
+        Trigrams => import::read_ngrams(source, 3, sink),
     };
     read.map_err(in_file)?;
     if entries == 0 {
@@ -163,17 +162,12 @@ fn count_ngrams(call: &Call<'_>) -> Result<ResultRows> {
     check_name(&name).map_err(in_argument(0))?;
     let source = SourceTable::find(host, &call.string(1)?).map_err(in_argument(1))?;
     let columns = source.columns(&call.string(2)?).map_err(in_argument(2))?;
-    let controls =
-        controls(call, &["limit", "progress", "bad_rows"], &[]).map_err(in_argument(3))?;
+    let options =
+        read_options(call, &["limit", "progress", "bad_rows"], &[]).map_err(in_argument(3))?;
 
     let (transaction, tables, _) = resources::begin(host)?;
-    let mut writer = Writer::new(
-        host,
-        &tables,
-        &[ResourceKind::Unigrams, ResourceKind::Trigrams],
-        &name,
-    )?;
-    let mut progress = Progress::new(host, COUNT_NGRAMS.name, controls.progress);
+    let mut writer = Writer::new(host, &tables, &[Unigrams, Trigrams], &name)?;
+    let mut progress = Progress::new(host, COUNT_NGRAMS.name, options.progress);
     let mut report = ImportReport::default();
     let mut query = host.prepare(&format!(
         "SELECT {} FROM {}",
@@ -181,7 +175,7 @@ fn count_ngrams(call: &Call<'_>) -> Result<ResultRows> {
         source.sql
     ))?;
     let mut rows = query.raw_query();
-    while (report.added as u64) < controls.limit
+    while (report.added as u64) < options.limit
         && let Some(row) = rows.next()?
     {
         let number = report.added + report.skipped + 1;
@@ -192,7 +186,7 @@ fn count_ngrams(call: &Call<'_>) -> Result<ResultRows> {
                 let is_blank = texts.iter().all(|text| text.trim().is_empty());
                 report.record(place, is_blank.then_some("NULL or blank"));
             }
-            Err(error) => report.record(place, Some(&controls.bad_rows.excuse(error, place)?)),
+            Err(error) => report.record(place, Some(&options.bad_rows.excuse(error, place)?)),
         }
         progress.tick(&report)?;
     }

@@ -95,8 +95,8 @@ pub fn altered(host: &Host, sql: &str) -> impl Fn(rusqlite::Error) -> Error + Co
     // An authorizer that denies one of the functions that we call gives the same result code.
     let is_allowed = || host.prepare("SELECT min(typeof(random()))").is_ok();
     move |error| match host.prepare(sql).map_err(Error::from) {
-        Err(Error::Invalid(misfit)) if is_allowed() => invalid!(
-            "a resource table was altered ({misfit:.200}); save its rows, drop it, run SELECT * FROM sts_init() and copy them back"
+        Err(Error::Invalid(cause)) if is_allowed() => invalid!(
+            "a resource table was altered ({cause:.200}); save its rows, drop it, run SELECT * FROM sts_init() and copy them back"
         ),
         _ => error.into(),
     }
@@ -108,12 +108,13 @@ fn missing(object: &str) -> Error {
 
 /// Calls `work` with the resource tables, if there are any, in one state of the database.
 pub fn read<T>(host: &Host, work: impl FnOnce(Option<&Arc<Tables>>) -> Result<T>) -> Result<T> {
-    // SQLite prepares a statement again after any change of schema, rolled-back ones included.
-    let mut watch =
+    // SQLite prepares a statement again after any change of schema, rolled-back ones included. So
+    // the number of times that it did so for this query tells whether to look for the tables again.
+    let mut probe =
         host.prepare_cached("SELECT count(*) FROM main.sqlite_master WHERE rowid = 0")?;
-    let mut open = watch.raw_query();
+    let mut open = probe.raw_query();
     open.next()?;
-    let status = |status| open.as_ref().map_or(0, |watch| watch.get_status(status));
+    let status = |status| open.as_ref().map_or(0, |probe| probe.get_status(status));
     let (generation, is_new) = (
         status(StatementStatus::RePrepare),
         status(StatementStatus::Run) <= 1,
@@ -129,7 +130,7 @@ pub fn read<T>(host: &Host, work: impl FnOnce(Option<&Arc<Tables>>) -> Result<T>
             tables: Some(tables),
             ..
         }) if tables.schema == "`main`" => Some(tables),
-        // The watch sees neither ATTACH nor the schemas of attached databases.
+        // The probe sees neither ATTACH nor the schemas of attached databases.
         Some(Inspection { tables: None, .. }) if !host.table_exists(None, c"sts_resources")? => {
             None
         }

@@ -1,6 +1,9 @@
 //! Builds a measure from the resources that its settings name, and tells when they have changed.
 
 use super::catalogue::{self, altered};
+use super::kind::ResourceKind::{
+    Distinctions, Models, Stopwords as StopLists, Trigrams, Unigrams, Vectors,
+};
 use super::kind::{RESERVED, ResourceKind};
 use super::models::{self, Weights};
 use super::settings::Settings;
@@ -41,21 +44,15 @@ type Stamps = SmallVec<[Option<i64>; 4]>;
 fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Result<Stamps> {
     let lists = [
         (ResourceKind::Paraphrases, &settings.paraphrases[..]),
-        (ResourceKind::Stopwords, &settings.stopwords),
-        (ResourceKind::Distinctions, &settings.distinctions),
-        (ResourceKind::Models, settings.model.as_slice()),
+        (StopLists, &settings.stopwords),
+        (Distinctions, &settings.distinctions),
+        (Models, settings.model.as_slice()),
     ];
     let lists = lists
         .into_iter()
         .flat_map(|(kind, names)| names.iter().map(move |name| (kind, name)));
-    let backend = settings.backend.iter().flat_map(|name| {
-        [
-            ResourceKind::Vectors,
-            ResourceKind::Unigrams,
-            ResourceKind::Trigrams,
-        ]
-        .map(|kind| (kind, name))
-    });
+    let backend = (settings.backend.iter())
+        .flat_map(|name| [Vectors, Unigrams, Trigrams].map(|kind| (kind, name)));
     let stored = lists
         .chain(backend)
         .filter(|(_, name)| !RESERVED.contains(&name.as_str()));
@@ -124,21 +121,16 @@ pub fn load<M>(
             settings: &settings,
             stored: OnceCell::new(),
         };
-        Ok((
-            build(&loader)?,
-            stamps(host, tables, &settings)?,
-            loader.stored.into_inner(),
-        ))
+        let (measure, stamps) = (build(&loader)?, stamps(host, tables, &settings)?);
+        Ok((measure, stamps, loader.stored.into_inner()))
     })?;
-    Ok((
-        measure,
-        Loaded {
-            settings,
-            stamps,
-            stored,
-            mixed: AtomicBool::new(false),
-        },
-    ))
+    let loaded = Loaded {
+        settings,
+        stamps,
+        stored,
+        mixed: AtomicBool::new(false),
+    };
+    Ok((measure, loaded))
 }
 
 /// Reads the resources that some settings name.
@@ -169,7 +161,7 @@ impl Loader<'_> {
         let (what, names) = ("distinction resource", &self.settings.distinctions);
         Ok(Glossary {
             paraphrases: self.paraphrases()?,
-            distinctions: self.pair_lists(ResourceKind::Distinctions, what, names, &["default"])?,
+            distinctions: self.pair_lists(Distinctions, what, names, &["default"])?,
             stopwords: Arc::new(self.stopwords()?),
         })
     }
@@ -179,22 +171,13 @@ impl Loader<'_> {
         for name in &self.settings.stopwords {
             if let Some((_, list)) = BUILT_IN_STOPWORDS.iter().find(|list| list.0 == name) {
                 list.lines().for_each(|word| words.insert(word));
-            } else if let Some((tables, _)) = self.find(ResourceKind::Stopwords, name)? {
-                self.read_list(
-                    tables,
-                    ResourceKind::Stopwords,
-                    name,
-                    "word, ''",
-                    |word, _| words.insert(word),
-                )?;
+            } else if let Some((tables, _)) = self.find(StopLists, name)? {
+                self.read_list(tables, StopLists, name, "word, ''", |word, _| {
+                    words.insert(word)
+                })?;
             } else if name != "default" {
                 let built_in = ["default", "english", "english33", "glosses"];
-                return Err(self.unknown(
-                    "stop-word resource",
-                    name,
-                    &built_in,
-                    &[ResourceKind::Stopwords],
-                ));
+                return Err(self.unknown("stop-word resource", name, &built_in, &[StopLists]));
             }
         }
         Ok(words)
@@ -214,31 +197,15 @@ impl Loader<'_> {
             self.find(kind, name)
                 .map(|found| found.map(|(tables, _)| tables))
         };
-        let shown = excerpt(name);
-        let (stored, backend) = match (
-            find(ResourceKind::Vectors)?,
-            find(ResourceKind::Unigrams)?,
-            find(ResourceKind::Trigrams)?,
-        ) {
+        let fault = |what: &str| Err(invalid!("backend {} has {what}", excerpt(name)));
+        let (stored, backend) = match (find(Vectors)?, find(Unigrams)?, find(Trigrams)?) {
             (Some(tables), None, None) => StoredBackend::vectors(self.host, tables, name)?,
             (None, Some(tables), Some(_)) => StoredBackend::counts(self.host, tables, name)?,
-            (Some(_), ..) => {
-                return Err(invalid!(
-                    "backend {shown} has both vectors and n-grams; give them different names"
-                ));
-            }
-            (None, Some(_), None) => {
-                return Err(invalid!(
-                    "backend {shown} has unigrams but no trigrams; import them too"
-                ));
-            }
-            (None, None, Some(_)) => {
-                return Err(invalid!(
-                    "backend {shown} has trigrams but no unigrams; import them too"
-                ));
-            }
+            (Some(_), ..) => return fault("both vectors and n-grams; give them different names"),
+            (None, Some(_), None) => return fault("unigrams but no trigrams; import them too"),
+            (None, None, Some(_)) => return fault("trigrams but no unigrams; import them too"),
             (None, None, None) => {
-                let kinds = [ResourceKind::Vectors, ResourceKind::Unigrams];
+                let kinds = [Vectors, Unigrams];
                 return Err(self.unknown("backend", name, &["builtin"], &kinds));
             }
         };

@@ -170,6 +170,11 @@ impl OpenStore<'_> {
         Ok(found)
     }
 
+    fn count(&self, sql: &str, table: &str, words: &[&str]) -> Result<u64> {
+        let mut found = self.rows(sql, words, 1, |row| count(row, table, words[0]))?;
+        Ok(found.pop().unwrap_or(0))
+    }
+
     fn check(&self, word: &str, vector: ValueRef<'_>) -> Result<Vec<f32>> {
         let (shown, expected) = (|| excerpt(word), self.stored.dimension);
         let Some(values) = decode(vector) else {
@@ -201,19 +206,11 @@ impl Store for OpenStore<'_> {
     }
 
     fn unigram(&self, word: &str) -> Result<u64> {
-        let read = |row: &Row<'_>| count(row, "sts_unigrams", word);
-        Ok(self
-            .rows(&self.stored.unigram_query, &[word], 1, read)?
-            .pop()
-            .unwrap_or(0))
+        self.count(&self.stored.unigram_query, "sts_unigrams", &[word])
     }
 
     fn trigrams(&self, first: &str, last: &str) -> Result<u64> {
-        let read = |row: &Row<'_>| count(row, "sts_trigrams", first);
-        Ok(self
-            .rows(&self.stored.trigram_query, &[first, last], 1, read)?
-            .pop()
-            .unwrap_or(0))
+        self.count(&self.stored.trigram_query, "sts_trigrams", &[first, last])
     }
 
     fn trigrams_from(&self, first: &str, limit: usize) -> Result<Vec<(Key, u64)>> {

@@ -34,6 +34,6 @@ impl Tables {
 #[derive(Debug, Clone)]
 pub struct Inspection {
     pub(crate) tables: Option<Arc<Tables>>,
-    /// How often the watching query had been prepared again by then.
+    /// A number that changes with the schema; see [`catalogue::read`](super::catalogue::read).
     pub(crate) generation: i32,
 }

@@ -1,7 +1,7 @@
 //! Writes the entries of one resource to its tables.
 
 use super::catalogue::altered;
-use super::kind::ResourceKind;
+use super::kind::ResourceKind::{self, *};
 use super::store;
 use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
@@ -46,10 +46,8 @@ impl<'a> Writer<'a> {
         let schema = &tables.schema;
         for &kind in kinds {
             let rival = match kind {
-                ResourceKind::Vectors => {
-                    [ResourceKind::Unigrams, ResourceKind::Trigrams].as_slice()
-                }
-                ResourceKind::Unigrams | ResourceKind::Trigrams => &[ResourceKind::Vectors],
+                Vectors => [Unigrams, Trigrams].as_slice(),
+                Unigrams | Trigrams => &[Vectors],
                 _ => &[],
             };
             for &rival in rival {
@@ -95,13 +93,10 @@ impl<'a> Writer<'a> {
         let added = match entry {
             ListItem::Skipped(reason) => return Ok(Some(reason)),
             ListItem::Blank => true,
-            ListItem::Pair(a, b) => self.inserts.run(
-                &[ResourceKind::Paraphrases, ResourceKind::Distinctions],
-                (self.name, a, b),
-            )?,
-            ListItem::Stopword(word) => self
+            ListItem::Pair(a, b) => self
                 .inserts
-                .run(&[ResourceKind::Stopwords], (self.name, word))?,
+                .run(&[Paraphrases, Distinctions], (self.name, a, b))?,
+            ListItem::Stopword(word) => self.inserts.run(&[Stopwords], (self.name, word))?,
             ListItem::Vector {
                 word,
                 was_lower_case,
@@ -129,7 +124,7 @@ impl<'a> Writer<'a> {
         self.bytes
             .extend(values.iter().flat_map(|value| value.to_le_bytes()));
         let row = (self.name, word, &self.bytes);
-        let added = self.inserts.run(&[ResourceKind::Vectors], row)?;
+        let added = self.inserts.run(&[Vectors], row)?;
         if added && !was_lower_case {
             self.from_capitals.insert(Key::of(word));
         } else if was_lower_case && self.from_capitals.remove(&Key::of(word)) {
@@ -157,11 +152,7 @@ impl<'a> Writer<'a> {
     /// Adds the counts in memory to the tables.
     pub fn flush(&mut self) -> Result<()> {
         self.tally.drain(|words, count| {
-            let kind = if words.len() == 1 {
-                ResourceKind::Unigrams
-            } else {
-                ResourceKind::Trigrams
-            };
+            let kind = if words.len() == 1 { Unigrams } else { Trigrams };
             let count = count as i64;
             let row = [&self.name as &dyn ToSql, &count]
                 .into_iter()
@@ -181,20 +172,18 @@ fn insertion(kind: ResourceKind, schema: &str) -> String {
     // SQLite would turn a sum that overflows into a REAL.
     let add = "DO UPDATE SET count = count + ?2 WHERE count <= 9223372036854775807 - ?2";
     match kind {
-        ResourceKind::Paraphrases | ResourceKind::Distinctions => format!(
+        Paraphrases | Distinctions => format!(
             "(resource, a, b) SELECT ?1, ?2, ?3 WHERE NOT EXISTS
              (SELECT 1 FROM {schema}.{} WHERE resource = ?1 AND a = ?3 AND b = ?2)",
             kind.table()
         ),
-        ResourceKind::Models => "(resource, feature, weight) VALUES (?1, ?2, ?3)".into(),
-        ResourceKind::Stopwords => "(resource, word) VALUES (?1, ?2)".into(),
-        ResourceKind::Vectors => {
-            "(resource, word, vector) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING".into()
-        }
-        ResourceKind::Unigrams => format!(
+        Models => "(resource, feature, weight) VALUES (?1, ?2, ?3)".into(),
+        Stopwords => "(resource, word) VALUES (?1, ?2)".into(),
+        Vectors => "(resource, word, vector) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING".into(),
+        Unigrams => format!(
             "(resource, count, word) VALUES (?1, ?2, ?3) ON CONFLICT (resource, word) {add}"
         ),
-        ResourceKind::Trigrams => {
+        Trigrams => {
             format!(
                 "(resource, count, first, last) VALUES (?1, ?2, ?3, ?4) ON CONFLICT (resource, first, last) {add}"
             )
