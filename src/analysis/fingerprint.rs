@@ -45,6 +45,8 @@ pub(crate) fn of(words: &WordCache, items: &[Item]) -> Fingerprint {
         let is_plural = u16::from(is_uncounted && word.spelling.bytes().ends_with(b"s")) << 15;
         let counted = mark::OWNER
             | mark::PAST
+            | mark::SLASH
+            | (u16::from(word.class == WordClass::Sign) * mark::DASH)
             | (u16::from(!is_question) * mark::ASKS)
             | (u16::from(last == WordClass::Negator) * mark::PAUSE)
             | (u16::from(last == WordClass::Number && word.class == WordClass::Number)

@@ -51,6 +51,12 @@ pub(crate) mod mark {
     pub const LABEL: u16 = 1 << 9;
     /// By its capital it may open a sentence, though no stop stands before it.
     pub const OPENS: u16 = 1 << 10;
-    /// It stands for something that the user keeps distinct from a word of the other text.
+    /// It excludes a word of the other text, by the user's distinctions or by a detail.
     pub const DISTINCT: u16 = 1 << 11;
+    /// A slash stands before it.
+    pub const SLASH: u16 = 1 << 12;
+    /// A dash stands before it, which is no hyphen.
+    pub const DASH: u16 = 1 << 13;
+    /// It is a word in capitals among small letters, or a letter that serves as a label.
+    pub const KEYWORD: u16 = 1 << 14;
 }

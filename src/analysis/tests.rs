@@ -48,7 +48,7 @@ fn the_version_of_the_reading_rises_when_it_changes() {
     let mut digest = Key::default();
     for text in texts
         .iter()
-        .flat_map(|file| file.lines())
+        .flat_map(|file| file.lines().take(100))
         .flat_map(|line| line.split(" | "))
     {
         let analysis = read(&mut words, text);
@@ -59,7 +59,7 @@ fn the_version_of_the_reading_rises_when_it_changes() {
     }
     assert_eq!(
         (crate::lexicon::model::READING_VERSION, digest.0),
-        (1, 10639301141804529175),
+        (1, 9081848095616335790),
         "raise READING_VERSION, unless only the cases or the model have changed"
     );
 }

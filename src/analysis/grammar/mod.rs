@@ -250,13 +250,9 @@ impl Parser<'_> {
             all += 1;
             capitals += usize::from(item.has(mark::CAPITAL));
         }
-        let has_lower_case = || {
-            let mut written = items
-                .iter()
-                .map(|item| self.sentence.word(item.start.into()));
-            written.any(|word| word.bytes().any(|b| b.is_ascii_lowercase()))
-        };
-        let is_telling = capitals < all || (all < 4 && has_lower_case());
+        let written = items.iter().map(|item| self.written(item.start.into()));
+        let has_small_letters = written.flat_map(str::bytes).any(|b| b.is_ascii_lowercase());
+        let is_telling = capitals < all || (all < 4 && has_small_letters);
         for at in range {
             let item = self.items[at];
             let word = &self.words[item.word];
@@ -276,6 +272,7 @@ impl Parser<'_> {
                     .items
                     .get(at + 1)
                     .is_some_and(|next| !next.has(mark::CAPITAL) || word.class < WordClass::Word);
+            let may_be_keyword = word.spelling.len() == 1 || item.has(mark::CAPITAL);
             // A name or an identifier that is one letter from a word is no slip.
             if word.is_mended && (is_inner_capital || item.has(mark::LITERAL)) {
                 let spelling = word.spelling;
@@ -283,6 +280,51 @@ impl Parser<'_> {
             }
             self.items[at].marks |=
                 (u16::from(is_plain && is_name) * mark::NAME) | (u16::from(opens) * mark::OPENS);
+            if may_be_keyword && self.is_keyword(at, has_small_letters) {
+                self.items[at].marks |= mark::KEYWORD;
+            }
+        }
+    }
+
+    /// Whether an item is a keyword such as `HAVING`, or the letter of `plan B` or `folder a`.
+    fn is_keyword(&self, at: usize, has_small_letters: bool) -> bool {
+        let (item, word) = (self.items[at], &self.words[self.items[at].word]);
+        let written = self.written(item.start.into());
+        let is_capitals =
+            has_small_letters && written.bytes().all(|byte| byte.is_ascii_uppercase());
+        // `LTD` is still `Limited`.
+        let is_variant = word.class.is_content() && word.identity != word.form;
+        if item.tokens().len() > 1 || word.class > WordClass::Name || is_variant {
+            return false;
+        }
+        if written.len() > 1 {
+            return is_capitals;
+        }
+        let follows_noun = !item.has(mark::PAUSE | mark::START)
+            && at > 0
+            && self.words[self.items[at - 1].word].class == WordClass::Word
+            && self.words[self.items[at - 1].word].part == PartOfSpeech::Noun;
+        let next = self.items.get(at + 1).filter(|next| !next.has(mark::PAUSE));
+        let next = next.map(|next| self.words[next.word].class);
+        match word.form {
+            key::I => {
+                follows_noun
+                    && next
+                        .is_none_or(|next| matches!(next, WordClass::Preposition | WordClass::And))
+            }
+            key::A => {
+                follows_noun && is_capitals
+                    || next.is_none_or(|next| {
+                        matches!(
+                            next,
+                            WordClass::Be
+                                | WordClass::Auxiliary
+                                | WordClass::Preposition
+                                | WordClass::And
+                        )
+                    })
+            }
+            _ => word.class == WordClass::Word,
         }
     }
 }

@@ -173,6 +173,12 @@ impl Parser<'_> {
             "#" | "*" | "_" => {}
             _ => self.marks |= mark::PAUSE,
         }
+        match form {
+            "/" => self.marks |= mark::SLASH,
+            "-" if before && after => {}
+            "-" | "–" | "—" if !self.starts_line(at) => self.marks |= mark::DASH,
+            _ => {}
+        }
         1
     }
 
