@@ -3,8 +3,8 @@
 use super::{Measure, NoStore, Prepared, Store, sentence_for};
 use crate::Result;
 use crate::formats::annotation::{self, Input};
-use crate::runtime::{allowance::Allowance, memory};
-use crate::text::{MAX_TOKENS, Sentence, check_size};
+use crate::runtime::allowance::{Allowance, check_room_to_compare};
+use crate::text::{Sentence, check_size};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Past this many bytes of words, or of texts, that cache starts afresh.
@@ -146,18 +146,6 @@ impl<M: Measure> Comparer<M> {
             size_of::<Prepared<M::Text>>() + (self.sentence.len() + 1) * BYTES_PER_TOKEN;
         self.places.insert(hash, place);
         Ok(Held::Kept(place))
-    }
-}
-
-/// Fails unless there is room for the tables that compare every word of one text with every word
-/// of another, given their lengths in bytes.
-#[inline]
-fn check_room_to_compare(lengths: [usize; 2]) -> Result<()> {
-    const BYTES_PER_CELL: usize = 24;
-    let [a, b] = lengths.map(|bytes| (bytes / 2).min(MAX_TOKENS));
-    match a * b * BYTES_PER_CELL {
-        ..0x10_0000 => Ok(()),
-        bytes => memory::headroom(bytes),
     }
 }
 

@@ -40,3 +40,15 @@ impl Allowance {
         self.spend_beside(bytes, cached)
     }
 }
+
+/// Fails unless there is room for the tables that compare every word of one text with every word
+/// of another, given their lengths in bytes. No measure does so for more than 2,000 words.
+#[inline]
+pub(crate) fn check_room_to_compare(lengths: [usize; 2]) -> Result<()> {
+    const BYTES_PER_CELL: usize = 24;
+    let [a, b] = lengths.map(|bytes| (bytes / 2).min(2000));
+    match a * b * BYTES_PER_CELL {
+        ..0x10_0000 => Ok(()),
+        bytes => memory::headroom(bytes),
+    }
+}

@@ -90,6 +90,11 @@ impl SourceTable {
         }
         let names = self.columns.iter().map(|column| &column.0);
         let mut error = unknown("column", name, names.clone());
+        // The shell calls a column `?` if its cell in the first row is empty.
+        if names.clone().any(|name| name.starts_with(['?', '#'])) {
+            error =
+                invalid!("{error}; if the file has a title, `.import` it with --skip 1 or more");
+        }
         for (separator, spelling) in [(';', ";"), ('\t', "\\t"), ('|', "|"), (',', ",")] {
             let has_name = |all: &&String| {
                 let mut parts = all.split(separator);

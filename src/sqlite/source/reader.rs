@@ -4,6 +4,7 @@ use super::key::{Key, KeyChecker, is_blank};
 use super::row_list::{Keep, RowList};
 use super::{ROWID_NAMES, SourceTable};
 use crate::error::{Error, Result, excerpt, invalid};
+use crate::runtime::allowance::{Allowance, check_room_to_compare};
 use crate::runtime::memory::{push, reserve_key};
 use crate::sqlite::options::Options;
 use crate::sqlite::progress::Progress;
@@ -16,6 +17,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 /// Keeps every count of rows within 32 bits.
 const MAX_ROWS: usize = 50_000_000;
+/// Taking a longer row may need more memory than the slack that every check leaves.
+const LONG_ROW_BYTES: usize = 8 << 10;
 /// Where the texts start in a row of [`TableReader::query`].
 const FIRST_TEXT: usize = 3;
 const SEPARATOR: &str = " | ";
@@ -214,6 +217,7 @@ impl<'a> TableReader<'a> {
         let mut query = self.db.prepare(&self.query)?;
         let (mut rows, mut listing) = (query.raw_query(), RowList::default());
         let mut keys = KeyChecker::new(self.db, &self.key, &self.table);
+        let mut longest = 0;
         while let Some(row) = rows.next()? {
             let (number, key) = (listing.len(), row.get_ref(0)?);
             // An empty line of a CSV file has neither key nor text, and is no obstacle.
@@ -228,7 +232,12 @@ impl<'a> TableReader<'a> {
             }
             // A result row copies its key and texts, and those of the row that it matches.
             let length = |value: ValueRef<'_>| value.as_bytes().map_or(0, <[u8]>::len);
-            check_room(8 * (length(key) + self.cells(row).map(length).sum::<usize>()))?;
+            let bytes = self.cells(row).map(length).sum::<usize>();
+            check_room(8 * (length(key) + bytes))?;
+            if bytes > LONG_ROW_BYTES {
+                Allowance::default().spend_on_text(bytes, 0)?;
+            }
+            longest = longest.max(bytes);
             keys.check(key, listing.keys.get(number.wrapping_sub(1)), is_empty)?;
             listing.keys.push(key)?;
             if self.with_rowids {
@@ -255,7 +264,7 @@ impl<'a> TableReader<'a> {
                 progress.tick(format_args!("{number} rows read"))?;
             }
         }
-        Ok(listing)
+        check_room_to_compare([longest; 2]).map(|()| listing)
     }
 
     /// Treats a taken row as a bad one, for a search that finds out only later.

@@ -68,9 +68,10 @@ pub fn check(host: &Host, function: &TableFunction) -> Result<()> {
             };
             if is_mistake {
                 let key = name(function.columns[0]);
+                let other = if key == "id" { "" } else { " or `b_id`" };
                 return Err(invalid!(
                     "a subquery confuses a column of the result with one of the outer query, so it would \
-                     match every row. The key is returned as `{key}`, whatever your table calls it: write \
+                     match every row. The key is returned as `{key}`{other}, whatever your table calls it: write \
                      `IN (SELECT {key} FROM {}(...))`, or `EXISTS (... r WHERE r.{key} = t.your_key)`. \
                      If the subquery is as you meant it, store the result in a table first",
                     function.name
