@@ -15,29 +15,29 @@ use std::ffi::CStr;
 /// A pass over a whole result, by the keys that it reads. Its label shows in the query plan.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Scan {
-    NoKey,
-    KeptKey,
-    RowKey,
+    Keyless,
+    OfKeptIds,
+    OfIds,
 }
 
 impl Scan {
     pub fn reading<'a>(keys: impl Iterator<Item = &'a str>) -> Self {
-        keys.fold(Self::NoKey, |scan, key| match key {
-            "kept_id" if scan != Self::RowKey => Self::KeptKey,
-            _ => Self::RowKey,
+        keys.fold(Self::Keyless, |scan, key| match key {
+            "kept_id" if scan != Self::OfIds => Self::OfKeptIds,
+            _ => Self::OfIds,
         })
     }
 
     pub fn label(self) -> &'static CStr {
         match self {
-            Self::NoKey => c"sts scan of no key",
-            Self::KeptKey => c"sts scan of kept_id",
-            Self::RowKey => c"sts scan of keys",
+            Self::Keyless => c"sts scan of no key",
+            Self::OfKeptIds => c"sts scan of kept_id",
+            Self::OfIds => c"sts scan of keys",
         }
     }
 
     fn in_step(detail: &str) -> Option<Self> {
-        let mut scans = [Self::NoKey, Self::KeptKey, Self::RowKey].into_iter();
+        let mut scans = [Self::Keyless, Self::OfKeptIds, Self::OfIds].into_iter();
         scans.find(|scan| detail.contains(&*scan.label().to_string_lossy()))
     }
 }
@@ -60,10 +60,10 @@ pub fn check(host: &Host, function: &TableFunction) -> Result<()> {
                 subquery.starts_with("CORRELATED"),
                 subquery.contains("LIST"),
             ) {
-                (true, true) => alters_rows || scan == Scan::NoKey,
-                (true, false) => alters_rows && scan < Scan::RowKey,
+                (true, true) => alters_rows || scan == Scan::Keyless,
+                (true, false) => alters_rows && scan < Scan::OfIds,
                 // As in `EXISTS (... d WHERE d.id = id)`, where both names bind to the result.
-                (false, false) => alters_rows && has_exists && scan == Scan::RowKey,
+                (false, false) => alters_rows && has_exists && scan == Scan::OfIds,
                 (false, true) => false,
             };
             if is_mistake {
