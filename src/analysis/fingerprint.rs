@@ -6,7 +6,7 @@ use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
 use crate::text::{Fingerprint, Key};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Equal for items whose words say just the same. In an identifier `color` is not `colour`.
@@ -28,17 +28,17 @@ pub(super) fn with_details(items: Fingerprint, details: &[Detail]) -> Fingerprin
 /// the question mark after a statement, the comma in `No, it works`, and the hyphen in `3-5`.
 #[inline]
 pub(crate) fn of(words: &WordCache, items: &[Item]) -> Fingerprint {
-    let mut codes = SmallVec::<[u64; 32]>::new();
+    let mut codes: SmallVec<[u64; 32]> = smallvec![0; items.len()];
     let (mut last, mut is_question) = (WordClass::Punctuation, false);
-    for (at, item) in items.iter().enumerate() {
+    for (at, (item, code)) in items.iter().zip(&mut codes).enumerate() {
         let word = &words[item.word];
         is_question &= !item.has(mark::START);
-        is_question |= word.class == WordClass::Question
-            || (item.has(mark::PAUSE | mark::START) || at == 0)
-                && matches!(
-                    word.class,
-                    WordClass::Be | WordClass::Auxiliary | WordClass::Modal
-                );
+        let is_helper = matches!(
+            word.class,
+            WordClass::Be | WordClass::Auxiliary | WordClass::Modal
+        );
+        is_question |= (word.class == WordClass::Question)
+            | (item.has(mark::PAUSE | mark::START) | (at == 0)) & is_helper;
         // `the last years` is not `the last year`.
         let is_uncounted = matches!(word.class, WordClass::Unit | WordClass::Currency)
             && last != WordClass::Number;
@@ -49,9 +49,9 @@ pub(crate) fn of(words: &WordCache, items: &[Item]) -> Fingerprint {
             | (u16::from(word.class == WordClass::Sign) * mark::DASH)
             | (u16::from(!is_question) * mark::ASKS)
             | (u16::from(last == WordClass::Negator) * mark::PAUSE)
-            | (u16::from(last == WordClass::Number && word.class == WordClass::Number)
+            | (u16::from((last == WordClass::Number) & (word.class == WordClass::Number))
                 * mark::GLUED);
-        codes.push(identity(*item, word).0 ^ u64::from(item.marks & counted | is_plural));
+        *code = identity(*item, word).0 ^ u64::from(item.marks & counted | is_plural);
         last = word.class;
     }
     let hash = xxh3_128(bytemuck::cast_slice(&codes));

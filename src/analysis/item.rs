@@ -1,6 +1,6 @@
 //! A word at its place in a text.
 
-use crate::measures::WordId;
+use crate::lexicon::WordId;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -27,7 +27,7 @@ impl Item {
 }
 
 /// The items of a text. Few sentences need the heap.
-pub(crate) type Items = SmallVec<[Item; 16]>;
+pub(crate) type Items = SmallVec<[Item; 20]>;
 
 /// The bits of [`Item::marks`].
 pub(crate) mod mark {

@@ -5,9 +5,9 @@
 
 use super::item::{Item, Items, mark};
 use crate::lexicon::LONGEST_PHRASE;
+use crate::lexicon::WordId;
 use crate::lexicon::word::GlossaryEntry;
 use crate::lexicon::word_cache::WordCache;
-use crate::measures::WordId;
 use crate::text::{Key, Sentence};
 use foldhash::HashMap;
 use std::ops::Range;

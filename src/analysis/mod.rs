@@ -14,8 +14,8 @@ mod pooled;
 mod urls;
 
 pub(crate) use crate::lexicon::numerals::roman;
-pub use crate::lexicon::word::Word;
-pub use crate::lexicon::word_cache::WordCache;
+pub(crate) use crate::lexicon::word::Word;
+pub(crate) use crate::lexicon::word_cache::WordCache;
 pub(crate) use crate::lexicon::word_lists::WordClass;
 pub(crate) use cleanup::CleanText;
 pub(crate) use fingerprint::of as fingerprint;
@@ -23,11 +23,9 @@ pub(crate) use item::{Item, Items, mark};
 pub(crate) use pooled::Pooled;
 pub use pooled::cosine;
 
-use crate::runtime::prefetch::prefetch;
 use crate::text::{Fingerprint, Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use details::Detail;
 use mentions::Mention;
-use smallvec::SmallVec;
 use std::ops::Range;
 
 /// What a text says. Its word ids mean something only to the [`WordCache`] that read it.
@@ -60,11 +58,7 @@ impl Analysis {
                 .map(|()| tokens);
         }
         let read = clean.as_ref().unwrap_or(sentence);
-        let tokens = read.tokens().iter().enumerate();
-        let mut ids = SmallVec::<[_; 32]>::new();
-        ids.extend(tokens.map(|(at, token)| words.intern(token.key, || read.form(at))));
-        // The vectors are summed only after the grammar has run, which hides the wait for them.
-        ids.iter().for_each(|&id| prefetch(&*words[id].direction));
+        let ids = words.of_tokens(read);
         let (mut items, details) = grammar::items(words, read, &ids, cleaning.has_lines());
         if !words.glossary.stopwords.is_empty() {
             drop_stopwords(words, read, &mut items);

@@ -3,7 +3,7 @@
 use super::item::Item;
 use crate::lexicon::kernel::{self, Direction, ONE};
 use crate::lexicon::word_cache::WordCache;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// A sum of word vectors.
 #[derive(Debug, Clone)]
@@ -18,9 +18,11 @@ pub(crate) struct Pooled {
 impl Pooled {
     #[inline]
     pub fn of(words: &WordCache, items: &[Item]) -> Self {
-        let words = items.iter().map(|item| &words[item.word]);
-        let mut parts = SmallVec::<[_; 48]>::new();
-        parts.extend(words.map(|word| (&*word.direction, word.importance)));
+        let mut parts: SmallVec<[_; 32]> = smallvec![(&Direction::ZERO, 0.0); items.len()];
+        for (part, item) in parts.iter_mut().zip(items) {
+            let word = &words[item.word];
+            *part = (&word.direction, word.importance);
+        }
         let (direction, length) = kernel::blend(&parts);
         let square = kernel::dot(&direction, &direction).max(1).into();
         Self {

@@ -1,5 +1,7 @@
 //! One spelling for each link and e-mail address.
 
+use crate::text::is_listed;
+
 /// Hosts whose links are made afresh each time that a page is shared.
 const SHORTENERS: &str = "t.co bit.ly bitly.com j.mp goo.gl tinyurl.com ow.ly buff.ly lnkd.in is.gd dlvr.it \
     ift.tt fb.me trib.al wp.me cutt.ly rb.gy t.ly tiny.cc rebrand.ly shorturl.at hubs.ly pic.twitter.com";
@@ -10,10 +12,6 @@ const TRACKING: &str = "fbclid gclid gbraid wbraid dclid msclkid yclid twclid tt
 const ENDINGS: [&str; 8] = [
     ".com", ".org", ".net", ".edu", ".gov", ".io", ".co.uk", ".info",
 ];
-
-fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|entry| entry == name)
-}
 
 /// A link or address without its scheme, `www`, final slash and tracking parameters. Letter case
 /// stays only after the host.

@@ -3,7 +3,6 @@
 //! A [`Direction`] is short enough that every dot product fits 16 bits. Sums may therefore wrap on
 //! the way and still end exact, so all paths give the same integers, and AVX2 never has to widen.
 
-use crate::runtime::prefetch::prefetch;
 use std::borrow::Borrow;
 
 /// The number of components of a [`Direction`]; a multiple of 64.
@@ -111,12 +110,16 @@ fn portable_blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
     #[repr(align(64))]
     struct Aligned([f32; DIMENSION]);
 
-    parts.iter().for_each(|part| prefetch(part.0));
     let Aligned(sum) = &mut Aligned([0.0; DIMENSION]);
-    for (direction, weight) in parts {
-        for (total, &component) in sum.iter_mut().zip(&direction.0) {
-            *total += f32::from(component) * weight;
+    // A block of sums stays in registers.
+    for (block, sums) in sum.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        let mut totals = [0_f32; 64];
+        for (direction, weight) in parts {
+            for (total, &component) in totals.iter_mut().zip(&direction.0[64 * block..]) {
+                *total += f32::from(component) * weight;
+            }
         }
+        *sums = totals;
     }
     let mut squares = [0_f32; LANES];
     for block in sum.as_chunks::<LANES>().0 {

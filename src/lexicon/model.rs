@@ -4,6 +4,7 @@
 //! A phrase is a piece with spaces. Its first word, with a space after it, maps to its [`sequels`].
 
 use super::kernel::{DIMENSION, Direction, blend};
+use crate::runtime::prefetch::prefetch;
 use crate::text::{Key, StaticTable};
 use smallvec::SmallVec;
 use std::ops::Deref;
@@ -81,6 +82,7 @@ pub fn word_vector(form: &str) -> WordVector {
     };
     let (mut pieces, mut rest) = (SmallVec::<[_; 4]>::new(), &letters[..]);
     while let Some((length, piece)) = longest_piece(rest, pieces.is_empty()) {
+        prefetch(piece.0);
         pieces.push(piece);
         rest = &rest[length..];
     }
@@ -105,7 +107,7 @@ pub(crate) fn prefetch_word(key: Key) {
     PIECES.prefetch(key);
 }
 
-/// The [`sequel_bit`] of each word that follows this lower-case one at the start of a phrase.
+/// The [`sequel`] bit of each word that follows this lower-case one at the start of a phrase.
 pub(crate) fn sequels(word: &str) -> u64 {
     let mut opening = SmallVec::<[u8; LONGEST_WORD]>::from_slice(word.as_bytes());
     opening.push(b' ');
@@ -114,8 +116,8 @@ pub(crate) fn sequels(word: &str) -> u64 {
 
 /// One of 48 bits, which spares most pairs of words a look-up.
 #[inline]
-pub(crate) fn sequel_bit(word: &[u8]) -> u64 {
-    1 << (Key::of_bytes(word).0 % 48)
+pub(crate) fn sequel(word: &[u8]) -> u8 {
+    (Key::of_bytes(word).0 % 48) as u8
 }
 
 /// The vector of two or three lower-case words with single spaces between, if the table has them
@@ -159,7 +161,13 @@ fn longest_piece(letters: &[u8], is_first: bool) -> Option<(usize, (&'static Dir
     let mut marked = [b'#'; LONGEST_WORD + 2];
     marked[2..][..letters.len()].copy_from_slice(letters);
     let start = 2 * usize::from(is_first);
-    (1..=letters.len())
+    letters.first()?;
+    if let Some(whole) = piece(&marked[start..2 + letters.len()]) {
+        return Some((letters.len(), whole));
+    }
+    (1..letters.len())
+        .for_each(|length| PIECES.prefetch(Key::of_bytes(&marked[start..2 + length])));
+    (1..letters.len())
         .rev()
         .find_map(|length| Some((length, piece(&marked[start..2 + length])?)))
 }

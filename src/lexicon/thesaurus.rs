@@ -32,6 +32,12 @@ impl ThesaurusEntry {
         WORDS.get(word).map(|entry| Self(entry as u32))
     }
 
+    /// Starts to load the entry of a word.
+    #[inline]
+    pub fn prefetch(word: Key) {
+        WORDS.prefetch(word);
+    }
+
     /// Whether WordNet lists the word as an irregular form.
     pub fn is_irregular(self) -> bool {
         self.0 & 8 != 0

@@ -68,7 +68,8 @@ impl ShortWord {
         }
     }
 
-    /// Whether one slip, or two in a long word, turns one into the other.
+    /// Whether one slip, or two in a long word, turns one into the other. A slip is an edit of
+    /// the restricted Damerau-Levenshtein distance.
     #[inline]
     pub fn is_near(&self, other: &Self) -> bool {
         let shorter = self.length.min(other.length);
@@ -76,25 +77,13 @@ impl ShortWord {
         (self.letters ^ other.letters).count_ones() <= 2 * slips
             && u32::from(self.length.abs_diff(other.length)) <= slips
             && shorter >= 2
-            && is_within(self.bytes(), other.bytes(), slips)
+            && strsim::osa_distance(self.as_str(), other.as_str()) <= slips as usize
     }
 
     /// Whether the two use the same letters, as after a swap or a doubling.
     pub fn has_letters_of(&self, other: &Self) -> bool {
         self.letters == other.letters
     }
-}
-
-/// Whether so many insertions, deletions, changes or swaps of neighbours turn `a` into `b`.
-fn is_within(a: &[u8], b: &[u8], slips: u32) -> bool {
-    let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    let (a, b) = (&a[shared..], &b[shared..]);
-    if a.is_empty() || b.is_empty() || slips == 0 {
-        return a.len().max(b.len()) <= slips as usize;
-    }
-    let is_swap = a.get(1) == b.first() && b.get(1) == a.first();
-    let skips = [(1, 1), (0, 1), (1, 0), (2, 2)];
-    (skips[..3 + usize::from(is_swap)].iter()).any(|&(i, j)| is_within(&a[i..], &b[j..], slips - 1))
 }
 
 #[cfg(test)]

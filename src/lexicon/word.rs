@@ -1,15 +1,14 @@
 //! What the built-in model knows of a word, whatever sentence it stands in.
 
 use super::Glossary;
-use super::kernel::Direction;
+use super::WordId;
 use super::model::{self, Meaning, sequels, word_vector};
 use super::thesaurus::{Collocation, PartOfSpeech, ThesaurusEntry, short};
 use super::typos::ShortWord;
-use super::word_lists::{LISTS, ListEntry, WordClass, key};
+use super::word_lists::{LISTS, ListEntry, WordClass, key, rule};
 use super::{numerals, typo_index};
-use crate::measures::WordId;
 use crate::text::{Key, lemma, wordnet};
-use std::borrow::{Borrow, Cow};
+use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -20,59 +19,61 @@ const SIGNS: &str = "%&@§‰′″";
 /// A regular word with none of these is its own lemma, which spares a look-up.
 const ENDINGS: [&str; 6] = ["s", "ed", "ing", "men", "er", "est"];
 
-/// A word, phrase or number. What every pair needs of it comes first, to share a cache line.
+const PARTICLES: [&str; 10] = [
+    "up", "down", "off", "out", "away", "back", "on", "in", "over", "through",
+];
+
+/// A word, phrase or number. What reading a text needs of it comes first, to share a cache line.
 #[derive(Debug, Clone)]
 #[repr(C, align(64))]
-pub struct Word {
+pub(crate) struct Word {
     /// What it means.
     pub direction: Meaning,
     /// Equal for the inflections, variants and slips of one word.
     pub key: Key,
     /// Equal only for spellings that say just the same, such as `'ll` and `will`.
-    pub(crate) identity: Key,
-    /// The keys of the word as written, and of its lemma.
-    pub(crate) form: Key,
-    pub(crate) lemma: Key,
+    pub identity: Key,
+    /// The key of the word as written.
+    pub form: Key,
+    /// The [`sequels`] with which it may start a phrase that has a vector.
+    pub sequels: u64,
     /// How much it matters: about 1 for a typical content word, and 0.2 for `the`.
     pub importance: f32,
-    pub(crate) class: WordClass,
-    pub(crate) part: PartOfSpeech,
+    pub class: WordClass,
+    pub part: PartOfSpeech,
     /// The line of the lists that it stands on, or 0.
-    pub(crate) line: u8,
+    pub line: u8,
     /// Whether it has a digit, or is a number word other than `one`.
     pub is_number: bool,
     /// Whether it is `not`, `never`, `without` or the like.
     pub is_negation: bool,
     /// Whether a dictionary has it. If not, it may be a name or a slip.
-    pub(crate) is_known: bool,
+    pub is_known: bool,
     /// Whether it was taken for a slip, and read as the word that was meant.
-    pub(crate) is_mended: bool,
-    pub(crate) is_past: bool,
-    /// Whether it is a common word of another language.
-    pub(crate) is_foreign: bool,
-    /// Whether its neighbours can change how it is read.
-    pub(crate) opens_phrase: bool,
-    pub(crate) has_readings: bool,
-    /// The [`sequels`] with which it may start a phrase that has a vector.
-    pub(crate) sequels: u64,
-    /// Whether it is a common word that stands for itself wherever spaces surround it.
-    pub(crate) is_plain: bool,
-    pub(crate) spelling: ShortWord,
-    /// What a number or a scale word is worth.
-    pub(crate) value: Option<f64>,
-    /// The two words that it stands for, as `5kg` and `dont` do.
-    pub(crate) halves: Option<[WordId; 2]>,
-    pub(crate) entries: [ThesaurusEntry; 2],
+    pub is_mended: bool,
+    pub is_past: bool,
+    pub rules: u8,
+    /// Its own bit among the `sequels` of another word.
+    pub sequel: u8,
+    pub lemma: Key,
+    pub spelling: ShortWord,
     /// The least [`short`] key among its own and its synonyms'.
-    pub(crate) least_synonym: u32,
+    pub least_synonym: u32,
     /// A bit for each word in `entries`, to dismiss most pairs at once.
-    pub(crate) filter: u128,
+    pub filter: u64,
+    pub entries: [ThesaurusEntry; 2],
+    pub listing: Option<Box<GlossaryEntry>>,
+    /// What a number or a scale word is worth.
+    pub value: Option<f64>,
     /// Equal for all the numbers and codes that might stand for it: `3`, `3rd`, `15:00` and `A3`.
-    pub(crate) figure: Key,
+    pub figure: Key,
+    /// The two words that it stands for, as `5kg` and `dont` do.
+    pub halves: Option<[WordId; 2]>,
     /// The spelling that gives it its vector.
-    pub(crate) said: ShortWord,
-    pub(crate) listing: Option<Box<GlossaryEntry>>,
+    pub said: ShortWord,
 }
+
+const _: () = assert!(size_of::<Word>() <= 192);
 
 /// What the user's vocabulary says of a word or phrase. Each list is sorted.
 #[derive(Debug, Clone, Default)]
@@ -112,7 +113,7 @@ impl Word {
     pub(crate) fn new(form: &str, glossary: &Glossary) -> Self {
         let word = Self::as_written(form, glossary);
         let is_strange = !word.is_known && matches!(word.direction, Meaning::Made(_));
-        if !is_strange || word.is_foreign || word.listing.is_some() {
+        if !is_strange || word.has(rule::FOREIGN) || word.listing.is_some() {
             return word;
         }
         let meant = typo_index::candidates(form).map(|meant| Self::as_written(meant, glossary));
@@ -125,7 +126,7 @@ impl Word {
                 spelling: word.spelling,
                 is_known: false,
                 is_mended: true,
-                is_plain: false,
+                rules: meant.rules & !(rule::GOES_ON | rule::FOREIGN) | rule::OTHER,
                 ..meant
             },
             None => word,
@@ -135,8 +136,6 @@ impl Word {
     /// Analyses a folded form, taking it as it stands.
     pub(crate) fn as_written(form: &str, glossary: &Glossary) -> Self {
         let (lists, form_key) = (&*LISTS, Key::of(form));
-        model::prefetch_word(form_key);
-        wordnet::WordNetEntry::prefetch(form_key);
         let number = numerals::canonical(form);
         let plain = plain_letters(form);
         let is_latin = plain.bytes().all(|byte| byte.is_ascii_lowercase());
@@ -221,12 +220,22 @@ impl Word {
         let synonyms = related.filter(|link| !link.1).map(|link| link.0);
         let is_known =
             class != WordClass::Word || is_inflected || own.is_some() || member.is_some();
+        let is_strange = !is_known && matches!(vector.direction, Meaning::Made(_));
+        let has_rule = is_strange
+            || !form.starts_with(char::is_alphanumeric)
+            || matches!(
+                class,
+                WordClass::Time | WordClass::Scale | WordClass::Number
+            )
+            || matches!(form, "half" | "quarter" | "even" | "no" | "hour");
         let opens_phrase = lists.phrases.contains_key(&lemma_key);
-        let has_readings = [&lists.after_number, &lists.as_name, &lists.in_address]
-            .iter()
-            .any(|readings| readings.contains_key(&form_key));
-        let has_rules =
-            opens_phrase || has_readings || form_key == key::NO || class > WordClass::Name;
+        let rules = lists.rules.get(&form_key).copied().unwrap_or(0)
+            | (u8::from(opens_phrase) * rule::OPENS_PHRASE)
+            | (u8::from(PARTICLES.contains(&form)) * rule::PARTICLE)
+            | (u8::from(has_rule) * rule::OTHER)
+            | (u8::from(plain.len() == 1) * rule::LETTER);
+        let plain_said = plain_letters(said);
+        let said_word = ShortWord::of(&plain_said);
         Self {
             direction: vector.direction,
             key,
@@ -248,17 +257,12 @@ impl Word {
             is_negation: class == WordClass::Negator,
             is_known,
             is_mended: false,
-            is_foreign: lists.foreign.contains(&form_key),
             is_past: is_past || [key::WAS, key::WERE, key::DID, key::HAD].contains(&form_key),
-            opens_phrase,
-            has_readings,
+            rules,
+            sequel: model::sequel(said_word.bytes()),
             sequels: if is_latin { sequels(said) } else { 0 },
-            is_plain: is_latin
-                && is_known
-                && !has_rules
-                && !matches!(form, "half" | "quarter" | "even" | "away" | "back"),
             spelling: ShortWord::of(&plain),
-            said: ShortWord::of(&plain_letters(said)),
+            said: said_word,
             halves: None,
             entries,
             least_synonym: synonyms.fold(short(key), u32::min),
@@ -277,6 +281,20 @@ impl Word {
             listing,
             ..Self::as_written(&format!("{:x}#0", key.0), &Glossary::default())
         }
+    }
+
+    /// Starts to load what the dictionaries hold of a form, which is about to be analysed.
+    #[inline]
+    pub(crate) fn prefetch(form: Key) {
+        model::prefetch_word(form);
+        wordnet::WordNetEntry::prefetch(form);
+        ThesaurusEntry::prefetch(form);
+    }
+
+    /// Whether any of these [`rule`]s may apply to it.
+    #[inline]
+    pub(crate) fn has(&self, rules: u8) -> bool {
+        self.rules & rules != 0
     }
 
     /// Whether the lists or the dictionary have it as a name.
@@ -391,16 +409,9 @@ impl Word {
     }
 }
 
-impl Borrow<Direction> for &Word {
-    #[inline]
-    fn borrow(&self) -> &Direction {
-        &self.direction
-    }
-}
-
 #[inline]
-fn bit(short: u32) -> u128 {
-    1 << (short >> 25)
+fn bit(short: u32) -> u64 {
+    1 << (short >> 26)
 }
 
 fn spelt_out(form: &str) -> &str {

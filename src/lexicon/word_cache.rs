@@ -3,14 +3,16 @@
 use super::model::WordVector;
 use super::numerals::figures_and_suffix;
 use super::word::{GlossaryEntry, Word};
-use super::word_lists::{LISTS, ListedPhrase, WordClass};
+use super::word_lists::{LISTS, ListedPhrase, WordClass, rule};
 use super::{Glossary, Paraphrases};
-use crate::measures::{Vocabulary, WordId};
-use crate::text::Key;
+use super::{Vocabulary, WordId};
+use crate::runtime::prefetch::prefetch;
+use crate::text::{Key, Sentence};
+use smallvec::{SmallVec, smallvec};
 
 /// The words met so far, by [`WordId`].
 #[derive(Debug, Default, Clone)]
-pub struct WordCache {
+pub(crate) struct WordCache {
     pub(crate) glossary: Glossary,
     vocabulary: Vocabulary<Word>,
     heap_bytes: usize,
@@ -37,15 +39,37 @@ impl WordCache {
         *self = Self::new(std::mem::take(&mut self.glossary));
     }
 
-    /// The word whose form has this key.
+    /// Starts to load the places of a sentence's words.
     #[inline]
-    pub(crate) fn intern<'a>(&mut self, key: Key, form: impl FnOnce() -> &'a str) -> WordId {
-        let known = self.vocabulary.get(key);
-        known.unwrap_or_else(|| self.learn(key, form()))
+    pub(crate) fn prefetch(&self, sentence: &Sentence) {
+        let tokens = sentence.tokens().iter();
+        tokens.for_each(|token| self.vocabulary.prefetch(token.key));
+    }
+
+    /// The word of each token. Each step is taken for all of them, so that their waits overlap.
+    #[inline]
+    pub(crate) fn of_tokens(&mut self, sentence: &Sentence) -> SmallVec<[WordId; 32]> {
+        const NEW: WordId = WordId::MAX;
+        let mut ids: SmallVec<_> = smallvec![NEW; sentence.len()];
+        for (id, token) in ids.iter_mut().zip(sentence.tokens()) {
+            match self.vocabulary.get(token.key) {
+                Some(known) => *id = known,
+                None => Word::prefetch(token.key),
+            }
+        }
+        for (at, id) in ids.iter_mut().enumerate() {
+            if *id == NEW {
+                *id = self.spelt(sentence.form(at));
+            }
+            prefetch(&*self[*id].direction);
+        }
+        ids
     }
 
     pub(crate) fn spelt(&mut self, form: &str) -> WordId {
-        self.intern(Key::of(form), || form)
+        let key = Key::of(form);
+        let known = self.vocabulary.get(key);
+        known.unwrap_or_else(|| self.learn(key, form))
     }
 
     /// The word as it stands, though it looks like a slip, in the class given.
@@ -153,9 +177,9 @@ impl WordCache {
                 halves,
                 form: key,
                 lemma: key,
-                is_plain: false,
-                opens_phrase: false,
-                has_readings: false,
+                rules: rule::HALVES
+                    | rule::OTHER
+                    | LISTS.rules.get(&key).map_or(0, |it| it & rule::GOES_ON),
                 ..first
             },
             None => Word::new(form, glossary),

@@ -1,7 +1,7 @@
 //! Word classes, spelling variants and phrases, from `resources/reading/words.txt`.
 
 use crate::text::{Key, lemma};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use once_cell::sync::Lazy;
 
 /// What a word does in a sentence. The order matters: see the methods.
@@ -75,6 +75,25 @@ impl WordClass {
     }
 }
 
+/// The bits of `Word::rules`: which rules of the grammar may apply to a word between spaces.
+pub(crate) mod rule {
+    /// It is the first word of a listed phrase, or a later one.
+    pub const OPENS_PHRASE: u8 = 1;
+    pub const GOES_ON: u8 = 1 << 1;
+    /// It may belong to an earlier verb: `off`.
+    pub const PARTICLE: u8 = 1 << 2;
+    /// It means something else after a number, as a name or in an address.
+    pub const READINGS: u8 = 1 << 3;
+    /// It stands for two words.
+    pub const HALVES: u8 = 1 << 4;
+    /// It is a sign, a number, a time, a possible identifier or a word with a rule of its own.
+    pub const OTHER: u8 = 1 << 5;
+    /// It is one letter, and so may be a label.
+    pub const LETTER: u8 = 1 << 6;
+    /// It is a common word of another language.
+    pub const FOREIGN: u8 = 1 << 7;
+}
+
 /// What the lists say of one spelling or phrase.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ListEntry {
@@ -129,18 +148,19 @@ pub(crate) struct WordLists {
     pub phrases: HashMap<Key, Option<ListedPhrase>>,
     /// Symbols as they are written, each with a key that it shares with those that differ in case.
     pub cased: HashMap<Key, Key>,
-    /// Common words of other languages.
-    pub foreign: HashSet<Key>,
+    /// The [`rule`]s that the lists give to a form.
+    pub rules: HashMap<Key, u8>,
 }
 
 pub(crate) static LISTS: Lazy<WordLists> = Lazy::new(|| {
     let mut lists = WordLists::default();
+    lists.add_rule("-", rule::GOES_ON);
     let lines = include_str!("../../resources/reading/words.txt").lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
     for (line, (class, members)) in (1..).zip(lines.filter_map(|line| line.split_once(": "))) {
         for member in members.split(' ') {
             match class {
-                "foreign" => lists.foreign.extend([Key::of(member)]),
+                "foreign" => lists.add_rule(member, rule::FOREIGN),
                 "case" => {
                     let symbols = member.split('|').map(|it| (Key::of(it), Key::of(member)));
                     lists.cased.extend(symbols);
@@ -153,6 +173,10 @@ pub(crate) static LISTS: Lazy<WordLists> = Lazy::new(|| {
 });
 
 impl WordLists {
+    fn add_rule(&mut self, form: &str, rule: u8) {
+        *self.rules.entry(Key::of(form)).or_default() |= rule;
+    }
+
     fn add_member(&mut self, member: &'static str, class: WordClass, line: u8) {
         let first =
             |spellings: &'static str| spellings.split(['=', '|']).next().unwrap_or(spellings);
@@ -168,6 +192,9 @@ impl WordLists {
     }
 
     fn add(&mut self, form: &str, member: ListEntry) {
+        if let Some(form) = form.strip_prefix(['@', '^', '~']) {
+            self.add_rule(form, rule::READINGS);
+        }
         if let Some(form) = form.strip_prefix('@') {
             self.after_number.insert(Key::of(form), member);
         } else if let Some(form) = form.strip_prefix('^') {
@@ -180,6 +207,7 @@ impl WordLists {
                 let base = lemma(first);
                 let chain = rest.split('_').fold(Key::of(&base), |start, next| {
                     self.phrases.entry(start).or_default();
+                    self.add_rule(next, rule::GOES_ON);
                     start.and(Key::of(next))
                 });
                 let phrase = ListedPhrase {
@@ -219,5 +247,6 @@ pub(crate) mod key {
         WHO = "who", SOMEONE = "someone", SOMETHING = "something", MAY = "may", COULD = "could", THINK = "think", BELIEVE = "believe", SEEM = "seem", APPEAR = "appear", WANT = "want",
         SHOULD = "should", MUST = "must", GET = "get", DO = "do", UP = "up", BE = "be", ON = "on", AT = "at",
         HOUR = "hour", UTC = "utc", VERSION = "version",
+        COMMA = ",", STOP = ".", QUERY = "?", BANG = "!",
     );
 }

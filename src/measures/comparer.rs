@@ -7,8 +7,8 @@ use crate::runtime::allowance::{Allowance, check_room_to_compare};
 use crate::text::{Sentence, check_size};
 use xxhash_rust::xxh3::xxh3_128;
 
-/// Past this many bytes of words, or of texts, that cache starts afresh.
-const BUDGET: usize = 32 << 20;
+/// The most bytes that the caches of one comparer, or of all those of a connection, may hold.
+pub(crate) const BUDGET: usize = 64 << 20;
 /// What a prepared text is taken to cost for each token, in the largest of the measures.
 const BYTES_PER_TOKEN: usize = 80;
 
@@ -24,7 +24,9 @@ const BYTES_PER_TOKEN: usize = 80;
 pub struct Comparer<M: Measure> {
     measure: M,
     input: Input,
-    sentence: Sentence,
+    /// Past half as many bytes of words, or of texts, that cache starts afresh.
+    budget: usize,
+    sentences: [Sentence; 2],
     seen: Seen,
     places: foldhash::HashMap<u128, usize>,
     texts: Vec<Prepared<M::Text>>,
@@ -40,6 +42,12 @@ enum Held {
     Fresh(usize),
 }
 
+/// A text that is kept, or else one that has been tokenised, with its hash if it is to be kept.
+enum Found {
+    Kept(usize),
+    New(Option<u128>),
+}
+
 impl<M: Measure> Comparer<M> {
     /// A comparer that recognises annotated JSON.
     pub fn new(measure: M) -> Self {
@@ -51,7 +59,8 @@ impl<M: Measure> Comparer<M> {
         Self {
             measure,
             input,
-            sentence: sentence_for::<M>(),
+            budget: BUDGET,
+            sentences: [sentence_for::<M>(), sentence_for::<M>()],
             seen: Seen::default(),
             places: Default::default(),
             texts: Vec::new(),
@@ -72,9 +81,10 @@ impl<M: Measure> Comparer<M> {
         self.make_room();
         self.fresh.clear();
         let lengths = [a.len(), b.len()];
-        let a = self.hold(a).map_err(|error| error.at("argument 1"))?;
-        let b = self.hold(b).map_err(|error| error.at("argument 2"))?;
+        let a = self.find(a, 0).map_err(|error| error.at("argument 1"))?;
+        let b = self.find(b, 1).map_err(|error| error.at("argument 2"))?;
         check_room_to_compare(lengths)?;
+        let (a, b) = (self.hold(a, 0), self.hold(b, 1));
         let [a, b] = [a, b].map(|held| match held {
             Held::Kept(place) => &self.texts[place],
             Held::Fresh(place) => &self.fresh[place],
@@ -107,45 +117,57 @@ impl<M: Measure> Comparer<M> {
         &mut self.measure
     }
 
-    #[inline]
-    fn make_room(&mut self) {
-        let too_many_words = self.measure.bytes() > BUDGET;
-        if too_many_words {
-            self.measure.forget();
-        }
-        if too_many_words || self.text_bytes > BUDGET {
-            self.places.clear();
-            self.texts.clear();
-            self.text_bytes = 0;
-        }
+    /// Keeps its caches within so many bytes from now on.
+    pub(crate) fn set_budget(&mut self, bytes: usize) {
+        self.budget = bytes;
+        self.make_room();
     }
 
     #[inline]
-    fn hold(&mut self, source: &[u8]) -> Result<Held> {
+    fn make_room(&mut self) {
+        let too_many_words = self.measure.bytes() > self.budget / 2;
+        if too_many_words {
+            self.measure.forget();
+        }
+        if too_many_words || self.text_bytes > self.budget / 2 {
+            (self.places, self.texts, self.text_bytes) = Default::default();
+        }
+    }
+
+    /// Both texts are tokenised before either is prepared, which hides the wait for their words.
+    #[inline]
+    fn find(&mut self, source: &[u8], side: usize) -> Result<Found> {
         check_size(source.len())?;
         let hash = xxh3_128(source);
         // A text is kept only when it comes again, so a scan of distinct texts allocates little.
         let recurs = self.seen.insert(hash as usize);
         if recurs && let Some(&place) = self.places.get(&hash) {
-            return Ok(Held::Kept(place));
+            return Ok(Found::Kept(place));
         }
-        annotation::read_bytes(source, self.input, M::HYPHENS, &mut self.sentence)?;
+        annotation::read_bytes(source, self.input, M::HYPHENS, &mut self.sentences[side])?;
+        self.measure.prefetch(&self.sentences[side]);
         let cached = self.measure.bytes().max(size_of_val(&*self.texts));
         self.allowance.spend_on_text(source.len(), cached)?;
-        let list = if recurs {
-            &mut self.texts
-        } else {
-            &mut self.fresh
+        Ok(Found::New(recurs.then_some(hash)))
+    }
+
+    #[inline]
+    fn hold(&mut self, found: Found, side: usize) -> Held {
+        let (sentence, mut kept) = (&self.sentences[side], None);
+        let (held, list) = match found {
+            Found::Kept(place) => return Held::Kept(place),
+            Found::New(None) => (Held::Fresh(self.fresh.len()), &mut self.fresh),
+            Found::New(Some(hash)) => {
+                self.text_bytes +=
+                    size_of::<Prepared<M::Text>>() + (sentence.len() + 1) * BYTES_PER_TOKEN;
+                kept = Some(hash);
+                (Held::Kept(self.texts.len()), &mut self.texts)
+            }
         };
-        let place = list.len();
-        list.push(self.measure.prepare(&self.sentence));
-        if !recurs {
-            return Ok(Held::Fresh(place));
-        }
-        self.text_bytes +=
-            size_of::<Prepared<M::Text>>() + (self.sentence.len() + 1) * BYTES_PER_TOKEN;
-        self.places.insert(hash, place);
-        Ok(Held::Kept(place))
+        list.push(self.measure.prepare(sentence));
+        self.places
+            .extend(kept.map(|hash| (hash, self.texts.len() - 1)));
+        held
     }
 }
 

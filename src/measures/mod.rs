@@ -8,7 +8,7 @@ pub mod same;
 pub mod score;
 
 use crate::Result;
-use crate::runtime::prefetch::prefetch;
+pub(crate) use crate::lexicon::{Vocabulary, WordId};
 use crate::text::{Fingerprint, Hyphens, Key, MAX_TOKENS, Sentence};
 
 /// A text as one instance of a measure sees it. It means nothing to another instance.
@@ -66,6 +66,9 @@ pub trait Measure: Send + Sync {
 
     /// The most tokens in a text that it takes.
     const MAX_TOKENS: usize = MAX_TOKENS;
+
+    /// Starts to load what analysing a sentence will first look up.
+    fn prefetch(&self, _sentence: &Sentence) {}
 
     /// Reduces a sentence to what [`compare`](Self::compare) needs.
     fn analyse(&mut self, sentence: &Sentence) -> Self::Text;
@@ -127,88 +130,4 @@ pub(crate) fn in_order<T>(
 /// An empty sentence to read texts into, which takes as many tokens as the measure does.
 pub(crate) fn sentence_for<M: Measure>() -> Sentence {
     Sentence::with_limit(M::MAX_TOKENS)
-}
-
-/// A word's place in a [`Vocabulary`].
-pub type WordId = u32;
-
-/// The words that a measure has met, each analysed once.
-#[derive(Debug, Clone)]
-pub struct Vocabulary<W> {
-    ids: foldhash::HashMap<Key, WordId>,
-    words: Vec<W>,
-}
-
-impl<W> Default for Vocabulary<W> {
-    fn default() -> Self {
-        Self {
-            ids: Default::default(),
-            words: Vec::new(),
-        }
-    }
-}
-
-impl<W> Vocabulary<W> {
-    /// Returns the word's id, calling `analyse` if the word is new.
-    #[inline]
-    pub fn intern(&mut self, key: Key, analyse: impl FnOnce() -> W) -> WordId {
-        let known = self.ids.get(&key).copied();
-        let id = known.unwrap_or_else(|| self.learn(key, analyse));
-        prefetch(&self.words[id as usize]);
-        id
-    }
-
-    /// The id of a word that has been met.
-    #[inline]
-    pub(crate) fn get(&self, key: Key) -> Option<WordId> {
-        let id = *self.ids.get(&key)?;
-        prefetch(&self.words[id as usize]);
-        Some(id)
-    }
-
-    #[inline(never)]
-    fn learn(&mut self, key: Key, analyse: impl FnOnce() -> W) -> WordId {
-        let id = self.words.len() as WordId;
-        self.words.push(analyse());
-        self.ids.insert(key, id);
-        id
-    }
-
-    /// The bytes in use, not counting anything that the words own on the heap.
-    pub fn bytes(&self) -> usize {
-        self.words.len() * (size_of::<W>() + 2 * size_of::<(Key, WordId)>())
-    }
-
-    /// What it will allocate at once if a few more texts bring new words. Nothing if that is little.
-    pub(crate) fn growth(&self) -> Option<usize> {
-        const FEW: usize = 2048;
-        let room = self.words.capacity();
-        (room > FEW && room - self.words.len() < FEW).then(|| 2 * room * size_of::<W>())
-    }
-
-    /// The words, by id.
-    pub fn words(&self) -> &[W] {
-        &self.words
-    }
-
-    /// Forgets every word.
-    pub fn clear(&mut self) {
-        self.ids.clear();
-        self.words.clear();
-    }
-}
-
-impl<W> std::ops::Index<WordId> for Vocabulary<W> {
-    type Output = W;
-
-    #[inline]
-    fn index(&self, id: WordId) -> &W {
-        &self.words[id as usize]
-    }
-}
-
-impl<W> std::ops::IndexMut<WordId> for Vocabulary<W> {
-    fn index_mut(&mut self, id: WordId) -> &mut W {
-        &mut self.words[id as usize]
-    }
 }

@@ -1,6 +1,7 @@
 //! Where the sentences of a text end.
 
 use super::fold::is_space;
+use super::is_listed;
 use std::ops::Range;
 
 /// A stop after one of these never ends a sentence.
@@ -18,11 +19,6 @@ const WIDE_STOPS: [char; 3] = ['。', '！', '？'];
 
 fn is_stop(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '…' | '।' | '؟' | '۔') || WIDE_STOPS.contains(&c)
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|entry| entry.eq_ignore_ascii_case(word))
 }
 
 /// Whether the full stop at byte `at` ends a sentence, rather than a shortened word.

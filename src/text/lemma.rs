@@ -41,6 +41,7 @@ pub fn lemma_of_content_word(form: &str) -> Cow<'_, str> {
                 return irregular_base(form, class).map(Cow::Borrowed);
             }
             swaps.iter().find_map(|&(suffix, ending)| {
+                (suffix.as_bytes().last() == form.as_bytes().last()).then_some(())?;
                 let base = match (form.strip_suffix(suffix)?, ending) {
                     (stem, "") => Cow::Borrowed(stem),
                     (stem, ending) => Cow::Owned([stem, ending].concat()),

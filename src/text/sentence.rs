@@ -1,5 +1,6 @@
 //! The one sentence type. Plain text and every annotation format end in it.
 
+use super::any_bits;
 use super::fold::{Fingerprint, Key, push_folded};
 use super::tokenise::{Hyphens, repair_auxiliary, scan};
 use crate::error::{Result, invalid};
@@ -54,6 +55,8 @@ pub struct Token {
     pub key: Key,
     /// Whether it starts with a capital letter.
     pub capitalised: bool,
+    /// Whether no space parts it from the token before.
+    pub(crate) touches_last: bool,
     source: Span,
     word: Span,
     form: Span,
@@ -163,8 +166,11 @@ impl Sentence {
         self.strings.push_str(text);
         // A lower-case copy follows the text, and holds the form of every ASCII token.
         self.strings.push_str(text);
-        let lower = &mut self.strings[text.len()..];
-        lower.make_ascii_lowercase();
+        // Padding lets the case be changed in whole blocks.
+        self.strings.push_str("                                ");
+        self.strings[text.len()..][..text.len().next_multiple_of(32)].make_ascii_lowercase();
+        self.strings.truncate(2 * text.len());
+        let lower = &self.strings[text.len()..];
         self.fingerprint = match is_tidy_ascii(lower.as_bytes()) {
             true => Fingerprint::of_folded(lower),
             false => Fingerprint::of(text),
@@ -199,6 +205,12 @@ impl Sentence {
     }
 
     #[inline(always)]
+    fn ends_at(&self, byte: usize) -> bool {
+        let last = self.tokens.last();
+        last.is_some_and(|last| last.source.1 == byte as u32)
+    }
+
+    #[inline(always)]
     fn push_ascii(&mut self, source: Range<usize>) {
         let bytes = self.strings.as_bytes();
         let form = source.start + self.text_len..source.end + self.text_len;
@@ -207,6 +219,7 @@ impl Sentence {
             capitalised: bytes[source.clone()]
                 .first()
                 .is_some_and(u8::is_ascii_uppercase),
+            touches_last: self.ends_at(source.start),
             source: Span::new(source.clone()),
             word: Span::new(source),
             form: Span::new(form),
@@ -219,6 +232,7 @@ impl Sentence {
         self.tokens.push(Token {
             key: Key::of(&self.strings[form.range()]),
             capitalised: spelling.starts_with(char::is_uppercase),
+            touches_last: self.ends_at(source.start),
             source: Span::new(source),
             word,
             form,
@@ -384,18 +398,10 @@ impl Sentence {
 
 /// Whether `bytes` are printable ASCII words with single spaces between them.
 fn is_tidy_ascii(bytes: &[u8]) -> bool {
-    let Some((&last, rest)) = bytes.split_last() else {
-        return true;
+    let is_flaw = |byte: u8, next: u8| {
+        u8::from(!(b' '..0x80).contains(&byte) | ((byte == b' ') & (next <= b' ')))
     };
-    let unprintable = |byte: u8| !(b' '..0x80).contains(&byte);
-    // No early exit, so that the loop vectorises.
-    let flawed = rest
-        .iter()
-        .zip(&bytes[1..])
-        .fold(false, |flawed, (&a, &b)| {
-            flawed | unprintable(a) | ((a == b' ') & (b == b' '))
-        });
-    !(flawed || bytes[0] == b' ' || last == b' ' || unprintable(last))
+    bytes.first() != Some(&b' ') && any_bits(bytes, is_flaw) == 0
 }
 
 #[cfg(test)]

@@ -38,45 +38,69 @@ pub(super) fn scan<B>(
     hyphens: Hyphens,
     mut emit: impl FnMut(Range<usize>, Option<&'static str>) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let mut start = 0;
-    while let Some(first) = char_at(text, start) {
-        // Most tokens are plain letters before a space, which no later rule can change.
-        let end = ascii_run_end(text.as_bytes(), start);
-        if (end > start) & (text.as_bytes().get(end) == Some(&b' ')) && !is_cannot(text, start..end)
+    let (bytes, mut start, mut rest) = (text.as_bytes(), 0, None);
+    while start < bytes.len() || rest.is_some() {
+        // Most tokens are plain letters before a space, or one ASCII mark, which no rule can change.
+        let run = ascii_run_end(bytes, start.min(bytes.len()));
+        let end = run.max(start + 1);
+        let next = bytes.get(end).copied().unwrap_or(b' ');
+        let is_plain = rest.is_none()
+            && match run > start {
+                true => matches!(next, b' ' | b'?' | b')') && !is_cannot(text, start..end),
+                false => bytes[start].is_ascii_punctuation() && next.is_ascii(),
+            };
+        let token = if is_plain {
+            (
+                std::mem::replace(&mut start, end + usize::from(next == b' '))..end,
+                None,
+            )
+        } else if let Some(token) = rest
+            .take()
+            .or_else(|| by_rule(text, &mut start, hyphens, &mut rest))
         {
-            emit(start..end, None)?;
-            start = end + 1;
-            continue;
-        }
-        let next = start + first.len_utf8();
-        if is_space(first) {
-            start = next;
-            continue;
-        }
-        let (end, apostrophe) = if first.is_alphanumeric() {
-            match initials_end(text, first, next) {
-                Some(end) => (end, None),
-                None => run_end(text, next, hyphens),
-            }
+            token
         } else {
-            (skip_marks(text, next), None)
+            continue;
         };
-        match ending(text, start..end, apostrophe) {
-            None => emit(start..end, None)?,
-            Some(Ending::Clitic(at)) => {
-                emit(start..at, None)?;
-                emit(at..end, None)?;
-            }
-            Some(Ending::Not(at)) => {
-                if at > start {
-                    emit(start..at, repair_auxiliary(&text[start..at]))?;
-                }
-                emit(at..end, Some("not"))?;
-            }
-        }
-        start = end;
+        emit(token.0, token.1)?;
     }
     ControlFlow::Continue(())
+}
+
+/// A token's bytes and, where it is not as written, its spelling.
+type Piece = (Range<usize>, Option<&'static str>);
+
+/// Moves `start` past a space or a run, and returns the run's first token. A second goes in `rest`.
+#[inline(never)]
+fn by_rule(
+    text: &str,
+    start: &mut usize,
+    hyphens: Hyphens,
+    rest: &mut Option<Piece>,
+) -> Option<Piece> {
+    let (from, first) = (*start, char_at(text, *start)?);
+    *start += first.len_utf8();
+    let (end, apostrophe) = if is_space(first) {
+        return None;
+    } else if !first.is_alphanumeric() {
+        (skip_marks(text, *start), None)
+    } else if let Some(end) = initials_end(text, first, *start) {
+        (end, None)
+    } else {
+        run_end(text, *start, hyphens)
+    };
+    *start = end;
+    match ending(text, from..end, apostrophe) {
+        None => Some((from..end, None)),
+        Some(Ending::Clitic(at)) => {
+            *rest = Some((at..end, None));
+            Some((from..at, None))
+        }
+        Some(Ending::Not(at)) => {
+            *rest = Some((at..end, Some("not")));
+            (at > from).then(|| (from..at, repair_auxiliary(&text[from..at])))
+        }
+    }
 }
 
 /// Calls `visit` with the form of each token of a text of any length, until it breaks.

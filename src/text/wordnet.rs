@@ -78,6 +78,15 @@ pub fn irregular_base(form: &str, class: WordNetIndex) -> Option<&'static str> {
 
 /// The key of a lower-case word's Snowball English stem, which for common words is looked up.
 pub fn stem(word: &str) -> Key {
+    // Every suffix that the stemmer knows ends in one of these.
+    let may_change = word.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y']);
+    if !may_change
+        && word
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
+    {
+        return Key::of(word);
+    }
     let [kept, added] = ((WordNetEntry::of(word).0 >> 32) as u16).to_le_bytes();
     match word.as_bytes().get(..kept.into()) {
         None | Some([]) => Key::of(&Stemmer::create(Algorithm::English).stem(word)),

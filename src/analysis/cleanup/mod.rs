@@ -7,6 +7,7 @@ mod markup;
 mod prefixes;
 
 use super::details::Detail;
+use crate::text::any_bits;
 use edits::EditedText;
 use std::ops::Range;
 
@@ -36,12 +37,11 @@ const PASSES: [(u8, CleanupPass); 5] = [
     ),
 ];
 
-/// No early exit, so that the loop vectorises.
 #[inline]
 fn kinds(text: &str) -> u8 {
-    text.bytes().fold(0, |seen, byte| {
+    any_bits(text.as_bytes(), |byte, _| {
         let is = |wanted: u8, kind: u8| u8::from(byte == wanted) * kind;
-        seen | is(b'&', kind::AMPERSAND)
+        is(b'&', kind::AMPERSAND)
             | (u8::from(byte >= 0x80) * kind::WIDE)
             | is(b'<', kind::ANGLE)
             | is(b']', kind::BRACKET)

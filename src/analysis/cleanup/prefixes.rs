@@ -2,20 +2,19 @@
 
 use super::edits::EditedText;
 use crate::analysis::details::Detail;
-use crate::text::Key;
+use crate::text::{self, Key};
 
 const LABELS: &str =
-    "re|fw|fwd|aw|wg|sv|rt|breaking|breaking news|just in|exclusive|developing|update|updated|fyi";
-const TAGS: &str = "external|ext|fwd|breaking|repost|x-post";
-const AGENCIES: &str = "ap|afp|upi|reuters|bloomberg|cnn|bbc|bbc news|cbs|cnbc|npr|pti|ani|ians|aap|dpa|xinhua|\
-    associated press|canadian press|business wire|prnewswire|globe newswire|marketwatch";
+    "re fw fwd aw wg sv rt breaking breaking_news just_in exclusive developing update updated fyi";
+const TAGS: &str = "external ext fwd breaking repost x-post";
+const AGENCIES: &str = "ap afp upi reuters bloomberg cnn bbc bbc_news cbs cnbc npr pti ani ians aap dpa xinhua \
+    associated_press canadian_press business_wire prnewswire globe_newswire marketwatch";
 /// A prefix ends within so many bytes.
 const LONGEST: usize = 64;
 const MOST_PREFIXES: usize = 20;
 
 fn is_listed(list: &str, name: &str) -> bool {
-    list.split('|')
-        .any(|entry| entry.eq_ignore_ascii_case(name.trim()))
+    text::is_listed(list, name.trim())
 }
 
 fn after_dash(text: &str) -> Option<&str> {
@@ -50,7 +49,7 @@ fn after_prefix(text: &str) -> Option<&str> {
     }
     let is_retweet = head
         .split_once(" @")
-        .is_some_and(|(verb, name)| is_listed("rt|mt", verb) && !name.trim().contains(' '));
+        .is_some_and(|(verb, name)| is_listed("rt mt", verb) && !name.trim().contains(' '));
     let is_label = is_listed(LABELS, head.trim_end_matches(|c: char| c.is_ascii_digit()));
     // `Re-open` and `Update - tray` have no label, but `UPDATE 2-Oil rises` and `BREAKING - ` do.
     let is_parted = rest.starts_with(':')

@@ -2,10 +2,10 @@
 
 use crate::analysis::details::Detail;
 use crate::analysis::item::{Item, Items, mark};
+use crate::lexicon::WordId;
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
-use crate::lexicon::word_lists::WordClass;
-use crate::measures::WordId;
+use crate::lexicon::word_lists::{WordClass, rule};
 use crate::text::Sentence;
 use std::ops::Range;
 
@@ -26,6 +26,8 @@ pub(crate) struct Parser<'a> {
     pub details: Vec<Detail>,
     /// The end of the last run of tokens whose marks were noted.
     pub noted_end: usize,
+    /// The [`rule`]s of all the words so far.
+    pub rules: u8,
 }
 
 impl<'a> Parser<'a> {
@@ -91,11 +93,8 @@ impl<'a> Parser<'a> {
     /// Whether token `at` touches the one before.
     #[inline]
     pub fn is_glued(&self, at: usize) -> bool {
-        let touching = self
-            .sentence
-            .tokens()
-            .get(at.wrapping_sub(1)..at.wrapping_add(1));
-        touching.is_some_and(|pair| pair[0].source().end == pair[1].source().start)
+        let token = self.sentence.tokens().get(at);
+        token.is_some_and(|token| token.touches_last)
     }
 
     pub fn starts_line(&self, at: usize) -> bool {
@@ -108,8 +107,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds a word, or the two that it stands for.
-    #[inline]
-    pub fn push(&mut self, id: WordId, at: usize, width: usize) -> usize {
+    #[inline(always)]
+    fn push_word(&mut self, id: WordId, at: usize, width: usize) -> usize {
         let word = &self.words[id];
         let capital = u16::from(self.sentence.tokens()[at].capitalised) * mark::CAPITAL;
         let quoted = u16::from(at < self.quote_end) * mark::LITERAL;
@@ -122,7 +121,8 @@ impl<'a> Parser<'a> {
                 | quoted
                 | (u16::from(word.is_past) * mark::PAST),
         };
-        if !word.is_plain
+        self.rules |= word.rules;
+        if word.has(rule::HALVES)
             && let Some([first, second]) = word.halves
         {
             self.items.push(Item {
@@ -133,6 +133,16 @@ impl<'a> Parser<'a> {
         }
         self.items.push(item);
         width
+    }
+
+    /// Adds the word of a token that no rule has taken.
+    #[inline(always)]
+    pub fn push_token(&mut self, at: usize) -> usize {
+        self.push_word(self.ids[at], at, 1)
+    }
+
+    pub fn push(&mut self, id: WordId, at: usize, width: usize) -> usize {
+        self.push_word(id, at, width)
     }
 
     pub fn push_spelt(&mut self, spelling: &str, at: usize, width: usize) -> usize {

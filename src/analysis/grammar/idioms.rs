@@ -1,7 +1,7 @@
 //! Gives the words of an idiom the vector of the whole: `gave up` has little of `gave` or of `up`.
 
 use crate::analysis::item::{Item, mark};
-use crate::lexicon::model::{phrase_vector, sequel_bit};
+use crate::lexicon::model::phrase_vector;
 use crate::lexicon::word_cache::WordCache;
 use crate::text::Key;
 use smallvec::SmallVec;
@@ -14,8 +14,7 @@ pub(crate) fn apply(words: &mut WordCache, items: &mut [Item]) {
     let mut at = 0;
     while at + 1 < items.len() {
         let sequels = words[items[at].word].sequels;
-        let next = || sequel_bit(words[items[at + 1].word].said.bytes());
-        at += match sequels != 0 && sequels & next() != 0 {
+        at += match sequels >> words[items[at + 1].word].sequel & 1 != 0 {
             true => apply_at(words, &mut items[at..]),
             false => 1,
         };

@@ -4,6 +4,7 @@ mod codes;
 mod cursor;
 mod dates;
 pub(super) mod idioms;
+mod names;
 mod numbers;
 mod phrases;
 mod punctuation;
@@ -12,10 +13,10 @@ mod symbols;
 
 use super::details::Detail;
 use super::item::{Items, mark};
+use crate::lexicon::WordId;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_cache::WordCache;
-use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::WordId;
+use crate::lexicon::word_lists::{WordClass, key, rule};
 use crate::text::{Key, Sentence};
 use cursor::Parser;
 
@@ -37,6 +38,7 @@ pub(crate) fn items(
         is_quoting: [false; 2],
         details: Vec::new(),
         noted_end: 0,
+        rules: 0,
     };
     let (mut at, mut is_heading) = (0, false);
     while at < ids.len() {
@@ -47,27 +49,13 @@ pub(crate) fn items(
         }
         at += cursor.step(at);
     }
-    let (mut has_numbers, mut foreign) = (false, 0);
-    for item in &cursor.items {
-        let word = &cursor.words[item.word];
-        has_numbers |= word.class == WordClass::Number;
-        foreign += usize::from(word.is_foreign);
-    }
-    if has_numbers {
+    if cursor.rules & rule::OTHER != 0 {
         cursor.read_quantities();
     }
-    if foreign > 0 {
-        cursor.keep_foreign_words(foreign);
+    if cursor.rules & rule::FOREIGN != 0 {
+        cursor.keep_foreign_words();
     }
-    let mut start = 0;
-    while start < cursor.items.len() {
-        let length = cursor.items[start + 1..]
-            .iter()
-            .take_while(|item| !item.has(mark::START))
-            .count();
-        cursor.mark_names(start..start + 1 + length);
-        start += 1 + length;
-    }
+    cursor.mark_names();
     (cursor.items, cursor.details)
 }
 
@@ -86,23 +74,47 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
+    /// Reads what starts at a token. Common words and stops are spared the rules that cannot apply.
+    #[inline(always)]
     fn step(&mut self, at: usize) -> usize {
-        let word = &self.words[self.ids[at]];
-        let is_simple = word.is_plain
-            && !self.is_glued(at + 1)
-            && !(word.class == WordClass::Preposition && word.spelling.len() <= 7);
-        if is_simple {
-            return self.push(self.ids[at], at, 1);
+        let (tokens, rules) = (self.sentence.tokens(), self.words[self.ids[at]].rules);
+        let is_stop = |at: usize| {
+            matches!(
+                tokens[at].key,
+                key::COMMA | key::STOP | key::QUERY | key::BANG
+            )
+        };
+        let is_apart = !self.is_glued(at + 1) || is_stop(at + 1) && !self.is_glued(at + 2);
+        if is_apart && rules & (rule::OTHER | rule::READINGS) == 0 {
+            let next = self.word(at + 1).map_or(0, |next| next.rules);
+            if (rules & rule::OPENS_PHRASE != 0) & (next & rule::GOES_ON != 0)
+                && let Some(width) = self.phrase(at)
+            {
+                return width;
+            }
+            if rules & rule::PARTICLE != 0
+                && let Some(width) = self.particle(at)
+            {
+                return width;
+            }
+            return self.push_token(at);
+        }
+        if is_stop(at)
+            && (at + 1 == tokens.len() || tokens[at].key == key::COMMA && !self.is_glued(at + 1))
+        {
+            self.marks |= mark::PAUSE;
+            self.mark_last(u16::from(tokens[at].key == key::QUERY) * mark::ASKS);
+            return 1;
         }
         self.by_rule(at)
             .unwrap_or_else(|| self.push(self.ids[at], at, 1))
     }
 
+    #[inline(never)]
     fn by_rule(&mut self, at: usize) -> Option<usize> {
         let word = &self.words[self.ids[at]];
         let (class, form, is_known) = (word.class, word.form, word.is_known);
-        let (opens_phrase, has_readings) = (word.opens_phrase, word.has_readings);
+        let (opens_phrase, has_readings) = (word.has(rule::OPENS_PHRASE), word.has(rule::READINGS));
         // A word before a final stop needs none of the rules for touching tokens.
         let touches = self.is_glued(at + 1)
             && (at + 2 < self.ids.len() || !matches!(self.form(at + 1), "." | "?" | "!"));
@@ -215,15 +227,12 @@ impl Parser<'_> {
         width
     }
 
-    /// In another language, a word that English lacks is no slip, and its accents count. `count`
-    /// of the items are common words of other languages.
-    fn keep_foreign_words(&mut self, count: usize) {
-        let is_strange = self
-            .items
-            .iter()
-            .map(|item| !self.words[item.word].is_known);
-        let strange = is_strange.filter(|&it| it).count();
-        if strange * if count > 1 { 4 } else { 2 } < self.items.len() {
+    /// In another language, a word that English lacks is no slip, and its accents count.
+    fn keep_foreign_words(&mut self) {
+        let words = self.items.iter().map(|item| &self.words[item.word]);
+        let strange = words.clone().filter(|word| !word.is_known).count();
+        let foreign = words.filter(|word| word.has(rule::FOREIGN)).count();
+        if strange * 2 * foreign.min(2) < self.items.len() {
             return;
         }
         for item in self.items.iter_mut().filter(|it| it.tokens().len() == 1) {
@@ -236,95 +245,6 @@ impl Parser<'_> {
             {
                 item.word = self.words.foreign(form);
             }
-        }
-    }
-
-    /// In one sentence a capital marks a name, except at the start or where every word has one.
-    fn mark_names(&mut self, range: std::ops::Range<usize>) {
-        let items = &self.items[range.clone()];
-        let (mut all, mut capitals) = (0, 0);
-        for item in items
-            .iter()
-            .filter(|item| self.words[item.word].class == WordClass::Word)
-        {
-            all += 1;
-            capitals += usize::from(item.has(mark::CAPITAL));
-        }
-        let written = items.iter().map(|item| self.written(item.start.into()));
-        let has_small_letters = written.flat_map(str::bytes).any(|b| b.is_ascii_lowercase());
-        let is_telling = capitals < all || (all < 4 && has_small_letters);
-        for at in range {
-            let item = self.items[at];
-            let word = &self.words[item.word];
-            let is_plain = (WordClass::Word..=WordClass::Name).contains(&word.class);
-            let is_inner_capital = item.marks & (mark::CAPITAL | mark::START | mark::LITERAL)
-                == mark::CAPITAL
-                && is_telling;
-            let is_name = word.is_name()
-                || is_inner_capital
-                || item.has(mark::CAPITAL) && !word.is_known && !word.is_mended;
-            let opens = is_inner_capital
-                && word.is_known
-                && !word.is_name()
-                && (word.class < WordClass::Word && word.form != key::I
-                    || word.part == PartOfSpeech::Verb)
-                && self
-                    .items
-                    .get(at + 1)
-                    .is_some_and(|next| !next.has(mark::CAPITAL) || word.class < WordClass::Word);
-            let may_be_keyword = word.spelling.len() == 1 || item.has(mark::CAPITAL);
-            // A name or an identifier that is one letter from a word is no slip.
-            if word.is_mended && (is_inner_capital || item.has(mark::LITERAL)) {
-                let spelling = word.spelling;
-                self.items[at].word = self.words.as_written(spelling.as_str(), WordClass::Word);
-            }
-            self.items[at].marks |=
-                (u16::from(is_plain && is_name) * mark::NAME) | (u16::from(opens) * mark::OPENS);
-            if may_be_keyword && self.is_keyword(at, has_small_letters) {
-                self.items[at].marks |= mark::KEYWORD;
-            }
-        }
-    }
-
-    /// Whether an item is a keyword such as `HAVING`, or the letter of `plan B` or `folder a`.
-    fn is_keyword(&self, at: usize, has_small_letters: bool) -> bool {
-        let (item, word) = (self.items[at], &self.words[self.items[at].word]);
-        let written = self.written(item.start.into());
-        let is_capitals =
-            has_small_letters && written.bytes().all(|byte| byte.is_ascii_uppercase());
-        // `LTD` is still `Limited`.
-        let is_variant = word.class.is_content() && word.identity != word.form;
-        if item.tokens().len() > 1 || word.class > WordClass::Name || is_variant {
-            return false;
-        }
-        if written.len() > 1 {
-            return is_capitals;
-        }
-        let follows_noun = !item.has(mark::PAUSE | mark::START)
-            && at > 0
-            && self.words[self.items[at - 1].word].class == WordClass::Word
-            && self.words[self.items[at - 1].word].part == PartOfSpeech::Noun;
-        let next = self.items.get(at + 1).filter(|next| !next.has(mark::PAUSE));
-        let next = next.map(|next| self.words[next.word].class);
-        match word.form {
-            key::I => {
-                follows_noun
-                    && next
-                        .is_none_or(|next| matches!(next, WordClass::Preposition | WordClass::And))
-            }
-            key::A => {
-                follows_noun && is_capitals
-                    || next.is_none_or(|next| {
-                        matches!(
-                            next,
-                            WordClass::Be
-                                | WordClass::Auxiliary
-                                | WordClass::Preposition
-                                | WordClass::And
-                        )
-                    })
-            }
-            _ => word.class == WordClass::Word,
         }
     }
 }

@@ -3,12 +3,9 @@
 use super::cursor::Parser;
 use crate::analysis::item::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
-use crate::lexicon::word_lists::{LISTS, ListEntry, WordClass, key};
+use crate::lexicon::word_lists::{LISTS, ListEntry, WordClass, key, rule};
 use crate::text::Key;
 
-const PARTICLES: [&str; 10] = [
-    "up", "down", "off", "out", "away", "back", "on", "in", "over", "through",
-];
 /// The most tokens that an object may take between a verb and its particle.
 const LONGEST_OBJECT: usize = 4;
 
@@ -66,7 +63,7 @@ impl Parser<'_> {
     /// Puts a particle that ends a clause beside its verb: `switch the lamp off`.
     pub(crate) fn particle(&mut self, at: usize) -> Option<usize> {
         let particle = self.form(at);
-        if !PARTICLES.contains(&particle) || self.last().is_none() {
+        if !self.word(at)?.has(rule::PARTICLE) || self.last().is_none() {
             return None;
         }
         let ends_clause = self.word(at + 1).is_none_or(|next| {

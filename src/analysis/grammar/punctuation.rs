@@ -64,7 +64,9 @@ impl Parser<'_> {
                     .word(at)
                     .bytes()
                     .all(|b| !b.is_ascii_lowercase())
-                && !self.word(at)?.is_plain;
+                && self
+                    .word(at)
+                    .is_some_and(|it| !it.is_known || it.class > WordClass::Name);
         let is_sign = sign == "+"
             || matches!(sign, "#" | "-" | "−" | "–" | "*")
                 && is_short

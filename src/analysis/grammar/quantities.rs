@@ -35,10 +35,16 @@ impl Parser<'_> {
     /// Reads `Mb` as megabits, and `1000 ml`, `1.5 hours` and `1 hour 30 minutes` as a whole number
     /// of the largest unit that gives one.
     pub(super) fn read_quantities(&mut self) {
+        let mut has_units = false;
         for at in 0..self.items.len() {
             if self.words[self.items[at].word].class == WordClass::Number {
                 self.read_symbol(at);
+                let next = self.items.get(at + 1);
+                has_units |= next.is_some_and(|it| self.words[it.word].class == WordClass::Unit);
             }
+        }
+        if !has_units {
+            return;
         }
         let (mut at, mut kept) = (0, 0);
         while at < self.items.len() {

@@ -97,16 +97,18 @@ impl<'a> Board<'a> {
     pub fn find_matches(&mut self) {
         let [a, b] = self.texts;
         for x in &a.content {
-            for y in b.content.iter().filter(|y| x.filter.may_match(&y.filter)) {
-                let tenths = self
-                    .words
-                    .similarity(a.tokens[x.at].word, b.tokens[y.at].word);
-                if tenths > 0 {
-                    self.matches.push(Match {
-                        a: x.at as u16,
-                        b: y.at as u16,
-                        tenths,
-                    });
+            for block in b.content.chunks(64) {
+                // Which words may match cannot be predicted, so they are gathered without a branch.
+                let may_match = block.iter().rev().map(|y| x.filter.may_match(&y.filter));
+                let mut likely = may_match.fold(0_u64, |set, it| set << 1 | u64::from(it));
+                while likely != 0 {
+                    let y = &block[likely.trailing_zeros() as usize];
+                    likely &= likely - 1;
+                    let (a, b) = (x.at as u16, y.at as u16);
+                    let tenths = self.words.similarity(x.word, y.word);
+                    if tenths > 0 {
+                        self.matches.push(Match { a, b, tenths });
+                    }
                 }
             }
         }

@@ -99,6 +99,12 @@ impl Measure for Aligner {
 
     const HYPHENS: Hyphens = Hyphens::Keep;
 
+    #[inline]
+    fn prefetch(&self, sentence: &Sentence) {
+        let tokens = sentence.tokens().iter();
+        tokens.for_each(|token| self.words.prefetch(token.key));
+    }
+
     fn analyse(&mut self, sentence: &Sentence) -> AlignText {
         AlignText::new(sentence, &mut self.words)
     }

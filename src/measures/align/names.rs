@@ -25,7 +25,7 @@ fn abbreviates(board: &Board<'_>, side: TextSide, at: usize, name: &Name) -> boo
     let token = board.texts[side].tokens[at];
     token.all_capitals
         && name.tokens.len() >= 2
-        && board.words.get(token.word).dotless == name.initials.hash
+        && board.words.keys_of(token.word).dotless == name.initials.hash
 }
 
 /// The names of one side, with those that its recogniser missed but the other text has.

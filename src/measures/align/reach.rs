@@ -14,17 +14,17 @@ impl Aligner {
     /// Adds the keys by which words of another text may link to this one.
     pub fn offer(&self, text: &AlignText, keys: &mut Vec<Key>) {
         for token in &text.tokens {
-            let word = self.words.get(token.word);
+            let (word, own) = (self.words.get(token.word), self.words.keys_of(token.word));
             // Stop words too: they can be a piece of a compound or a part of a name.
             keys.push(token.form);
             if token.all_capitals {
-                keys.push(Key(word.dotless));
+                keys.push(Key(own.dotless));
             }
             if token.content {
                 keys.extend(
-                    word.identities
+                    own.identities
                         .iter()
-                        .chain(&word.spellings)
+                        .chain(&own.spellings)
                         .chain(self.words.keys(word.pieces)),
                 );
                 keys.extend([word.spelling.hash, word.lemma_spelling].map(as_whole));
@@ -55,12 +55,12 @@ impl Aligner {
             .peekable();
         for (i, content) in text.content.iter().enumerate() {
             let token = text.tokens[content.at];
-            let word = self.words.get(token.word);
+            let (word, own) = (self.words.get(token.word), self.words.keys_of(token.word));
             keys.clear();
             keys.push(token.form);
-            keys.extend(word.identities);
+            keys.extend(own.identities);
             keys.extend(
-                [word.pieces, word.paraphrases[0], word.paraphrases[1]]
+                [word.pieces, own.paraphrases[0], own.paraphrases[1]]
                     .into_iter()
                     .flat_map(|list| self.words.keys(list)),
             );
@@ -76,7 +76,7 @@ impl Aligner {
                     .map(|first| as_whole(first.joined)),
             );
             if token.all_capitals {
-                keys.extend([as_whole(word.dotless), ANY_INITIALS]);
+                keys.extend([as_whole(own.dotless), ANY_INITIALS]);
             }
             // A word of a name links with no partner of its own if the name is abbreviated, or if
             // another of its words has one.

@@ -4,7 +4,8 @@ use super::name_finder::{self, Name};
 use super::token::{AlignToken, ContentWord};
 use super::word::{AlignWords, SpellingHash, bit};
 use crate::formats::annotation::arcs::{self, ArcLabel, CoarseTag};
-use crate::text::Sentence;
+use crate::lexicon::WordId;
+use crate::text::{Sentence, Token};
 use smallvec::SmallVec;
 
 /// A governor or dependent of a token.
@@ -40,41 +41,58 @@ pub struct AlignText {
 impl AlignText {
     pub(super) fn new(sentence: &Sentence, words: &mut AlignWords) -> Self {
         let is_stopped = words.stopwords.runs_in(sentence);
-        let token = |(at, token): (usize, &crate::text::Token)| AlignToken {
+        const NEW: WordId = WordId::MAX;
+        let is_plain = !sentence.is_annotated();
+        let token = |token: &Token| AlignToken {
             form: token.key,
-            word: words.intern(sentence, at, is_stopped(at)),
+            word: is_plain
+                .then(|| words.known(token.key))
+                .flatten()
+                .unwrap_or(NEW),
             content: false,
             capitalised: token.capitalised,
-            all_capitals: token.capitalised && is_all_capitals(sentence.word(at)),
+            all_capitals: false,
         };
+        let mut tokens: Vec<_> = sentence.tokens().iter().map(token).collect();
+        for (at, token) in tokens.iter_mut().enumerate() {
+            if token.word == NEW || is_stopped(at) {
+                token.word = words.intern(sentence, at, is_stopped(at));
+            }
+        }
         let mut text = Self {
-            tokens: sentence.tokens().iter().enumerate().map(token).collect(),
-            content: Vec::with_capacity(sentence.len()),
             recognised_names: sentence.has_entities(),
             syntax: sentence.scheme().map(|_| Box::new(Syntax::new(sentence))),
             ..Self::default()
         };
         // Whether a token is a content word cannot be predicted, so nothing here branches on it.
-        let mut next = SpellingHash::EMPTY;
-        for (at, token) in text.tokens.iter_mut().enumerate().rev() {
-            let word = words.get(token.word);
-            let joined = word.spelling.then(next).hash;
-            next = word.spelling;
-            token.content = word.content;
-            text.content.push(ContentWord {
+        let mut content = vec![ContentWord::default(); tokens.len()];
+        let (mut count, mut has_names) = (0, text.recognised_names);
+        for at in 0..tokens.len() {
+            let word = words.get(tokens[at].word);
+            let next = tokens.get(at + 1).map(|next| words.get(next.word).spelling);
+            let joined = word.spelling.then(next.unwrap_or(SpellingHash::EMPTY)).hash;
+            tokens[at].content = word.content;
+            content[count] = ContentWord {
                 filter: word.filter,
                 joined,
                 at,
-            });
-            text.content
-                .truncate(text.content.len() - usize::from(!word.content));
-            let counts = u64::from(word.content);
-            text.joins |= bit(joined) * counts * u64::from(at + 1 < sentence.len());
-            text.spellings |= (bit(word.spelling.hash) | bit(word.lemma_spelling)) * counts;
+                word: tokens[at].word,
+            };
+            count += usize::from(word.content);
+            let counts = u64::from(word.content).wrapping_neg();
+            text.joins |= next.map_or(0, |_| bit(joined)) & counts;
+            text.spellings |= (bit(word.spelling.hash) | bit(word.lemma_spelling)) & counts;
             text.hyphenated |= word.content & !word.pieces.is_empty();
+            has_names |= word.content & tokens[at].capitalised;
+            if tokens[at].capitalised {
+                tokens[at].all_capitals = is_all_capitals(sentence.word(at));
+            }
         }
-        text.content.reverse();
-        text.names = name_finder::find(sentence, &text.tokens, &text.content, words);
+        content.truncate(count);
+        (text.tokens, text.content) = (tokens, content);
+        if has_names {
+            text.names = name_finder::find(sentence, &text.tokens, &text.content, words);
+        }
         text
     }
 
@@ -85,7 +103,9 @@ impl AlignText {
 }
 
 fn is_all_capitals(word: &str) -> bool {
-    !word.chars().any(char::is_lowercase) && word.chars().nth(1).is_some()
+    !word.as_bytes().get(1).is_none_or(u8::is_ascii_lowercase)
+        && !word.chars().any(char::is_lowercase)
+        && word.chars().nth(1).is_some()
 }
 
 impl Syntax {

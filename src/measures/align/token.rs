@@ -1,7 +1,7 @@
 //! The words of a text at their places.
 
 use super::word::BloomFilter;
-use crate::measures::WordId;
+use crate::lexicon::WordId;
 use crate::text::Key;
 
 #[derive(Debug, Clone, Copy)]
@@ -15,10 +15,11 @@ pub struct AlignToken {
 }
 
 /// A content word, with what the loops over all pairs of them need.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct ContentWord {
     pub filter: BloomFilter,
     /// The spelling of this word joined to the next token, if there is one.
     pub joined: u64,
     pub at: usize,
+    pub word: WordId,
 }

@@ -1,7 +1,7 @@
 //! What the aligner knows of a word, and how similar two words are.
 
 use crate::lexicon::Paraphrases;
-use crate::measures::{Vocabulary, WordId};
+use crate::lexicon::{Vocabulary, WordId};
 use crate::text::stopwords::{self, Stopwords};
 use crate::text::{Key, Sentence, is_clitic, lemma_of_content_word, numeral, wordnet};
 use std::borrow::Cow;
@@ -79,9 +79,9 @@ impl KeyRange {
     }
 }
 
-/// The fields that preparing a text reads come first, to share a cache line.
+/// What preparing a text needs of a word, in one cache line.
 #[derive(Debug)]
-#[repr(C)]
+#[repr(align(64))]
 pub struct AlignWord {
     pub filter: BloomFilter,
     pub content: bool,
@@ -92,6 +92,11 @@ pub struct AlignWord {
     pub pieces: KeyRange,
     pub spelling: SpellingHash,
     pub lemma_spelling: u64,
+}
+
+/// What only a likely match needs of a word.
+#[derive(Debug)]
+pub struct WordKeys {
     /// The hash of its spelling without dots, to compare with a name's initials.
     pub dotless: u64,
     /// Of the form, then the lemma.
@@ -108,6 +113,7 @@ pub struct AlignWords {
     pub paraphrases: Paraphrases,
     pub stopwords: Stopwords,
     vocabulary: Vocabulary<AlignWord>,
+    word_keys: Vec<WordKeys>,
     keys: Vec<Key>,
 }
 
@@ -117,12 +123,30 @@ impl AlignWords {
             paraphrases,
             stopwords,
             vocabulary: Vocabulary::default(),
+            word_keys: Vec::new(),
             keys: Vec::new(),
         }
     }
 
-    /// The word of token `i`. `is_stopped` says that it is part of a longer stop word.
+    /// Starts to load the place of a word.
     #[inline]
+    pub fn prefetch(&self, form: Key) {
+        self.vocabulary.prefetch(form);
+    }
+
+    /// The word with this form and no given lemma, if it has been met. If not, what is needed to
+    /// analyse it starts to load.
+    #[inline]
+    pub fn known(&self, form: Key) -> Option<WordId> {
+        let id = self.vocabulary.get(form);
+        if id.is_none() {
+            wordnet::WordNetEntry::prefetch(form);
+        }
+        id
+    }
+
+    /// The word of token `i`. `is_stopped` says that it is part of a longer stop word.
+    #[inline(never)]
     pub fn intern(&mut self, sentence: &Sentence, i: usize, is_stopped: bool) -> WordId {
         let form = sentence.tokens()[i].key;
         // `sts_annotate` writes a stop word as its own lemma, which must score as no lemma does.
@@ -137,13 +161,15 @@ impl AlignWords {
         };
         self.vocabulary.intern(key, || {
             let stop = is_stopped || self.stopwords.contains(form);
-            AlignWord::new(
+            let (word, keys) = AlignWord::new(
                 sentence.form(i),
                 given,
                 stop,
                 &self.paraphrases,
                 &mut self.keys,
-            )
+            );
+            self.word_keys.push(keys);
+            word
         })
     }
 
@@ -153,15 +179,25 @@ impl AlignWords {
     }
 
     #[inline]
+    pub fn keys_of(&self, id: WordId) -> &WordKeys {
+        &self.word_keys[id as usize]
+    }
+
+    #[inline]
     pub fn keys(&self, KeyRange(start, end): KeyRange) -> &[Key] {
         &self.keys[start as usize..end as usize]
     }
 
+    #[inline]
     pub fn similarity(&self, x: WordId, y: WordId) -> Tenths {
-        if x == y {
-            return IDENTICAL;
+        match x == y {
+            true => IDENTICAL,
+            false => self.similarity_of_unequal([x, y]),
         }
-        let (x, y) = (self.get(x), self.get(y));
+    }
+
+    fn similarity_of_unequal(&self, ids: [WordId; 2]) -> Tenths {
+        let ([a, b], [x, y]) = (ids.map(|id| self.get(id)), ids.map(|id| self.keys_of(id)));
         let shared = |any, key: &Key| {
             y.identities
                 .iter()
@@ -171,13 +207,13 @@ impl AlignWords {
             return IDENTICAL;
         }
         let two_numbers =
-            x.starts_with_digit && y.starts_with_digit || x.number_word && y.number_word;
+            a.starts_with_digit && b.starts_with_digit || a.number_word && b.number_word;
         let paired = |of: usize| {
             self.keys(x.paraphrases[of])
                 .binary_search(&y.spellings[of])
                 .is_ok()
         };
-        if x.content == y.content && !two_numbers && (paired(0) || paired(1)) {
+        if a.content == b.content && !two_numbers && (paired(0) || paired(1)) {
             PARAPHRASE
         } else {
             0
@@ -185,12 +221,12 @@ impl AlignWords {
     }
 
     pub fn bytes(&self) -> usize {
-        self.vocabulary.bytes() + size_of_val(&*self.keys)
+        self.vocabulary.bytes() + size_of_val(&*self.word_keys) + size_of_val(&*self.keys)
     }
 
     pub fn clear(&mut self) {
         self.vocabulary.clear();
-        self.keys.clear();
+        (self.word_keys, self.keys) = Default::default();
     }
 }
 
@@ -202,7 +238,7 @@ impl AlignWord {
         stop: bool,
         lexicon: &Paraphrases,
         keys: &mut Vec<Key>,
-    ) -> Self {
+    ) -> (Self, WordKeys) {
         let stop = stop || is_clitic(form);
         let lemma = match lemma {
             Some(given) => Cow::Borrowed(given),
@@ -233,7 +269,7 @@ impl AlignWord {
             ),
             _ => KeyRange::default(),
         };
-        Self {
+        let word = Self {
             filter: BloomFilter {
                 identities: bits(&identities),
                 spellings: bits(&[of_form.key, of_lemma.key]),
@@ -246,11 +282,17 @@ impl AlignWord {
             pieces,
             spelling: of_form.spelling,
             lemma_spelling: of_lemma.spelling.hash,
-            dotless: SpellingHash::of(form.chars().filter(|&c| c != '.')).hash,
+        };
+        let keys = WordKeys {
+            dotless: match form.contains('.') {
+                true => SpellingHash::of(form.chars().filter(|&c| c != '.')).hash,
+                false => of_form.spelling.hash,
+            },
             spellings: [of_form.key, of_lemma.key],
             paraphrases: [of_form.paraphrases, of_lemma.paraphrases],
             identities,
-        }
+        };
+        (word, keys)
     }
 }
 
@@ -269,7 +311,9 @@ impl SpellingFacts {
     fn new(word: &str, lexicon: &Paraphrases, keys: &mut Vec<Key>) -> Self {
         let paraphrases = append(keys, lexicon.of(word));
         let appended = &mut keys[paraphrases.0 as usize..];
-        appended.sort_unstable();
+        if !lexicon.lists.is_empty() {
+            appended.sort_unstable();
+        }
         let stem = wordnet::stem(word);
         Self {
             key: Key::of(word),

@@ -1,6 +1,6 @@
 //! What the measure and its backends know a word by.
 
-use crate::measures::WordId;
+use crate::lexicon::WordId;
 use crate::text::Key;
 
 /// A lemma of a prepared text.

@@ -12,8 +12,9 @@ mod vectors;
 pub use compose::Importance;
 pub use lemma::Lemma;
 
-use super::{Measure, Store, Vocabulary};
+use super::{Measure, Store};
 use crate::Result;
+use crate::lexicon::Vocabulary;
 use crate::text::stopwords::{ENGLISH33, Stopwords};
 use crate::text::{Hyphens, Key, Sentence, fold, is_clitic, lemma as lemma_of};
 use builtin::Builtin;

@@ -31,7 +31,7 @@ impl ScoreFeatures {
     #[inline]
     pub fn of(words: &WordCache, [(a, of_a), (b, of_b)]: [(&Analysis, &Profile); 2]) -> Self {
         let best = matches::best(words, [&a.items, &b.items]);
-        let best = best.each_ref().map(|best| best.as_flattened());
+        let best = best.each_ref().map(|best| &best[..]);
         let lone_numbers = |text: &Analysis, best: &[i16]| {
             let matched = text.words(words).zip(best);
             matched

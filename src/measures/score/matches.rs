@@ -1,6 +1,6 @@
 //! The best match of each word in the other text.
 
-use super::matrix::{BestMatches, LANES, Matrix};
+use super::matrix::{BestMatches, best_matches};
 use crate::analysis::passages::{self, WHOLE};
 use crate::analysis::{Item, Items};
 use crate::lexicon::kernel::ONE;
@@ -14,9 +14,7 @@ pub(super) fn best(words: &WordCache, texts: [&[Item]; 2]) -> [BestMatches; 2] {
     if texts[0].len().min(texts[1].len()) > WHOLE {
         return best_in_documents(words, texts);
     }
-    let mut matrix = Matrix::default();
-    matrix.fill(words, texts[0], texts[1]);
-    matrix.best_matches()
+    best_matches(words, texts[0], texts[1])
 }
 
 /// A word matches an equal one anywhere, and a similar one in the sentence that stands for its own.
@@ -25,13 +23,12 @@ fn best_in_documents(words: &WordCache, texts: [&[Item]; 2]) -> [BestMatches; 2]
     let key = |item: &Item| words[item.word].key;
     let mut best = [0, 1].map(|side| {
         let others: HashSet<_> = texts[1 - side].iter().map(key).collect();
-        let mut best = BestMatches::from_elem([0; LANES], texts[side].len().div_ceil(LANES));
-        for (best, item) in best.as_flattened_mut().iter_mut().zip(texts[side]) {
-            *best = ONE * i16::from(others.contains(&key(item)));
-        }
-        best
+        let has_equal = texts[side].iter().map(|item| others.contains(&key(item)));
+        has_equal
+            .map(|it| ONE * i16::from(it))
+            .collect::<BestMatches>()
     });
-    let (mut lined_up, mut matrix) = (Default::default(), Matrix::default());
+    let mut lined_up = Default::default();
     passages::line_up(
         words,
         texts,
@@ -44,10 +41,9 @@ fn best_in_documents(words: &WordCache, texts: [&[Item]; 2]) -> [BestMatches; 2]
     {
         let places = |side: usize| passage[side].iter().flat_map(Clone::clone);
         let [a, b] = [0, 1].map(|side| places(side).map(|at| texts[side][at]).collect::<Items>());
-        matrix.fill(words, &a, &b);
-        for (side, found) in matrix.best_matches().iter().enumerate() {
-            for (at, &found) in places(side).zip(found.as_flattened()) {
-                let best = &mut best[side].as_flattened_mut()[at];
+        for (side, found) in best_matches(words, &a, &b).iter().enumerate() {
+            for (at, &found) in places(side).zip(found) {
+                let best = &mut best[side][at];
                 *best = found.max(*best);
             }
         }

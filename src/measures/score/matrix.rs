@@ -1,81 +1,92 @@
-//! The similarity of each term of one text to each term of another.
+//! The best match of each word of one text among the words of another.
 
 use crate::analysis::Item;
 use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_cache::WordCache;
-use smallvec::SmallVec;
-use std::array::from_fn;
+use smallvec::{SmallVec, smallvec};
 
-/// How many cells are handled at once. The last row is followed by as many spare ones.
-pub(super) const LANES: usize = 8;
+/// How many cells are handled at once.
+const LANES: usize = 16;
 type Lanes = [i16; LANES];
-/// A value for each term, padded to whole [`Lanes`].
-pub(super) type BestMatches = SmallVec<[Lanes; 8]>;
 
-/// Cosines times [`kernel::ONE`], with a row for each term of the first text.
-///
-/// Pairs of ordinary sentences need no heap.
-#[derive(Debug, Default)]
-pub(super) struct Matrix {
-    cells: SmallVec<[i16; 1024]>,
-    rows: usize,
-    columns: usize,
+/// A cosine times [`kernel::ONE`] for each word.
+pub(super) type BestMatches = SmallVec<[i16; 32]>;
+
+/// The best match of each item of `a`, and of each item of `b`, or 0.
+#[inline]
+pub(super) fn best_matches(words: &WordCache, a: &[Item], b: &[Item]) -> [BestMatches; 2] {
+    let mut directions: SmallVec<[_; 48]> = smallvec![&Direction::ZERO; a.len() + b.len()];
+    let (rows, columns) = directions.split_at_mut(a.len());
+    for (directions, items) in [(&mut *rows, a), (&mut *columns, b)] {
+        for (direction, item) in directions.iter_mut().zip(items) {
+            *direction = &words[item.word].direction;
+        }
+    }
+    // Spare cells let the last row be read in whole lanes.
+    let size = a.len() * b.len();
+    let (mut few, mut many) = ([0; 512], Vec::new());
+    let cells = few.get_mut(..size + LANES).unwrap_or_else(|| {
+        many.resize(size + LANES, 0);
+        &mut many
+    });
+    kernel::matrix(rows, columns, &mut cells[..size]);
+    let mut best = [
+        smallvec![0; a.len()],
+        smallvec![0; b.len().next_multiple_of(LANES)],
+    ];
+    let [of_rows, of_columns]: &mut [BestMatches; 2] = &mut best;
+    maxima(cells, b.len(), of_rows, of_columns.as_chunks_mut().0);
+    of_columns.truncate(b.len());
+    best
 }
 
-impl Matrix {
-    /// Replaces the contents by the similarities of these terms.
-    pub fn fill(&mut self, words: &WordCache, a: &[Item], b: &[Item]) {
-        let direction = |item: &Item| &*words[item.word].direction;
-        let mut directions = SmallVec::<[&Direction; 96]>::new();
-        directions.extend(a.iter().map(direction));
-        directions.extend(b.iter().map(direction));
-        let (rows, columns) = directions.split_at(a.len());
-        (self.rows, self.columns) = (a.len(), b.len());
-        let size = a.len() * b.len();
-        self.cells.clear();
-        self.cells.extend(std::iter::repeat_n(0, size + LANES));
-        kernel::matrix(rows, columns, &mut self.cells[..size]);
-    }
-
-    /// The best match of each row and of each column, or 0.
-    ///
-    /// A match loses a quarter of what it falls short of its partner's own best, so that one word
-    /// cannot fully stand for several different ones.
-    pub(super) fn best_matches(&self) -> [BestMatches; 2] {
-        let plain = self.maxima(|cells, _, _| [cells; 2]);
-        let discounted = |cell: i16, rival: i16| cell - ((rival - cell) >> 2);
-        let of_rows = plain[0].as_flattened();
-        self.maxima(|cells, row, block| {
-            let (of_row, of_columns) = (of_rows[row], plain[1][block]);
-            [
-                from_fn(|k| discounted(cells[k], of_columns[k])),
-                from_fn(|k| discounted(cells[k], of_row)),
-            ]
-        })
-    }
-
-    /// The maximum along each row of the first of `values`, and along each column of the second.
-    /// It is given cells that are 0 where negative or past the row's end, their row and their block.
-    #[inline]
-    fn maxima(&self, values: impl Fn(Lanes, usize, usize) -> [Lanes; 2]) -> [BestMatches; 2] {
-        let zeros = |count: usize| BestMatches::from_elem([0; LANES], count.div_ceil(LANES));
-        let (mut of_rows, mut of_columns) = (zeros(self.rows), zeros(self.columns));
-        let (all, blocks) = (&self.cells[..], &mut of_columns[..]);
-        for (row, best) in of_rows.as_flattened_mut()[..self.rows]
-            .iter_mut()
-            .enumerate()
-        {
-            let mut along = [0; LANES];
-            for (block, down) in blocks.iter_mut().enumerate() {
-                let cells = &all[row * self.columns + block * LANES..][..LANES];
-                let left = (self.columns - block * LANES).min(LANES) as i16;
-                let cells = from_fn(|k| cells[k].max(0) & -i16::from((k as i16) < left));
-                let [first, second] = values(cells, row, block);
-                along = from_fn(|k| along[k].max(first[k]));
-                *down = from_fn(|k| down[k].max(second[k]));
-            }
-            *best = along.into_iter().fold(0, i16::max);
+/// Raises each of `of_rows` and `of_columns` to the best match along its row or column.
+///
+/// A match loses a quarter of what it falls short of its partner's own best, so that one word
+/// cannot fully stand for several different ones.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn maxima(cells: &[i16], columns: usize, of_rows: &mut [i16], of_columns: &mut [Lanes]) {
+    /// The cells of a row in one block of columns: 0 where negative, or past the row's end.
+    #[inline(always)]
+    fn lanes(cells: &[i16], columns: usize, row: usize, block: usize) -> Lanes {
+        let left = (columns - block * LANES).min(LANES) as i16;
+        let mut lanes = [0; LANES];
+        lanes.copy_from_slice(&cells[row * columns + block * LANES..][..LANES]);
+        for (cell, place) in lanes.iter_mut().zip(0..LANES as i16) {
+            *cell = (*cell).max(0) & -i16::from(place < left);
         }
-        [of_rows, of_columns]
+        lanes
+    }
+    #[inline(always)]
+    fn raise(best: &mut Lanes, cells: Lanes, rivals: Lanes) {
+        for k in 0..LANES {
+            best[k] = best[k].max(cells[k] - ((rivals[k] - cells[k]) >> 2));
+        }
+    }
+    #[inline(always)]
+    fn highest(lanes: Lanes) -> i16 {
+        lanes.iter().fold(0, |best, &cell| best.max(cell))
+    }
+
+    let mut plain: SmallVec<[Lanes; 2]> = smallvec![[0; LANES]; of_columns.len()];
+    let plain = &mut plain[..];
+    for (block, down) in plain.iter_mut().enumerate() {
+        for row in 0..of_rows.len() {
+            let cells = lanes(cells, columns, row, block);
+            raise(down, cells, cells);
+        }
+    }
+    for (row, best) in of_rows.iter_mut().enumerate() {
+        let (mut along, mut discounted) = ([0; LANES], [0; LANES]);
+        for (block, &rivals) in plain.iter().enumerate() {
+            let cells = lanes(cells, columns, row, block);
+            raise(&mut along, cells, cells);
+            raise(&mut discounted, cells, rivals);
+        }
+        *best = highest(discounted);
+        let rivals = [highest(along); LANES];
+        for (block, down) in of_columns.iter_mut().enumerate() {
+            raise(down, lanes(cells, columns, row, block), rivals);
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! How much each word of a text counts towards its coverage.
 
 use crate::analysis::{Analysis, cosine};
-use crate::lexicon::kernel;
+use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_cache::WordCache;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// The cosine from which a word counts as wholly matched.
 const FULL_MATCH: f32 = 0.8;
@@ -12,7 +12,7 @@ const FULL_MATCH: f32 = 0.8;
 #[derive(Debug, Clone)]
 pub(super) struct Profile {
     /// Each term's share of the text's coverage. They sum to 1.
-    stakes: SmallVec<[f32; 16]>,
+    stakes: SmallVec<[f32; 24]>,
     pub has_numbers: bool,
     pub has_negation: bool,
 }
@@ -22,22 +22,28 @@ impl Profile {
     /// the text points the same way, so that a topic which is named three times counts about once.
     #[inline]
     pub fn of(words: &WordCache, reading: &Analysis) -> Self {
-        let (mut listed, pooled) = (SmallVec::<[_; 64]>::new(), &reading.pooled);
-        listed.extend(reading.words(words));
-        let words = &listed[..];
-        let mut products = SmallVec::<[i16; 64]>::from_elem(0, words.len());
-        kernel::scan(&pooled.direction, words, &mut products);
-        let stakes = words.iter().zip(&products).map(|(word, &product)| {
-            let (own, support) = (word.importance, cosine(product) * pooled.length);
-            own * own * own.sqrt().sqrt() / own.max(support)
-        });
-        let mut stakes: SmallVec<_> = stakes.collect();
+        let (items, pooled) = (&reading.items[..], &reading.pooled);
+        let mut directions: SmallVec<[_; 32]> = smallvec![&Direction::ZERO; items.len()];
+        let mut stakes: SmallVec<_> = smallvec![0.0; items.len()];
+        let (mut has_numbers, mut has_negation) = (false, false);
+        for ((item, direction), stake) in items.iter().zip(&mut directions).zip(&mut stakes) {
+            let word = &words[item.word];
+            (*direction, *stake) = (&word.direction, word.importance);
+            has_numbers |= word.is_number;
+            has_negation |= word.is_negation;
+        }
+        let mut products: SmallVec<[i16; 32]> = smallvec![0; items.len()];
+        kernel::scan(&pooled.direction, &directions, &mut products);
+        for (stake, &product) in stakes.iter_mut().zip(&products) {
+            let (own, support): (f32, _) = (*stake, cosine(product) * pooled.length);
+            *stake = own * own * own.sqrt().sqrt() / own.max(support);
+        }
         let scale = stakes.iter().sum::<f32>().recip();
         stakes.iter_mut().for_each(|stake| *stake *= scale);
         Self {
             stakes,
-            has_numbers: words.iter().any(|word| word.is_number),
-            has_negation: words.iter().any(|word| word.is_negation),
+            has_numbers,
+            has_negation,
         }
     }
 

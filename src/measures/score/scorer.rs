@@ -106,6 +106,11 @@ impl Measure for Scorer {
     const MAX_TOKENS: usize = MAX_DOCUMENT_TOKENS;
 
     #[inline]
+    fn prefetch(&self, sentence: &Sentence) {
+        self.words.prefetch(sentence);
+    }
+
+    #[inline]
     fn analyse(&mut self, sentence: &Sentence) -> Text {
         let reading = Analysis::of(&mut self.words, sentence);
         Text::new(&self.words, reading)
