@@ -128,16 +128,35 @@ pub mod text;
 mod topics;
 
 pub use error::{Error, Result};
-pub use formats::annotation;
 pub use measures::comparer::Comparer;
-pub use measures::{Measure, NoStore, Prepared, align, explain, iac, same, score};
+pub use measures::{Measure, NoStore, Prepared, explain, same};
 #[cfg(feature = "extension")]
 pub use sqlite::sqlite3_sts_init;
+
+/// The word-alignment measure of Sultan, Bethard and Sumner (2014), as `sts_align`.
+pub mod align {
+    pub use crate::measures::align::Aligner;
+}
+
+/// Reads a text that is plain, or the JSON of spaCy, Stanza, CoreNLP or `sts_annotate`.
+pub mod annotation {
+    pub use crate::formats::annotation::{Input, sentence};
+}
+
+/// The importance-aware compositional measure of Mei, Islam and Milios (2016), as `sts_iac`.
+pub mod iac {
+    pub use crate::measures::iac::Iac;
+}
+
+/// How close two texts are in meaning, as `sts_score`.
+pub mod score {
+    pub use crate::measures::score::Scorer;
+}
 
 /// What the training programs and the fuzz targets need. It may change in any release.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::formats::import;
+    pub use crate::formats::{annotation, import};
     pub use crate::records::training as records;
 }

@@ -7,8 +7,10 @@ mod host;
 use host::Db;
 use std::cell::OnceCell;
 use std::io::Cursor;
-use sts::annotation::{self, Input};
-use sts::internals::import::{ListItem, MAX_DIMENSION, MAX_WORD_BYTES, Place, Sink, ResourceFile, NgramCounts};
+use sts::internals::annotation::{self, Input};
+use sts::internals::import::{
+    ListItem, MAX_DIMENSION, MAX_WORD_BYTES, NgramCounts, Place, ResourceFile, Sink,
+};
 use sts::text::{Hyphens, Sentence};
 use sts::{Measure, align::Aligner, iac::Iac, score::Scorer};
 
@@ -22,9 +24,7 @@ pub fn check_pair(a: &[u8], b: &[u8]) {
     check_measure(Aligner::default(), a, b);
     check_measure(Scorer::default(), a, b);
     check_measure(sts::same::Judge::default(), a, b);
-    let importance = Some(Default::default());
-    let iac = Iac::new(sts::iac::Backend::Builtin, Default::default(), importance);
-    check_measure(iac, a, b);
+    check_measure(Iac::default(), a, b);
 }
 
 fn read(source: &[u8], hyphens: Hyphens) -> Option<Sentence> {
@@ -48,7 +48,10 @@ fn check_measure<M: Measure>(mut measure: M, a: &[u8], b: &[u8]) {
 }
 
 /// Runs an importer over `data`. What it hands on must be fit to store.
-pub fn check_import(data: &[u8], read: impl FnOnce(ResourceFile, &mut Sink<'_>) -> sts::Result<()>) {
+pub fn check_import(
+    data: &[u8],
+    read: impl FnOnce(ResourceFile, &mut Sink<'_>) -> sts::Result<()>,
+) {
     let (mut tally, mut dimension) = (NgramCounts::default(), None);
     // Lower case is at most half as long again.
     let check_word = |word: &str| assert!((1..=2 * MAX_WORD_BYTES).contains(&word.len()));

@@ -77,7 +77,7 @@ impl<M: Measure> Comparer<M> {
 
     /// Scores two texts that may hold invalid UTF-8, with a backend's words in `store`.
     #[inline]
-    pub fn score_bytes(&mut self, a: &[u8], b: &[u8], store: &dyn Store) -> Result<f64> {
+    pub(crate) fn score_bytes(&mut self, a: &[u8], b: &[u8], store: &dyn Store) -> Result<f64> {
         self.make_room();
         self.fresh.clear();
         let lengths = [a.len(), b.len()];
@@ -107,7 +107,7 @@ impl<M: Measure> Comparer<M> {
     }
 
     /// How it reads its texts.
-    pub fn input(&self) -> Input {
+    pub(crate) fn input(&self) -> Input {
         self.input
     }
 

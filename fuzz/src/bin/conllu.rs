@@ -1,7 +1,7 @@
 //! CoNLL-U, and what `sts_annotate` makes of it.
 #![no_main]
 
-use sts::annotation::{read_conllu, sentence, to_json};
+use sts::internals::annotation::{read_conllu, sentence, to_json};
 use sts::text::Hyphens;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 /// A word's part of speech, as far as dependency evidence cares.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum CoarseTag {
     Verb,
     Noun,
@@ -45,7 +44,6 @@ fn is_personal_pronoun(form: &str) -> bool {
 
 /// A collapsed Stanford label. Those that no rule tells apart are kept as keys.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 #[rustfmt::skip]
 pub enum ArcLabel {
     Nsubj, Nsubjpass, Xsubj, Csubj, Csubjpass, Agent,

@@ -1,7 +1,6 @@
 //! Reads a text argument, plain or annotated, into a [`Sentence`].
 
-#[doc(hidden)]
-pub mod arcs;
+pub(crate) mod arcs;
 mod conllu;
 mod corenlp;
 mod document;

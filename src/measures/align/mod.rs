@@ -44,7 +44,7 @@ impl Default for Aligner {
 
 impl Aligner {
     /// An aligner with these resources.
-    pub fn new(paraphrases: Paraphrases, stopwords: Stopwords) -> Self {
+    pub(crate) fn new(paraphrases: Paraphrases, stopwords: Stopwords) -> Self {
         Self {
             words: AlignWords::new(paraphrases, stopwords),
         }
@@ -56,12 +56,12 @@ impl Aligner {
     }
 
     /// The paraphrases in use.
-    pub fn paraphrases(&self) -> &Paraphrases {
+    pub(crate) fn paraphrases(&self) -> &Paraphrases {
         &self.words.paraphrases
     }
 
     /// The links behind the score of `a` and `b`, in the order of their tokens.
-    pub fn links(&self, a: &Prepared<AlignText>, b: &Prepared<AlignText>) -> Vec<Link> {
+    pub(crate) fn links(&self, a: &Prepared<AlignText>, b: &Prepared<AlignText>) -> Vec<Link> {
         // In the order that `score` uses, so that ties fall the same way.
         let swapped = a.fingerprint > b.fingerprint;
         let (first, second) = if swapped { (b, a) } else { (a, b) };

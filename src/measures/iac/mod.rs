@@ -74,7 +74,11 @@ impl Default for Iac {
 
 impl Iac {
     /// Without `importance`, this is the paper's unweighted variant.
-    pub fn new(backend: Backend, stopwords: Stopwords, importance: Option<Importance>) -> Self {
+    pub(crate) fn new(
+        backend: Backend,
+        stopwords: Stopwords,
+        importance: Option<Importance>,
+    ) -> Self {
         let similarities = match backend {
             Backend::Builtin => Similarities::Builtin(Builtin::default()),
             Backend::Vectors => Similarities::Vectors(Vectors::default()),
@@ -94,7 +98,7 @@ impl Iac {
 
     /// One cell of the matrix: the similarity of two words' lemmas, stop words included.
     /// A text of several tokens is looked up whole, as some vector files hold phrases.
-    pub fn word_similarity(
+    pub(crate) fn word_similarity(
         &mut self,
         a: &Sentence,
         b: &Sentence,
