@@ -5,4 +5,4 @@ pub(crate) mod logistic;
 pub(crate) mod network;
 mod sigmoid;
 
-pub(crate) use sigmoid::sigmoid;
+pub(crate) use sigmoid::{odds, sigmoid};

@@ -7,7 +7,6 @@
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Activation {
     /// `max(x, 0)`.
-    #[allow(dead_code, reason = "for networks that need not be monotonic")]
     Relu,
     /// `max(x, 0)`, `min(x, 0)` and `x`, in turn. With weights of fixed signs, this keeps the result
     /// monotonic in each feature without making it convex.
@@ -35,42 +34,56 @@ impl<const UNITS: usize> Network<'_, UNITS> {
     /// Features that have no weights yet are ignored, so that the crate still runs between adding
     /// one and refitting.
     pub fn logit<const INPUTS: usize>(&self, features: &[f32; INPUTS]) -> f32 {
-        forward(self, features)
+        let ranges = self.floors.iter().zip(self.ceilings);
+        let clamped = (features.iter().zip(ranges)).map(|(x, (low, high))| x.max(*low).min(*high));
+        // Listing the inputs that are not 0 spares a mispredicted branch for each.
+        let (mut inputs, mut count) = ([(0, 0.0); INPUTS], 0);
+        for (row, value) in (1..).zip(clamped) {
+            inputs[count] = (row, value);
+            count += usize::from(value != 0.0);
+        }
+        self.result(self.add_rows(&self.hidden[0], &inputs[..count]))
+    }
+
+    /// The units' sums after adding sparse inputs, each a row of `hidden` with its value.
+    pub fn add_rows(&self, sums: &[f32; UNITS], inputs: &[(u32, f32)]) -> [f32; UNITS] {
+        add_rows(self.hidden, sums, inputs)
+    }
+
+    /// The result when the units have these sums.
+    pub fn result(&self, mut sums: [f32; UNITS]) -> f32 {
+        const LANES: usize = 8;
+        match self.activation {
+            Activation::Relu => sums.iter_mut().for_each(|sum| *sum = sum.max(0.0)),
+            Activation::Monotonic => {
+                for (unit, sum) in sums.iter_mut().enumerate() {
+                    *sum = [sum.max(0.0), sum.min(0.0), *sum][unit % 3];
+                }
+            }
+        }
+        let mut totals = [0.0; LANES];
+        for (sums, weights) in sums.chunks(LANES).zip(self.output[..UNITS].chunks(LANES)) {
+            for ((total, sum), weight) in totals.iter_mut().zip(sums).zip(weights) {
+                *total += sum * weight;
+            }
+        }
+        self.bias + totals.iter().sum::<f32>()
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn forward<const UNITS: usize, const INPUTS: usize>(
-    network: &Network<'_, UNITS>,
-    features: &[f32; INPUTS],
-) -> f32 {
-    let mut inputs = [0.0; INPUTS];
-    let ranges = network.floors.iter().zip(network.ceilings);
-    for ((input, feature), (floor, ceiling)) in inputs.iter_mut().zip(features).zip(ranges) {
-        *input = feature.max(*floor).min(*ceiling);
-    }
-    // Listing the inputs that are not 0 spares a mispredicted branch for each.
-    let (mut places, mut count) = ([0_u16; INPUTS], 0);
-    for (place, &input) in (0..).zip(&inputs) {
-        places[count] = place;
-        count += usize::from(input != 0.0);
-    }
-    let mut sums = network.hidden[0];
-    for place in places[..count].iter().map(|&place| usize::from(place)) {
-        for (sum, weight) in sums.iter_mut().zip(&network.hidden[place + 1]) {
-            *sum += inputs[place] * weight;
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn add_rows<const UNITS: usize>(
+    rows: &[[f32; UNITS]],
+    start: &[f32; UNITS],
+    inputs: &[(u32, f32)],
+) -> [f32; UNITS] {
+    let mut sums = *start;
+    for &(row, value) in inputs {
+        for (sum, weight) in sums.iter_mut().zip(&rows[row as usize]) {
+            *sum += value * weight;
         }
     }
-    match network.activation {
-        Activation::Relu => sums.iter_mut().for_each(|sum| *sum = sum.max(0.0)),
-        Activation::Monotonic => {
-            for (unit, sum) in sums.iter_mut().enumerate() {
-                *sum = [sum.max(0.0), sum.min(0.0), *sum][unit % 3];
-            }
-        }
-    }
-    let terms = sums.iter().zip(network.output);
-    network.bias + terms.map(|(sum, weight)| sum * weight).sum::<f32>()
+    sums
 }
 
 #[cfg(test)]

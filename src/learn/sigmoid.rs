@@ -1,11 +1,17 @@
 //! The logistic function, with the same bits on every system.
 
-/// The probability that has these log-odds, to within 3 parts in ten million.
+/// The odds that have this logarithm.
 ///
 /// It squares repeatedly, since `exp` differs in its last bits from one C library to the next.
-pub(crate) fn sigmoid(logit: f64) -> f64 {
+#[inline]
+pub(crate) fn odds(logit: f64) -> f64 {
     let root = 1.0 + logit.clamp(-30.0, 30.0) / f64::from(1 << 20);
-    let odds = (0..20).fold(root, |x, _| x * x);
+    (0..20).fold(root, |x, _| x * x)
+}
+
+/// The probability that has these log-odds, to within 3 parts in ten million.
+pub(crate) fn sigmoid(logit: f64) -> f64 {
+    let odds = odds(logit);
     odds / (1.0 + odds)
 }
 
