@@ -68,6 +68,7 @@ lint: build/lint/ready
 	build/lint/bin/ruff check
 	build/lint/bin/ruff format --check
 	build/lint/bin/mypy
+	cd resources/build && python3 -m same.written
 
 eval: need-data all build/bench/ready
 	build/bench/bin/python -m benches.evaluate $(ARGS)

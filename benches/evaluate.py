@@ -1,11 +1,12 @@
 """`make eval`: the tables of docs/accuracy.md."""
 
 from . import report
-from .accuracy import merging, model, papers, records, topics
+from .accuracy import deletions, merging, model, papers, records, topics
 
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
     "same": model.same,
+    "deletions": deletions.deletions,
     "tables": merging.tables,
     "fresh": merging.fresh,
     "conflicts": merging.conflicts,

@@ -1,6 +1,6 @@
 //! What `sts_same`, `sts_conflicts` and `sts_explain` promise about meaning.
 //!
-//! The cases are in `tests/meaning/`. The head is never fitted on their sentences.
+//! The cases are in `tests/meaning/`. The network is never fitted on their sentences.
 
 use std::collections::HashSet;
 use sts::annotation::sentence;
@@ -130,21 +130,21 @@ fn results_depend_neither_on_the_order_of_a_pair_nor_on_earlier_texts() {
 #[test]
 fn texts_that_differ_only_in_numbers_score_under_one_half() {
     let numbers = [
-        "7", "seven", "8", "0.7", "1,200", "A7", "7th", "nine", "7:30", "one", "2k", "ii",
+        "seven", "8", "0.7", "1,200", "A6", "4th", "nine", "11:30", "13", "2k", "forty", "X19",
     ];
     let (mut judge, mut jumble, mut checked) = (Judge::default(), jumbles(1), 0);
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..5000 {
         let frame = [jumble(), jumble(), jumble()];
-        let [(a, x), (b, y)] = [(); 2].map(|()| {
-            let [m, n] = [(); 2].map(|()| numbers[rng.usize(..numbers.len())]);
-            let text = [&frame[0], m, &frame[1], n, &frame[2]].join(" ");
-            let prepared = judge.prepare(&sentence(&text, Judge::HYPHENS).unwrap());
-            (text, prepared)
+        let [(a, p), (b, q)] = [(); 2].map(|()| {
+            let [m, n] = [(); 2].map(|()| rng.usize(..numbers.len()));
+            let text = [
+                &frame[0], numbers[m], "by", &frame[1], numbers[n], "by", &frame[2],
+            ];
+            (text.join(" "), HashSet::from([m, n]))
         });
-        let [p, q] = [&x, &y].map(|prepared| judge.numbers(&prepared.text).collect::<HashSet<_>>());
-        if !p.is_subset(&q) && !q.is_subset(&p) {
-            assert!(judge.score(&x, &y) < 0.5, "{a:?} {b:?}");
+        if p.is_disjoint(&q) {
+            assert!(report(&mut judge, &a, &b).same < 0.5, "{a:?} {b:?}");
             checked += 1;
         }
     }

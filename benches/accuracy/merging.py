@@ -13,6 +13,8 @@ from ..report import DEFAULT_THRESHOLDS, Run, fraction, table
 
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95)
 PEERS = ("MiniLM", "WordLlama")
+#: The other tables hold requests.
+STATEMENTS = ("arguments", "criteria", "postgres", "trivia")
 #: The cosine at which semhash and most recipes merge.
 PEER_THRESHOLD = 0.9
 BANDS = ((0.45, 0.55), (0.55, 0.65), (0.65, 0.75), (0.75, 0.85), (0.85, 0.95), (0.95, 1.01))
@@ -31,7 +33,7 @@ def labelled() -> dict[str, list[Pair]]:
 
 @cache
 def scored(system: str, name: str | None = None) -> Scored:
-    """The pairs of one table, or of all. `same` is judged by the head that never saw the table."""
+    """The pairs of one table, or of all. `same` is judged by the network that never saw the table."""
     if name is None:
         return [it for name in labelled() for it in scored(system, name)]
     pairs = labelled()[name]
@@ -67,7 +69,9 @@ def tables(_: Run) -> str:
     """Near neighbours of real tables, each left out of the fit: AUC."""
     systems = ("same", "score", *PEERS)
     aucs = {name: [auc(scored(system, name)) for system in systems] for name in labelled()}
-    aucs["**Mean**"] = [fmean(column) for column in zip(*aucs.values(), strict=True)]
+    requests = [name for name in aucs if name not in STATEMENTS]
+    for label, names in (("**Requests, mean**", requests), ("**Statements, mean**", STATEMENTS)):
+        aucs[label] = [fmean(column) for column in zip(*map(aucs.__getitem__, names), strict=True)]
     rows = [[name, *(fraction(value, 3) for value in values)] for name, values in aucs.items()]
     levels = [DEFAULT_THRESHOLDS.get(system, PEER_THRESHOLD) for system in systems]
     pooled = map(recall_and_precision, map(scored, systems), levels)

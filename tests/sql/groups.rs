@@ -28,7 +28,7 @@ fn every_row_comes_with_its_group() {
 
 #[test]
 fn groups_agree_with_duplicates() {
-    let db = table_of(tickets(500));
+    let db = table_of(tickets(1500));
     for options in ["{}", r#"{"method":"score","keep":"longest"}"#] {
         let duplicates = db.rows(
             "SELECT * FROM sts_duplicates('t', 'body', 0.7, ?)",

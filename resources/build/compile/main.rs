@@ -3,6 +3,7 @@
 
 mod model;
 mod reading;
+mod swaps;
 mod table;
 mod wordnet;
 
@@ -14,6 +15,7 @@ fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     model::compile(&out)?;
     reading::compile(&out)?;
+    swaps::compile(&out)?;
     wordnet::compile(&out)?;
     Ok(())
 }

@@ -37,6 +37,7 @@ CONTRASTS += ["over beside inside", "his our their", "because if until", "and or
 OPENINGS = ["Hi, ", "Hello. ", "So ", "Actually, ", "Good morning, ", "Sorry, ", "I think ", "OK, "]
 CLOSINGS = [" Thanks", " Thank you!", " Any ideas?", " Please help.", " Cheers"]
 GIVING = ["gave", "handed", "offered", "showed", "lent", "sold", "mailed", "promised"]
+OWNERS = ["neighbour", "sister", "manager", "client", "partner", "father", "tenant", "child"]
 #: The seeds of the edits that take a clause from another sentence.
 DONORS: list[str] = []
 
@@ -123,6 +124,18 @@ def synonym(rng: Random, text: str) -> str | None:
     return replace(rng, text, synonyms)
 
 
+def deny_opposite(rng: Random, text: str) -> str | None:
+    """Writes `not fair` for `unfair`."""
+    found = re.search(r"\b(?:un|in|im|dis)(\w{4,})\b", text)
+    if (
+        found
+        and "a" in thesaurus.senses().get(found[1], {})
+        and "a" in thesaurus.senses().get(found[0], {})
+    ):
+        return text.replace(found[0], f"not {found[1]}", 1)
+    return None
+
+
 def respell(rng: Random, text: str) -> str | None:
     for pair in rng.sample(RESPELLINGS, len(RESPELLINGS)):
         old, new = rng.sample(pair, 2)
@@ -175,7 +188,10 @@ def front_clause(rng: Random, text: str) -> str | None:
 
 
 def reorder_list(rng: Random, text: str) -> str | None:
-    swapped = re.sub(r"(\w{4,}) (and|or) (\w{4,})(?=[.?]?$)", r"\3 \2 \1", text)
+    items = rng.choice(
+        [r"(\w{4,}) (and|or) (\w{4,})", r"(\w{3,} (?:\w{3,}s)) (and|or) (\w{3,} \w{3,}s)"]
+    )
+    swapped = re.sub(rf"\b{items}(?=[.?]?$)", r"\3 \2 \1", text)
     return swapped if swapped != text else None
 
 
@@ -269,6 +285,24 @@ def qualify(rng: Random, text: str) -> str | None:
     )
 
 
+def quantify(rng: Random, text: str) -> str | None:
+    """Puts a quantifier before a plural that has no determiner, or in the place of `the`."""
+    word = rng.choice(["most", "some", "only", "few", "several", "other", "half the", "both"])
+    changed = re.sub(r"(?:^|\b[Tt]he )(?=\w{3,}[^s\W]s\b)", f"{word} ", text, count=1)
+    return changed if changed != text else None
+
+
+def lengthen_list(rng: Random, text: str) -> str | None:
+    item = f"{rng.choice(['', 'a ', 'the '])}{rng.choice(familiar('n'))}"
+    longer = re.sub(r"(?<=\w) (and|or) (?=(?:an? |the )?\w+\W*$)", rf", {item} \1 ", text, count=1)
+    return longer if longer != text else None
+
+
+def add_owner(rng: Random, text: str) -> str | None:
+    owned = re.sub(r"\b([Mm]y|[Tt]he|[Oo]ur) ", rf"\1 {rng.choice(OWNERS)}'s ", text, count=1)
+    return owned if owned != text else None
+
+
 def swap_roles(rng: Random, text: str) -> str | None:
     nouns = list(re.finditer(r"(?<=the )\w+", text))
     if len(nouns) != 2 or nouns[0][0] == nouns[1][0] or re.search(r"\b(and|or|is|with)\b", text):
@@ -278,6 +312,7 @@ def swap_roles(rng: Random, text: str) -> str | None:
 
 
 KEEPING: list[Edit] = [typo, typo, synonym, synonym, synonym, respell, respell, recase, pad]
+KEEPING += [deny_opposite] * 6
 KEEPING += [
     clip,
     *[reorder_list, move_adverbial, passive, possessive, front_clause, invert, dative] * 6,
@@ -285,6 +320,7 @@ KEEPING += [
 CHANGING: list[Edit] = [sibling, sibling, sibling, other_word, other_word, antonym, unknown_word]
 CHANGING += [add_clause, add_clause, add_sentence, negate, renumber, swap_roles, swap_roles]
 CHANGING += [small_word, small_word, qualify, add_action, echo, *[ask_why] * 3]
+CHANGING += [quantify, lengthen_list, lengthen_list, add_owner]
 
 
 def clause(rng: Random) -> str:

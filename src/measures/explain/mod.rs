@@ -3,7 +3,7 @@
 mod drawing;
 mod layout;
 
-use super::same::{Account, DEFAULT_THRESHOLD, Reason, Report};
+use super::same::{Account, Change, DEFAULT_THRESHOLD, Report, Unexplained};
 use drawing::Panel;
 use layout::{MARKS, WIDTH, WordLayout, fit};
 use std::ops::Range;
@@ -73,19 +73,18 @@ pub(crate) fn render(texts: [&str; 2], account: &Account) -> String {
     for (side, label) in ["only in a", "only in b"].into_iter().enumerate() {
         list(label, &spans(side, &report.unmatched[side]));
     }
-    let reasons = account.reasons.chunk_by(|x, y| x.0 == y.0);
-    for same in reasons
-        .take(MOST_REASONS)
-        .filter(|_| report.conflicts.is_empty())
-    {
-        // Added words have just been listed.
-        let (reason, words) = (same[0].0, same.iter().filter(|it| it.0 != Reason::Added));
-        let words = words
-            .flat_map(|it| it.1.clone())
-            .map(|(side, span)| &texts[side][span]);
-        let words = listed(words);
-        let colon = if words.is_empty() { "" } else { ": " };
-        list("reason", &[reason.phrase(), colon, &words].concat());
+    if report.conflicts.is_empty() && account.is_unrelated {
+        list("reason", "they have little in common");
+    } else if report.conflicts.is_empty() {
+        let mut reasons: Vec<String> = Vec::new();
+        for reason in account.unexplained.iter().map(|it| reason(texts, it)) {
+            if reasons.len() == MOST_REASONS {
+                break;
+            } else if !reasons.contains(&reason) {
+                list("reason", &reason);
+                reasons.push(reason);
+            }
+        }
     }
     for conflict in report.conflicts.iter().take(MOST_CONFLICTS) {
         let kind = conflict.kind.name();
@@ -106,6 +105,27 @@ pub(crate) fn render(texts: [&str; 2], account: &Account) -> String {
     list("sts_score", &gauge(report.score));
     list("sts_same", &format!("{} {verdict}", gauge(report.same)));
     lines.join("\n")
+}
+
+/// Names a difference that keeps two texts apart.
+fn reason(texts: [&str; 2], difference: &Unexplained) -> String {
+    let side = usize::from(difference.spans[0].is_none());
+    let name = ["a", "b"][side];
+    let word = |side: usize, width: usize| {
+        let span = difference.spans[side].clone().unwrap_or_default();
+        format!("\"{}\"", fit(&texts[side][span], width))
+    };
+    let (own, [a, b]) = (word(side, 36), [0, 1].map(|side| word(side, 20)));
+    match difference.change {
+        Change::Added => format!("nothing accounts for {own} in {name}"),
+        Change::Replaced => format!("{a} may not mean {b}"),
+        Change::Inflected => format!("{a} and {b} differ in form"),
+        Change::Moved => format!("{own} stands in another place"),
+        Change::Reordered => "the words stand in another order".into(),
+        Change::Mood => "they state or ask in different ways".into(),
+        Change::Unread => format!("{own} in {name} cannot be read as English"),
+        Change::Sentence => format!("no sentence matches {own} in {name}"),
+    }
 }
 
 /// As many of some words as could fit a line, with commas between them.

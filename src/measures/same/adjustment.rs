@@ -1,33 +1,75 @@
 //! What a user's own verdicts can change: a few named terms, on top of the built-in verdict.
 
-use super::features::Features;
-use super::links::Links;
+use super::cues::Cue;
+use super::links::{Links, Node, rival};
+use super::rules::findings::Findings;
+use crate::analysis::mark;
+use crate::lexicon::thesaurus::PartOfSpeech;
+use crate::lexicon::word_lists::WordClass;
 use crate::text::lemma;
 use foldhash::HashMap;
 use std::fmt::{self, Write};
 
-type TermValue = fn(&Features) -> f32;
-
-/// Stored models name these, so each keeps its meaning in every release. Their roots are used.
-#[rustfmt::skip]
-const LASTING: [(&str, TermValue); 16] = [
-    ("apart", |it| it.pair.apart),
-    ("added", |it| it.sides[0].missing),
-    ("added_to_both", |it| it.sides[1].missing),
-    ("added_share", |it| it.sides[0].missing_share),
-    ("added_nouns", |it| it.sides[0].nouns + it.sides[1].nouns),
-    ("added_verbs", |it| it.sides[0].verbs + it.sides[1].verbs),
-    ("added_qualifiers", |it| it.sides[0].qualifiers + it.sides[1].qualifiers),
-    ("added_clauses", |it| it.sides[0].clauses + it.sides[1].clauses),
-    ("added_names", |it| it.sides[0].names + it.sides[1].names),
-    ("added_numbers", |it| it.sides[0].numbers + it.sides[1].numbers),
-    ("added_literals", |it| it.sides.iter().map(|side| side.literals + side.unknown + side.signs).sum()),
-    ("added_negators", |it| it.sides[0].negators + it.sides[1].negators),
-    ("replaced", |it| it.pair.replaced),
-    ("reordered", |it| it.pair.crossings),
-    ("other_question", |it| it.pair.other_question + it.pair.one_has_question),
-    ("shared", |it| it.pair.shared),
-];
+/// The amounts that a fitted model can weigh. Stored models name them, so each keeps its meaning.
+fn amounts(links: &Links<'_>, findings: &Findings, cosine: f32) -> [(&'static str, f32); 16] {
+    let sum = |side: usize, amount: &dyn Fn(&Node<'_>) -> f32| -> f32 {
+        let nodes = links.sides[side].iter().filter(|node| !node.is_frame);
+        nodes.map(amount).sum()
+    };
+    let missing = [0, 1].map(|side| sum(side, &|node| node.gap() * node.weight));
+    let more = usize::from(missing[1] > missing[0]);
+    let count = |test: fn(&Node<'_>) -> bool| {
+        let amount = |node: &Node| f32::from(!node.is_matched() && test(node)) * node.gap();
+        sum(0, &amount) + sum(1, &amount)
+    };
+    let is_added = |node: &Node| node.is_left_over() && !node.is_echo() && !node.is(Cue::Light);
+    let added = |test: &dyn Fn(&[Node<'_>], usize) -> bool| -> f32 {
+        let sides = links.sides.iter();
+        let places = sides.flat_map(|nodes| (0..nodes.len()).map(move |at| (nodes, at)));
+        let found = places.filter(|&(nodes, at)| is_added(&nodes[at]) && test(nodes, at));
+        found.map(|(nodes, at)| nodes[at].weight).sum()
+    };
+    let is_linked = |node: &Node| node.class.is_content() && node.link.is_some();
+    let is_alone = |nodes: &[Node], at: usize| {
+        let goes_on = |node: &&Node| !node.has(mark::PAUSE) && node.class != WordClass::And;
+        let start = at - nodes[1..=at].iter().rev().take_while(goes_on).count();
+        let after = nodes[at + 1..].iter().take_while(goes_on);
+        !nodes[start..at].iter().chain(after).any(is_linked)
+    };
+    let (a, b) = links.from(0);
+    let replaced = (0..a.len()).filter_map(|at| {
+        let (own, other) = (&a[at], &b[a[at].partner().or_else(|| rival(a, b, at))?]);
+        let differs = !own.is_matched() && own.class.min(other.class).is_content();
+        differs.then(|| own.weight.min(other.weight) * own.gap())
+    });
+    let is_code =
+        |it: &Node| it.has(mark::LITERAL) || !it.word.is_known || it.class == WordClass::Sign;
+    let [x, y] = &links.framings;
+    let is_part = |part| move |nodes: &[Node], at: usize| nodes[at].word.part == part;
+    let qualifies = |nodes: &[Node], at: usize| nodes.get(at + 1).is_some_and(is_linked);
+    let weight = sum(more, &|node| node.weight).max(1e-3);
+    [
+        ("apart", 1.0 - cosine),
+        ("added", missing[more]),
+        ("added_to_both", missing[1 - more]),
+        ("added_share", missing[more] / weight),
+        ("added_nouns", added(&is_part(PartOfSpeech::Noun))),
+        ("added_verbs", added(&is_part(PartOfSpeech::Verb))),
+        ("added_qualifiers", added(&qualifies)),
+        ("added_clauses", added(&is_alone)),
+        ("added_names", count(|node| node.has(mark::NAME))),
+        ("added_numbers", count(|it| it.class == WordClass::Number)),
+        ("added_literals", count(is_code)),
+        ("added_negators", count(|it| it.class == WordClass::Negator)),
+        ("replaced", replaced.fold(0.0, f32::max)),
+        ("reordered", findings.order.crossings.min(16.0)),
+        ("other_question", (x.question != y.question).into()),
+        (
+            "shared",
+            sum(0, &|it| f32::from(it.gap() == 0.0) * it.weight),
+        ),
+    ]
+}
 
 /// Something about a pair that a model can weigh. It is stored as it is displayed.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -68,8 +110,9 @@ impl Evidence {
     pub(crate) fn of_passage(
         logit: f64,
         ceiling: Option<f64>,
-        features: &Features,
         links: &Links<'_>,
+        findings: &Findings,
+        cosine: f32,
     ) -> Self {
         let differing = links
             .sides
@@ -79,8 +122,8 @@ impl Evidence {
         let words: Vec<_> = differing
             .map(|node| lemma(node.word.said.as_str()))
             .collect();
-        let root = |value: TermValue| f64::from(value(features).max(0.0).sqrt());
-        let features = LASTING.map(|(name, value)| (Term::Feature(name), root(value)));
+        let features = amounts(links, findings, cosine)
+            .map(|(name, amount)| (Term::Feature(name), f64::from(amount.max(0.0).sqrt())));
         let mut evidence = Self {
             logit,
             ceiling,

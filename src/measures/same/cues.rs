@@ -76,6 +76,17 @@ impl Cues {
         self.0 |= 1 << cue as u32;
     }
 
+    /// Those that one of the two sets has and the other lacks.
+    pub fn in_either_alone(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Cue> {
+        let sets = std::iter::successors(Some(self.0), |set| Some(set & set.wrapping_sub(1)));
+        sets.map_while(|set| Some(Cue::NAMED.get(set.trailing_zeros() as usize)?.1))
+    }
+
     /// Those that the phrase with this chain of [`name`]s is. Nothing if no phrase starts so.
     #[inline]
     pub fn of(chain: Key) -> Option<Self> {

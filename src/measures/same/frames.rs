@@ -158,3 +158,25 @@ pub(crate) fn restore_if_alone(sides: [&mut [Node<'_>]; 2], framings: &[Frame; 2
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use crate::measures::same::cases::check;
+
+    #[test]
+    fn greetings_and_ways_of_asking_are_frames() {
+        let cases = [
+            ("Hello, could you water the plants | Water it", 3),
+            ("I would like to water the plants, thanks | Water it", 4),
+            ("You water the plants | Water it", 0),
+            ("Thanks | Hello", 0),
+        ];
+        check(&cases, |it| {
+            it.links.sides[0]
+                .iter()
+                .filter(|node| node.is_frame)
+                .count()
+        });
+    }
+}

@@ -1,14 +1,13 @@
 //! The duplicate measure itself: a pair is as alike as its least alike passage.
 
 use super::adjustment::{Adjustment, Evidence};
-use super::features::{FEATURES, INPUTS};
+use super::costs::{self, CostModel};
 use super::rules::parses;
 use super::verdict::{HOPELESS, Passage, Verdict, screen};
 use crate::analysis::{self, Analysis, Item, Items, Pooled, mark, passages};
-use crate::lexicon::kernel::Direction;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::{Glossary, Paraphrases};
-use crate::text::{Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
+use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use crate::{Measure, Prepared};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -23,30 +22,19 @@ pub struct Text {
     roles: Option<Box<[parses::Role]>>,
 }
 
-impl Text {
-    /// The direction of the sum of its word vectors, for finding candidates.
-    ///
-    /// It is the same in every process with the same model, whatever the paraphrases.
-    #[doc(hidden)]
-    #[inline]
-    pub fn pooled(&self) -> &Direction {
-        &self.reading.pooled.direction
-    }
-
-    /// Whether the user's vocabulary lists any of its words.
-    #[doc(hidden)]
-    #[inline]
-    pub fn has_paraphrases(&self) -> bool {
-        self.reading.has_mentions()
-    }
-}
-
 /// The duplicate measure.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Clone)]
 pub struct Judge {
     pub(crate) words: WordCache,
     /// What the user's own verdicts have changed.
     pub(crate) adjustment: Option<Arc<Adjustment>>,
+    pub(super) costs: &'static CostModel,
+}
+
+impl Default for Judge {
+    fn default() -> Self {
+        Self::with_glossary(Glossary::default())
+    }
 }
 
 impl Judge {
@@ -59,6 +47,7 @@ impl Judge {
         Self {
             words: WordCache::new(glossary),
             adjustment: None,
+            costs: &costs::BUILT_IN,
         }
     }
 
@@ -67,70 +56,13 @@ impl Judge {
         self.words.paraphrases()
     }
 
-    /// A key for each of a text's words, which its inflections and most of its synonyms share.
-    #[doc(hidden)]
-    pub fn keys(&self, text: &Text) -> impl Iterator<Item = Key> {
-        text.reading.families(&self.words)
-    }
-
-    /// The cosine of the pooled vectors, with `b` put in `a`'s words where the paraphrases allow.
-    #[doc(hidden)]
-    #[inline]
-    pub fn pooled_cosine(&self, a: &Text, b: &Text) -> f32 {
-        a.reading.cosine(&b.reading, &self.words)
-    }
-
-    /// The keys of a text's numbers and codes, whatever their spelling. Two texts of which each has
-    /// one that the other lacks score under one half.
-    #[doc(hidden)]
-    pub fn numbers(&self, text: &Text) -> impl Iterator<Item = Key> {
-        text.reading.figures(&self.words)
-    }
-
-    /// What the head sees of the passage that differs most, for fitting it. Nothing if the score
-    /// needs no head.
-    #[doc(hidden)]
-    pub fn inputs(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; INPUTS]> {
-        self.of_worst_passage(a, b, |verdict| verdict.features.roots())
-    }
-
-    /// The first [`FEATURES`] of [`Judge::inputs`].
-    #[doc(hidden)]
-    pub fn features(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<[f32; FEATURES]> {
-        self.inputs(a, b)?.first_chunk().copied()
-    }
-
-    /// What the score of a pair stays under, whatever the head says.
-    #[doc(hidden)]
-    pub fn ceiling(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Option<f64> {
-        self.of_worst_passage(a, b, |verdict| verdict.evidence().ceiling)?
-    }
-
     /// What an [`Adjustment`] would be given of each passage. Nothing if none can change the score.
     pub(crate) fn evidence(&self, a: &Prepared<Text>, b: &Prepared<Text>) -> Vec<Evidence> {
-        self.of_passages(a, b, |verdict| verdict.evidence())
+        self.of_passages(a, b, |verdict| verdict.evidence(self.costs))
     }
 
-    /// The worst passage is the one with the most missing, which does not depend on the head.
-    fn of_worst_passage<T>(
-        &self,
-        a: &Prepared<Text>,
-        b: &Prepared<Text>,
-        take: impl Fn(&Verdict<'_, '_>) -> T,
-    ) -> Option<T> {
-        let passages = self.of_passages(a, b, |verdict| {
-            let conflicts = verdict.findings.clashes.len() as f32;
-            (
-                verdict.features.sides[0].missing + 100.0 * conflicts,
-                take(verdict),
-            )
-        });
-        let worst = passages.into_iter().min_by(|x, y| y.0.total_cmp(&x.0));
-        worst.map(|it| it.1)
-    }
-
-    /// Something of each passage, unless the score needs no head.
-    fn of_passages<T>(
+    /// Something of each passage, unless the score needs no network.
+    pub(super) fn of_passages<T>(
         &self,
         a: &Prepared<Text>,
         b: &Prepared<Text>,
@@ -166,7 +98,7 @@ impl Judge {
         if x.items.is_empty() || y.items.is_empty() {
             return Some(0.0);
         }
-        screen(self.pooled_cosine(a, b), [&x.items, &y.items])
+        screen(x.cosine(y, &self.words), [&x.items, &y.items])
     }
 
     /// Visits the passages in which two texts differ, until `visit` breaks.
@@ -256,12 +188,9 @@ impl Measure for Judge {
         }
         let mut least = None;
         self.for_each_passage([a, b], |passage| {
-            let examined = || {
-                let score = |it: &Verdict<'_, '_>| it.score(self.adjustment.as_deref());
-                passage
-                    .examine_from(&self.words, enough, score)
-                    .unwrap_or(0.0)
-            };
+            let adjustment = self.adjustment.as_deref();
+            let examined =
+                || passage.examine(&self.words, |it| it.score(self.costs, adjustment, enough));
             let score = passage
                 .screen()
                 .unwrap_or_else(examined)

@@ -9,8 +9,10 @@ use super::links::{Links, Node, Relation, attach, slot};
 use super::relations::relate;
 use crate::analysis::{Item, cosine, mark};
 use crate::lexicon::kernel;
+use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
+use crate::text::Key;
 use smallvec::SmallVec;
 
 /// What a phrase and its synonym are taken to have, since their vectors know little of each other.
@@ -40,7 +42,11 @@ impl<'a> Links<'a> {
         let (a, b) = (&mut a[..], &mut b[..]);
         self.framings = [frames::find(a), frames::find(b)];
         frames::restore_if_alone([a, b], &self.framings);
-        link_equal(a, b);
+        self.is_foreign = is_foreign(a) || is_foreign(b);
+        if self.is_foreign {
+            return link_equal(a, b, |word| word.form);
+        }
+        link_equal(a, b, |word| word.key);
         for node in a
             .iter_mut()
             .chain(&mut *b)
@@ -54,6 +60,20 @@ impl<'a> Links<'a> {
         link_phrases(b, a);
         link_related(a, b);
     }
+}
+
+/// Whether many of the words are in no dictionary, and few are English function words.
+fn is_foreign(nodes: &[Node<'_>]) -> bool {
+    let (mut words, mut strange, mut english) = (0, 0, 0);
+    for node in nodes.iter().filter(|node| !node.has(mark::LITERAL)) {
+        let word = node.word;
+        let is_unread = !word.is_known && !word.is_mended || word.class == WordClass::Opaque;
+        let is_strange = is_unread && word.spelling.len() > 2;
+        words += usize::from(!matches!(word.class, WordClass::Sign | WordClass::Number));
+        strange += usize::from(is_strange && !node.has(mark::NAME));
+        english += usize::from(!word.class.is_content() && word.spelling.len() > 1);
+    }
+    strange >= 2 && 3 * strange >= words && 4 * english < words
 }
 
 /// Packs a priority and two places into an integer that sorts the best offer first.
@@ -73,10 +93,10 @@ fn distance(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> f32 {
 }
 
 /// Of a word that occurs twice, the occurrence with the same neighbours is linked first.
-fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
+fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>], name: impl Fn(&Word) -> Key) {
     let (mut x, mut y) = (SmallVec::<[_; 48]>::new(), SmallVec::<[_; 48]>::new());
-    x.extend(a.iter().map(|node| node.word.key));
-    y.extend(b.iter().map(|node| node.word.key));
+    x.extend(a.iter().map(|node| name(node.word)));
+    y.extend(b.iter().map(|node| name(node.word)));
     let (x, y) = (&x[..], &y[..]);
     let mut offers = SmallVec::<[u64; 64]>::new();
     for (i, key) in x.iter().enumerate() {
@@ -87,6 +107,10 @@ fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
             let (left, right) = (agrees(-1), agrees(1));
             let context = left * (1.0 + 0.5 * agrees(-2)) + right * (1.1 + 0.5 * agrees(2));
             let is_mixed = a[i].is_frame != b[j].is_frame;
+            // The `you` of `Can you` is not the `you` that something is done to.
+            if is_mixed && a[i].word.class == WordClass::Pronoun {
+                continue;
+            }
             offers.push(rank(
                 context - 0.4 * distance(a, b, i, j) - 4.0 * f32::from(is_mixed),
                 i,

@@ -43,10 +43,20 @@ pub enum Relation {
     Typo,
     /// Synonyms, or a name and its initials.
     Synonym,
-    /// Their vectors are close.
+    /// Their vectors are close, or one often stands for the other.
     Similar,
     /// They exclude each other.
     Opposed(Kind),
+}
+
+/// How a word is inflected.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Inflection {
+    Bare,
+    S,
+    Ing,
+    Past,
+    Other,
 }
 
 /// An item with its link.
@@ -85,6 +95,16 @@ impl Node<'_> {
     #[inline]
     pub fn is_past(&self) -> bool {
         self.has(mark::PAST)
+    }
+
+    pub fn ending(&self) -> Inflection {
+        match self.word.spelling.bytes() {
+            _ if self.is_past() => Inflection::Past,
+            _ if self.word.form == self.word.lemma => Inflection::Bare,
+            [.., b's'] => Inflection::S,
+            [.., b'i', b'n', b'g'] => Inflection::Ing,
+            _ => Inflection::Other,
+        }
     }
 
     /// How far its link is from saying the same, from 0 to 1.
@@ -135,7 +155,7 @@ impl Node<'_> {
 pub(crate) type Nodes<'a> = SmallVec<[Node<'a>; 40]>;
 
 /// How a text is put.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Frame {
     pub cues: Cues,
     /// Its first question word outside any frame.
@@ -162,6 +182,8 @@ impl Frame {
 pub(crate) struct Links<'a> {
     pub sides: [Nodes<'a>; 2],
     pub framings: [Frame; 2],
+    /// Whether either is in a language that the model cannot read.
+    pub is_foreign: bool,
 }
 
 impl<'a> Links<'a> {
@@ -174,14 +196,6 @@ impl<'a> Links<'a> {
     #[inline]
     pub fn are_statements(&self) -> bool {
         self.framings.iter().all(Frame::is_statement)
-    }
-
-    /// Whether it leaves something out, with `except` or the like, and the other denies nothing.
-    pub fn excludes_more(&self, side: usize) -> bool {
-        let (a, b) = self.from(side);
-        let excludes = |node: &Node| node.is(Cue::Exclusion) && !node.is_matched();
-        let answers = |node: &Node| excludes(node) || node.denies() && !node.is_matched();
-        a.iter().any(excludes) && !b.iter().any(answers)
     }
 }
 

@@ -1,32 +1,34 @@
 //! The duplicate measure, `sts_same`: how likely it is that two texts say the same.
 //!
-//! The words of the two texts are linked, rules look for conflicts among the links, and a fitted
-//! head weighs the rest. A conflict keeps the score under one half. `docs/same.md` has the method.
+//! The words of the two texts are linked, and rules look for conflicts among the links. Whatever
+//! else differs has a cost, which is small only where there is a reason for the difference.
+//! `docs/same.md` has the method.
 
 mod adjustment;
-mod ceilings;
+#[cfg(test)]
+mod cases;
+mod costs;
 mod cues;
-mod extraction;
-mod features;
+mod differences;
 mod frames;
-mod head;
+mod inputs;
 mod judge;
 mod linker;
 mod links;
-mod reasons;
 mod relations;
 mod report;
 mod rules;
-mod surplus;
+mod swaps;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod training;
 mod verdict;
 
 pub(crate) use adjustment::{Adjustment, Evidence, Term};
-pub use ceilings::DEFAULT_THRESHOLD;
-#[doc(hidden)]
-pub use features::{FEATURES, INPUTS, feature_names};
+pub(crate) use differences::Change;
 pub use judge::{Judge, Text};
 pub use links::{Kind, Relation};
-pub(crate) use reasons::Reason;
-pub(crate) use report::{Account, Spans};
+pub(crate) use report::{Account, Spans, Unexplained};
 pub use report::{Conflict, Link, Report};
+pub use verdict::DEFAULT_THRESHOLD;
 pub(crate) use verdict::score;

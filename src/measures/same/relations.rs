@@ -1,8 +1,10 @@
 //! How two unequal words are related, if at all.
 
 use super::links::{Kind, Node, Relation};
+use super::swaps::{self, Swappable};
 use crate::analysis::mark;
 use crate::lexicon::numerals::{clock, roman};
+use crate::lexicon::typos::ShortWord;
 use crate::lexicon::word::Word;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::text::wordnet;
@@ -11,6 +13,8 @@ use crate::text::wordnet;
 const LEAST_COSINE: f32 = 0.4;
 /// Below this, the thesaurus means another sense: `kidding` is not `children`.
 const LEAST_SYNONYM: f32 = 0.3;
+/// Below this, the table of swaps is not worth a look-up.
+const LEAST_SWAP: f32 = 0.1;
 const LEAST_KIN: f32 = 0.7;
 
 /// How two unequal words are related, if at all, and how much that link is worth.
@@ -50,8 +54,11 @@ pub(crate) fn relate(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relatio
             _ => {}
         }
     }
-    match x.opposes(y) {
+    let opposes = x.opposes(y);
+    let swap = (cosine >= LEAST_SWAP).then(|| swaps::of(x, y)).flatten();
+    match opposes {
         Some(true) => return Some((Opposed(Kind::Antonym), 0.7)),
+        _ if swap == Some(Swappable::NearlyAlways) => return Some((Synonym, 0.9 + 0.3 * cosine)),
         Some(false) if cosine >= LEAST_SYNONYM || !x.class.is_content() => {
             return Some((Synonym, 0.8 + 0.3 * cosine));
         }
@@ -82,7 +89,12 @@ pub(crate) fn relate(a: &Node<'_>, b: &Node<'_>, cosine: f32) -> Option<(Relatio
     if names && !share_a_stem(x, y) && !(cosine > 0.7 && is_common(x) && is_common(y)) {
         return Some((Opposed(Kind::Name), 0.3 + 0.4 * cosine));
     }
-    (cosine >= LEAST_COSINE).then_some((Similar, cosine))
+    if swap.is_some() {
+        return Some((Similar, 0.6 + 0.3 * cosine));
+    }
+    // The vector of a word that no dictionary has is a guess from its letters.
+    let is_read = |word: &Word| word.is_known || word.is_mended;
+    (cosine >= LEAST_COSINE && is_read(x) && is_read(y)).then_some((Similar, cosine))
 }
 
 /// Relates a number or code to another, or to letters that are a Roman numeral.
@@ -167,6 +179,12 @@ fn share_a_stem(x: &Word, y: &Word) -> bool {
     ending.is_some_and(|ending| !matches!(ending, b"a" | b"e" | b"ia") && !is_word(ending))
 }
 
+/// Whether the two differ only in how often a letter is repeated.
+fn is_doubled(x: &ShortWord, y: &ShortWord) -> bool {
+    let [p, q] = [x, y].map(|word| word.bytes().chunk_by(u8::eq).map(|run| run[0]));
+    p.eq(q)
+}
+
 /// One of the two is in no dictionary. Short words and names differ by a letter too often.
 #[inline]
 fn is_typo(a: &Node<'_>, b: &Node<'_>) -> bool {
@@ -182,18 +200,55 @@ fn is_typo(a: &Node<'_>, b: &Node<'_>) -> bool {
     }
     let (shorter, longer) = (x.len().min(y.len()), x.len().max(y.len()));
     let same_ends = x.initial() == y.initial() && x.bytes().last() == y.bytes().last();
+    // `intracranial` and `extracranial`.
+    let differ_in_prefix = x
+        .bytes()
+        .iter()
+        .zip(y.bytes())
+        .take(3)
+        .filter(|(p, q)| p != q)
+        .count()
+        > 1
+        && shorter == longer;
     let has_common_word = [a, b]
         .iter()
         .any(|n| is_common(n.word) && !n.has(mark::NAME));
     match has_common_word {
         true => {
-            longer >= 4
+            longer >= 4 && !differ_in_prefix
                 || x.has_letters_of(y)
                 || a.class.min(b.class) < WordClass::Quantifier && x.initial() == y.initial()
         }
         false if a.word.is_known || b.word.is_known => {
             longer >= 5 && (same_ends || x.has_letters_of(y))
         }
-        false => shorter >= 5 && x.has_letters_of(y) || shorter >= 7 && same_ends,
+        // Two strange words that differ in a letter are as often two words, in jargon or abroad.
+        false => shorter >= 5 && x.has_letters_of(y) && (shorter == longer || is_doubled(x, y)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind;
+    use super::Relation::{Equal, Opposed, Similar, Synonym, Typo};
+    use crate::measures::same::cases::check;
+
+    #[test]
+    fn the_last_words_are_related_by_what_is_known_of_them() {
+        let cases = [
+            ("Feed the mice | Feed the mouse", Some(Equal)),
+            ("Fix the ladder | Fix the laddder", Some(Typo)),
+            ("Buy a sofa | Buy a couch", Some(Synonym)),
+            ("Cross the sea | Cross the ocean", Some(Similar)),
+            ("It is fair | It is unfair", Some(Opposed(Kind::Antonym))),
+            (
+                "Load the subquery | Load the subqueue",
+                Some(Opposed(Kind::Name)),
+            ),
+            ("Fix the ladder | Fix the soup", None),
+        ];
+        check(&cases, |it| {
+            it.links.sides[0].last()?.link.map(|link| link.1)
+        });
     }
 }

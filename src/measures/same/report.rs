@@ -1,16 +1,19 @@
 //! The links and conflicts behind a score, as places in the two texts.
 
-use super::ceilings::DEFAULT_THRESHOLD;
+use super::costs::CostModel;
+use super::differences::{Change, Difference};
 use super::judge::Judge;
 use super::links::{Kind, Relation};
-use super::reasons::Reason;
-use super::verdict::Verdict;
+use super::verdict::{DEFAULT_THRESHOLD, Verdict};
 use crate::Measure;
-use crate::analysis::Item;
+use crate::analysis::{Item, mark};
 use crate::lexicon::word_lists::WordClass;
 use crate::measures::score;
 use crate::text::Sentence;
 use std::ops::{ControlFlow, Range};
+
+/// A difference is not named if it costs less than this share of the costliest.
+const MINOR_COST: f32 = 0.1;
 
 /// Two stretches of text that cannot both hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,15 +51,23 @@ pub struct Report {
 /// Stretches of each of two texts, in bytes and in order.
 pub(crate) type Spans = [Vec<Range<usize>>; 2];
 
-/// Which text, and the bytes in it.
-type TextPlace = (usize, Range<usize>);
+/// A difference that has too little reason for a merge.
+#[derive(Debug, Clone)]
+pub(crate) struct Unexplained {
+    pub change: Change,
+    /// The bytes that show it in each text, if any do.
+    pub spans: [Option<Range<usize>>; 2],
+    cost: f32,
+}
 
 /// A report, with what an explanation adds to it.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Account {
     pub report: Report,
-    /// What keeps the score under the default threshold, with the word that shows it, if one does.
-    pub reasons: Vec<(Reason, Option<TextPlace>)>,
+    /// What keeps the score under the default threshold, the costliest first.
+    pub unexplained: Vec<Unexplained>,
+    /// Whether some passage is too far apart for a closer look, or a text has no words.
+    pub is_unrelated: bool,
     /// What was set aside since both texts have it.
     pub shared: Spans,
     /// What was set aside as markup, a prefix, a stop word or a courtesy.
@@ -108,7 +119,8 @@ impl Ledger<'_> {
         self.fates[side][item.tokens()].fill(fate);
     }
 
-    fn record(&mut self, verdict: &Verdict<'_, '_>, is_doubted: bool) {
+    /// Notes the links and conflicts of a passage and, given `costs`, what keeps it apart.
+    fn record(&mut self, verdict: &Verdict<'_, '_>, costs: Option<&CostModel>) {
         let (sides, sentences) = (&verdict.links.sides, self.sentences);
         let bytes = |side: usize, run: Range<usize>| {
             span(
@@ -125,11 +137,7 @@ impl Ledger<'_> {
                     node.item,
                     if is_idle { Fate::Ignored } else { Fate::Judged },
                 );
-                let Account {
-                    report, reasons, ..
-                } = &mut self.account;
-                let reason = Reason::of_word(node).filter(|_| is_doubted);
-                reasons.extend(reason.map(|it| (it, Some((side, words(side, at..at + 1))))));
+                let report = &mut self.account.report;
                 let Some((partner, relation)) = node.link else {
                     if node.class.is_content() || node.class == WordClass::Negator {
                         report.unmatched[side].push(words(side, at..at + 1));
@@ -148,13 +156,38 @@ impl Ledger<'_> {
             }
         }
         let Account {
-            report, reasons, ..
+            report,
+            unexplained,
+            ..
         } = &mut self.account;
-        reasons.extend(
-            Reason::of_passage(verdict)
-                .filter(|_| is_doubted)
-                .map(|it| (it, None)),
-        );
+        if let Some(costs) = costs {
+            let mut note = |Difference {
+                                change, words: at, ..
+                            },
+                            cost| {
+                let shown = |side: usize, at: usize| match change {
+                    Change::Sentence => {
+                        let rest = sides[side][at + 1..].iter();
+                        words(
+                            side,
+                            at..at + 1 + rest.take_while(|it| !it.has(mark::START)).count(),
+                        )
+                    }
+                    _ => words(side, at..at + 1),
+                };
+                let spans = [0, 1].map(|side| Some(shown(side, at[side]?)));
+                unexplained.push(Unexplained {
+                    change,
+                    spans,
+                    cost,
+                });
+                Some(())
+            };
+            match verdict.veto {
+                Some(veto) => _ = note(veto, f32::INFINITY),
+                None => verdict.price(costs, |it, cost| note(it, cost.strict)),
+            }
+        }
         // Equal texts can differ in their annotations, but never conflict.
         if report.same < 1.0 {
             report
@@ -193,7 +226,8 @@ impl Ledger<'_> {
         let (mut shared, mut ignored) = (self.spans(Fate::Shared), self.spans(Fate::Ignored));
         let Account {
             mut report,
-            mut reasons,
+            mut unexplained,
+            is_unrelated,
             ..
         } = self.account;
         if is_swapped {
@@ -202,10 +236,7 @@ impl Ledger<'_> {
                 .conflicts
                 .iter_mut()
                 .for_each(|it| it.spans.reverse());
-            reasons
-                .iter_mut()
-                .flat_map(|it| &mut it.1)
-                .for_each(|it| it.0 = 1 - it.0);
+            unexplained.iter_mut().for_each(|it| it.spans.reverse());
             for spans in [&mut report.unmatched, &mut shared, &mut ignored] {
                 spans.reverse();
             }
@@ -217,14 +248,13 @@ impl Ledger<'_> {
             .conflicts
             .sort_by_key(|it| (it.spans[0].start, it.kind));
         report.conflicts.dedup();
-        reasons.sort_by_key(|(reason, word)| (*reason, word.as_ref().map(|it| (it.0, it.1.start))));
-        reasons.dedup();
-        if reasons.is_empty() && report.same < DEFAULT_THRESHOLD {
-            reasons.push((Reason::Wording, None));
-        }
+        unexplained.sort_by(|x, y| y.cost.total_cmp(&x.cost));
+        let least = unexplained.first().map_or(0.0, |it| it.cost * MINOR_COST);
+        unexplained.retain(|it| it.cost >= least);
         Account {
             report,
-            reasons,
+            unexplained,
+            is_unrelated,
             shared,
             ignored,
         }
@@ -265,18 +295,14 @@ impl Judge {
                 .for_each(|&item| ledger.mark(side, item, Fate::Shared));
         }
         let is_doubted = same < DEFAULT_THRESHOLD;
-        if is_doubted && texts.iter().any(|it| it.reading.items.is_empty()) {
-            ledger.account.reasons.push((Reason::Wordless, None));
-        }
+        ledger.account.is_unrelated =
+            is_doubted && texts.iter().any(|it| it.reading.items.is_empty());
         self.for_each_passage(texts, |passage| {
-            let is_unrelated = is_doubted && passage.screen().is_some();
-            ledger
-                .account
-                .reasons
-                .extend(is_unrelated.then_some((Reason::Unrelated, None)));
+            ledger.account.is_unrelated |= is_doubted && passage.screen().is_some();
             passage.examine(&self.words, |verdict| {
-                let is_low = verdict.score(self.adjustment.as_deref()) < DEFAULT_THRESHOLD;
-                ledger.record(verdict, is_doubted && is_low && !is_unrelated);
+                let score = verdict.score(self.costs, self.adjustment.as_deref(), 0.0);
+                let is_low = is_doubted && score < DEFAULT_THRESHOLD;
+                ledger.record(verdict, is_low.then_some(self.costs));
             });
             ControlFlow::Continue(())
         });

@@ -1,17 +1,28 @@
-//! The verdict on one passage: its links, its conflicts, and what the head makes of them.
+//! The verdict on one passage: its links, its conflicts, and the cost of its differences.
 
 use super::adjustment::{Adjustment, Evidence};
-use super::features::Features;
+use super::costs::CostModel;
+use super::differences::{self, Context, Difference, Register, Visitor};
+use super::inputs::{Inputs, input};
 use super::links::Links;
-use super::rules::conflicts;
 use super::rules::findings::Findings;
 use super::rules::parses::Role;
-use super::{ceilings, extraction, head};
+use super::rules::{conflicts, vetoes};
 use crate::analysis::{Item, Pooled};
+use crate::learn::sigmoid;
 use crate::lexicon::word_cache::WordCache;
 
+/// The score from which two texts are merged, unless the user chooses another.
+pub const DEFAULT_THRESHOLD: f64 = 0.8;
+/// What a conflict or a veto keeps a score under.
+const APART: f64 = 0.5;
 /// The most that a passage scores if it is too far apart for a closer look.
 pub(crate) const HOPELESS: f64 = 0.01;
+
+/// The most that a passage scores if a difference in it has too little reason.
+const UNACCOUNTED: f64 = 0.79;
+/// Once a score is under this, further differences are not priced.
+const NEGLIGIBLE: f64 = 0.0003;
 
 /// Texts whose pooled vectors have a lower cosine than this are not looked at any closer,
 /// unless one is so short that a single slip or spelt-out number could be the cause.
@@ -39,70 +50,118 @@ impl Passage<'_> {
         screen(self.pooled[0].cosine(self.pooled[1]), self.items)
     }
 
+    /// Links the words and applies the rules. The result is large, so it is lent and not returned.
     #[inline]
     pub fn examine<T>(&self, words: &WordCache, then: impl FnOnce(&Verdict<'_, '_>) -> T) -> T {
-        self.examine_from(words, 0.0, then)
-            .expect("every ceiling is over 0")
-    }
-
-    /// Gives up as soon as a ceiling shows that the score is under `enough`.
-    #[inline]
-    pub fn examine_from<T>(
-        &self,
-        words: &WordCache,
-        enough: f64,
-        then: impl FnOnce(&Verdict<'_, '_>) -> T,
-    ) -> Option<T> {
         let (mut links, mut findings) = (Links::default(), Findings::default());
         links.fill(words, self.items);
         conflicts::find(&mut links, self.parses, &mut findings);
-        let ceiling = ceilings::of(&links, &findings, self.pooled[0].cosine(self.pooled[1]));
-        if ceiling.is_some_and(|ceiling| ceiling <= enough) {
-            return None;
-        }
-        let features = extraction::measure(&links, &findings, self.pooled.map(|it| &it.direction));
-        Some(then(&Verdict {
-            logit: head::logit(&features.roots()),
-            ceiling,
+        then(&Verdict {
+            veto: vetoes::find(&links),
             links: &links,
             findings: &findings,
-            features: &features,
-        }))
+            pooled: self.pooled,
+        })
     }
+}
+
+/// The odds that a difference changes the meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    /// As the network sees them.
+    likely: f32,
+    /// Scaled by the reason that the difference has.
+    pub strict: f32,
 }
 
 /// All that is known of a passage.
 pub(crate) struct Verdict<'a, 'w> {
     pub links: &'a Links<'w>,
     pub findings: &'a Findings,
-    pub features: &'a Features,
-    logit: f64,
-    ceiling: Option<f64>,
+    pub veto: Option<Difference>,
+    pooled: [&'a Pooled; 2],
 }
 
 impl Verdict<'_, '_> {
-    pub fn evidence(&self) -> Evidence {
-        Evidence::of_passage(self.logit, self.ceiling, self.features, self.links)
+    /// What the score stays under, whatever the differences cost.
+    pub fn ceiling(&self) -> Option<f64> {
+        (self.veto.is_some() || !self.findings.clashes.is_empty()).then_some(APART)
     }
 
-    #[inline]
-    pub fn score(&self, adjustment: Option<&Adjustment>) -> f64 {
-        score(
-            adjustment.map_or(self.logit, |it| it.logit(&self.evidence())),
-            self.ceiling,
+    /// Gives `start` the inputs that all differences share, and gives each difference to the
+    /// visitor that it returns.
+    pub fn describe<V: Visitor>(&self, start: impl FnOnce(&Inputs, Register) -> V) -> Option<()> {
+        let context = Context::of(self.links, self.pooled.map(|it| &it.direction));
+        let mut shared = Inputs::default();
+        context.describe(self.links, self.findings, &mut shared);
+        if let Some(veto) = self.veto {
+            shared.category(input!("veto"), veto.change as u64);
+        }
+        differences::visit(
+            self.links,
+            self.findings,
+            &context,
+            start(&shared, context.register),
         )
+    }
+
+    /// Visits each difference with its [`Cost`], until `visit` returns `None`.
+    pub fn price(&self, model: &CostModel, mut visit: impl FnMut(Difference, Cost) -> Option<()>) {
+        self.describe(|context, register| {
+            let shared = model.shared(context);
+            move |difference: Difference, inputs: &Inputs| {
+                let likely = model.cost(&shared, inputs);
+                let strict = likely * register.factor(difference.reason);
+                visit(difference, Cost { likely, strict })
+            }
+        });
+    }
+
+    /// The chance that the two are the same, or any under `enough` if it is.
+    ///
+    /// Only the strict costs can allow a merge. Under that bar the network's own view orders the pairs.
+    fn probability(&self, model: &CostModel, enough: f64) -> f64 {
+        let [mut likely, mut strict] = [1.0 + f64::from(model.floor); 2];
+        let chance = |likely: f64, strict: f64| (UNACCOUNTED / likely).max(1.0 / strict);
+        self.price(model, |_, cost| {
+            likely += f64::from(cost.likely);
+            strict += f64::from(cost.strict);
+            (chance(likely, strict) >= enough.max(NEGLIGIBLE)).then_some(())
+        });
+        chance(likely, strict)
+    }
+
+    pub fn evidence(&self, model: &CostModel) -> Evidence {
+        let probability = self.probability(model, 0.0);
+        let logit = (probability / (1.0 - probability)).ln();
+        let cosine = self.pooled[0].cosine(self.pooled[1]);
+        Evidence::of_passage(logit, self.ceiling(), self.links, self.findings, cosine)
+    }
+
+    /// The score, or any that is under `enough` if the score is.
+    #[inline]
+    pub fn score(&self, model: &CostModel, adjustment: Option<&Adjustment>, enough: f64) -> f64 {
+        let ceiling = self.ceiling();
+        if ceiling.is_some_and(|ceiling| ceiling <= enough) {
+            return 0.0;
+        }
+        if let Some(adjustment) = adjustment {
+            return score(adjustment.logit(&self.evidence(model)), ceiling);
+        }
+        under(self.probability(model, enough), ceiling)
     }
 }
 
 /// The score that these log-odds give under a ceiling.
 #[inline]
 pub(crate) fn score(logit: f64, ceiling: Option<f64>) -> f64 {
-    let probability = head::probability(logit);
-    ceiling.map_or(probability, |ceiling| squeeze(probability, ceiling))
+    under(sigmoid(logit), ceiling)
 }
 
 /// Squeezes the top of the range under `ceiling`, keeping the order of scores.
-fn squeeze(probability: f64, ceiling: f64) -> f64 {
-    let knee = ceiling - 0.15;
-    probability.min(knee + (probability - knee) * 0.14 / (1.0 - knee))
+fn under(probability: f64, ceiling: Option<f64>) -> f64 {
+    ceiling.map_or(probability, |ceiling| {
+        let knee = ceiling - 0.15;
+        probability.min(knee + (probability - knee) * 0.14 / (1.0 - knee))
+    })
 }

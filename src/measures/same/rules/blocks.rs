@@ -76,3 +76,19 @@ pub(crate) fn blocks(
     }
     by_rank
 }
+
+#[cfg(test)]
+mod tests {
+
+    use crate::measures::same::cases::check;
+
+    #[test]
+    fn a_block_is_unbroken_in_both_texts() {
+        let cases = [
+            ("Wash the red car | Wash a red car", 1),
+            ("Wash the car on Monday | On Monday wash the car", 2),
+            ("The fox chased the hen | The hen chased the fox", 3),
+        ];
+        check(&cases, |it| it.findings.blocks.len());
+    }
+}

@@ -93,3 +93,51 @@ fn extent(side: &[Node<'_>], at: usize) -> Range<usize> {
         at..at + 1 + usize::from(is_unit(at + 1))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::measures::same::cases::check_conflicts;
+    use crate::measures::same::links::Kind;
+
+    #[test]
+    fn opposites_conflict_in_one_slot() {
+        check_conflicts(
+            Kind::Antonym,
+            &[
+                "Paint it red | Paint it blue",
+                "The tank is full | The tank is empty",
+            ],
+            &["The tank is full | Buy an empty notebook"],
+        );
+    }
+
+    #[test]
+    fn numbers_and_units_conflict() {
+        check_conflicts(
+            Kind::Number,
+            &["Add 2 eggs | Add 3 eggs", "It weighs 4 kg | It weighs 4 lb"],
+            &["Add two large eggs | Add 2 eggs"],
+        );
+    }
+
+    #[test]
+    fn days_conflict() {
+        check_conflicts(
+            Kind::Time,
+            &[
+                "Come on Monday | Come on Friday",
+                "Come next week | Come last week",
+            ],
+            &[],
+        );
+    }
+
+    #[test]
+    fn names_conflict() {
+        check_conflicts(
+            Kind::Name,
+            &["Fly to Oslo | Fly to Lima"],
+            &["Food from India | Indian food"],
+        );
+    }
+}

@@ -1,5 +1,6 @@
 //! What the rules find in a pair of linked texts.
 
+use super::blocks::Block;
 use crate::measures::same::links::{Kind, Links, Node};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -16,6 +17,8 @@ pub(crate) struct Clash {
 pub(crate) struct Findings {
     pub clashes: SmallVec<[Clash; 4]>,
     pub order: Order,
+    /// In the order of the first text.
+    pub blocks: SmallVec<[Block; 12]>,
 }
 
 impl Findings {
@@ -63,7 +66,7 @@ impl ContentOverlap {
     }
 }
 
-/// How the order of the linked words differs. The head weighs what the rules leave open.
+/// How the order of the linked words differs. The network prices what the rules leave open.
 #[derive(Debug, Default)]
 pub(crate) struct Order {
     pub blocks: f32,

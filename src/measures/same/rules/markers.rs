@@ -97,3 +97,22 @@ fn swapped_speaker(a: &[Node<'_>], b: &[Node<'_>]) -> Option<[usize; 2]> {
             None => displaced(b, a, a[at].partner()?).map(|(_, subject)| [subject, at]),
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::measures::same::cases::check_conflicts;
+    use crate::measures::same::links::Kind;
+
+    #[test]
+    fn markers_may_not_change_places() {
+        check_conflicts(
+            Kind::Roles,
+            &[
+                "Trains from Hull to Bath | Trains to Hull from Bath",
+                "The fox chased the hen | The fox was chased by the hen",
+                "I got a letter from my son | My son got a letter from me",
+            ],
+            &["The fox chased the hen | The hen was chased by the fox"],
+        );
+    }
+}

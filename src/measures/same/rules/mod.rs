@@ -7,7 +7,7 @@ pub(crate) mod markers;
 pub(crate) mod moves;
 pub(crate) mod negation;
 pub(crate) mod parses;
-pub(crate) mod qualifiers;
 pub(crate) mod questions;
 pub(crate) mod roles;
 pub(crate) mod slots;
+pub(crate) mod vetoes;

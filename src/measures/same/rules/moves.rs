@@ -46,3 +46,23 @@ pub(crate) fn is_harmless(links: &Links<'_>, blocks: &[Block]) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use crate::measures::same::cases::check;
+
+    #[test]
+    fn grammar_accounts_for_a_passive_a_dative_and_a_moved_time() {
+        let cases = [
+            (
+                "The fox chased the hen | The hen was chased by the fox",
+                true,
+            ),
+            ("Ana gave Ben the key | Ana gave the key to Ben", true),
+            ("Today the pool closes | The pool closes today", true),
+            ("A race horse | A horse race", false),
+        ];
+        check(&cases, |it| it.findings.order.is_explained);
+    }
+}

@@ -225,3 +225,51 @@ fn implied(
         findings.add(Kind::Negation, side, span(at, denied), other..other + 1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::measures::same::cases::check_conflicts;
+    use crate::measures::same::links::Kind;
+
+    #[test]
+    fn a_lone_negator_conflicts_unless_the_other_text_denies_it_too() {
+        check_conflicts(
+            Kind::Negation,
+            &[
+                "The kettle boils | The kettle never boils",
+                "Tea with milk | Tea without milk",
+            ],
+            &[
+                "The gate is not open | The gate is closed",
+                "I cannot find the manual | Where can I find the manual?",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_doubt_conflicts_with_knowledge() {
+        check_conflicts(
+            Kind::Negation,
+            &["I do not know why it leaks | I know why it leaks"],
+            &["I do not know why it leaks | Why does it leak?"],
+        );
+    }
+
+    #[test]
+    fn a_negator_must_deny_the_same_thing() {
+        check_conflicts(
+            Kind::Negation,
+            &["It is warm but not dry | It is not warm but dry"],
+            &["I do not think it fits | I think it does not fit"],
+        );
+    }
+
+    #[test]
+    fn a_privative_word_denies() {
+        check_conflicts(
+            Kind::Negation,
+            &["She refused to pay | She paid"],
+            &["She refused to pay | She did not pay"],
+        );
+    }
+}

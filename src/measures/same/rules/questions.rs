@@ -10,8 +10,9 @@ use crate::measures::same::links::{Frame, Links, Node, Relation};
 /// Whether it asks `when`, `where` or the like, and the other asks something that cannot be that.
 pub(crate) fn asks_for_more(links: &Links<'_>, side: usize) -> bool {
     let (own, other) = (&links.framings[side], &links.framings[1 - side]);
-    let is_asking = other.wanted != 0
-        || other.asks_whether && ContentOverlap::of(links).left_over[1 - side] == 0;
+    let asks_whether = other.asks_whether || other.cues.has(Cue::Necessity);
+    let is_asking =
+        other.wanted != 0 || asks_whether && ContentOverlap::of(links).left_over[1 - side] == 0;
     own.wanted & !other.wanted != 0 && is_asking && !other.asks_openly
 }
 
@@ -138,4 +139,35 @@ fn asks_of_the_past(links: &Links<'_>, side: usize) -> bool {
         && own.is_past()
         && is_later
         && ContentOverlap::of(links).is_complete()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{asks_for_more, asks_otherwise};
+    use crate::measures::same::cases::check;
+
+    #[test]
+    fn a_question_word_asks_for_more() {
+        let cases = [
+            ("Where is the show? | When is the show?", true),
+            ("Why is it late? | Is it late?", true),
+            ("When is the show? | What time is the show?", false),
+        ];
+        check(&cases, |it| asks_for_more(it.links, 0));
+    }
+
+    #[test]
+    fn an_answer_to_one_is_no_answer_to_the_other() {
+        let cases = [
+            ("Must I sign it? | Can I sign it?", true),
+            ("Did you feed the cat? | Feed the cat", true),
+            ("Is the pool heated? | The pool is heated", true),
+            ("Freeze my card | My card is frozen", true),
+            ("How do I get a visa? | What is a visa?", true),
+            ("Who was the mayor? | Who is the mayor?", true),
+            ("Can you feed the cat? | Feed the cat", false),
+            ("Why was it slow? | Why is it slow?", false),
+        ];
+        check(&cases, |it| asks_otherwise(it.links, 0));
+    }
 }

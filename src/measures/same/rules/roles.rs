@@ -381,7 +381,31 @@ pub(crate) fn find(
     if converse.is_some() || is_harmless {
         findings.order = Order::explained();
     }
+    findings.blocks = all;
 }
 
 /// Blocks that are more items apart than this are not compared, which bounds the cost.
 const FURTHEST: usize = 40;
+
+#[cfg(test)]
+mod tests {
+    use crate::measures::same::cases::check_conflicts;
+    use crate::measures::same::links::Kind;
+
+    #[test]
+    fn things_may_not_take_each_others_places() {
+        check_conflicts(
+            Kind::Roles,
+            &[
+                "The fox chased the hen | The hen chased the fox",
+                "Trains from Hull to Bath | Trains from Bath to Hull",
+            ],
+            &[
+                "Bring cups and plates | Bring plates and cups",
+                "Trains from Hull to Bath | Trains to Bath from Hull",
+                "Ana married Ben | Ben married Ana",
+                "Oak is heavier than pine | Pine is lighter than oak",
+            ],
+        );
+    }
+}

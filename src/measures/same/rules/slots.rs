@@ -238,3 +238,66 @@ fn other_name(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> SlotConflict {
         && is_name(&b[other]))
     .then(|| (Kind::Name, [before..at + 1, other - 1..other + 1]))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::measures::same::cases::check_conflicts;
+    use crate::measures::same::links::Kind;
+
+    #[test]
+    fn the_future_is_not_the_past() {
+        check_conflicts(
+            Kind::Time,
+            &[
+                "The ferry will sail | The ferry sailed",
+                "We used to brew beer | We brew beer",
+            ],
+            &["The lid will not open | The lid did not open"],
+        );
+    }
+
+    #[test]
+    fn a_past_state_no_longer_holds() {
+        check_conflicts(
+            Kind::Time,
+            &[
+                "She was a pilot | She is a pilot",
+                "He owned a mill | He owns a mill",
+            ],
+            &["The card was declined | The card is declined"],
+        );
+    }
+
+    #[test]
+    fn by_gives_a_step() {
+        check_conflicts(
+            Kind::Roles,
+            &["Raise the limit by 10 | Raise the limit to 10"],
+            &["We paid by card | We paid with card"],
+        );
+    }
+
+    #[test]
+    fn a_deadline_or_a_time_ago_is_no_date() {
+        check_conflicts(
+            Kind::Time,
+            &[
+                "Pay by Monday | Pay on Monday",
+                "It ships in two days | It ships two days ago",
+            ],
+            &[],
+        );
+    }
+
+    #[test]
+    fn bounds_and_operators_must_agree() {
+        check_conflicts(
+            Kind::Antonym,
+            &[
+                "Parcels over 5 kg | Parcels less than 5 kg",
+                "What is 6 + 3? | What is 6 - 3?",
+            ],
+            &["Parcels over 5 kg | Parcels more than 5 kg"],
+        );
+    }
+}

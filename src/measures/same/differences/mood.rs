@@ -1,0 +1,110 @@
+//! Differences in what two texts do: state, command, or ask for one kind of answer or another.
+
+use super::{Change, Difference, Reason, Visitor};
+use crate::analysis::mark;
+use crate::lexicon::thesaurus::PartOfSpeech;
+use crate::lexicon::word_lists::{WordClass, key};
+use crate::measures::same::cues::Cue;
+use crate::measures::same::inputs::{Inputs, input};
+use crate::measures::same::links::{Inflection, Links, Node};
+use crate::measures::same::rules::questions;
+
+/// A speech act (Searle, 1969), as far as a text's first words show it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Act {
+    /// No finite verb, as in a title.
+    Phrase,
+    Statement,
+    /// A statement that something is not so.
+    Complaint,
+    Command,
+    Request,
+    /// `How do I`, `May I` and `Must I`.
+    Method,
+    Leave,
+    Necessity,
+    /// A question that yes or no answers, one for a reason, and one for any other fact.
+    Whether,
+    Why,
+    Fact,
+}
+
+impl Act {
+    pub fn of(links: &Links<'_>, side: usize) -> Self {
+        let (frame, nodes) = (&links.framings[side], &links.sides[side]);
+        let is_finite = |node: &Node| {
+            matches!(
+                node.class,
+                WordClass::Be | WordClass::Auxiliary | WordClass::Modal
+            ) || node.is_past()
+        };
+        match frame.question {
+            Some(key::WHY) => Self::Why,
+            _ if frame.cues.has(Cue::Method) => Self::Method,
+            Some(_) => Self::Fact,
+            None if frame.cues.has(Cue::Necessity) => Self::Necessity,
+            None if frame.cues.has(Cue::Leave) => Self::Leave,
+            None if frame.asks_whether => Self::Whether,
+            None if !frame.is_statement() => Self::Request,
+            None if opens_with_bare_verb(nodes) => Self::Command,
+            None if nodes.iter().any(Node::denies) => Self::Complaint,
+            None if nodes.iter().any(is_finite) => Self::Statement,
+            None => Self::Phrase,
+        }
+    }
+}
+
+fn opens_with_bare_verb(nodes: &[Node<'_>]) -> bool {
+    let mut words = nodes.iter().filter(|node| node.class != WordClass::Filler);
+    let is_object = |it: &Node| matches!(it.class, WordClass::Article | WordClass::Pronoun);
+    words.next().is_some_and(|first| {
+        first.class.is_content()
+            && first.ending() == Inflection::Bare
+            && (first.word.part == PartOfSpeech::Verb || words.next().is_some_and(is_object))
+    })
+}
+
+pub(super) fn visit(links: &Links<'_>, acts: [Act; 2], visitor: &mut impl Visitor) -> Option<()> {
+    let [x, y] = &links.framings;
+    let nodes = || links.sides.iter().flatten();
+    let own_frames = || nodes().filter(|node| node.is_frame && node.link.is_none());
+    if x == y && acts[0] == acts[1] && own_frames().next().is_none() {
+        return Some(());
+    }
+    let questions = [x, y].map(|frame| frame.question.map_or(0, |word| word.0));
+    let marked = (links.sides.each_ref()).map(|it| it.iter().any(|node| node.has(mark::ASKS)));
+    let either = |test: fn(&Links<'_>, usize) -> bool| test(links, 0) || test(links, 1);
+    let (asks_more, asks_otherwise) = (
+        either(questions::asks_for_more),
+        either(questions::asks_otherwise),
+    );
+    let reason = match asks_more || asks_otherwise {
+        true => Reason::Contrary,
+        false => Reason::Good,
+    };
+    let mut inputs = Inputs::default();
+    inputs
+        .start(input!("mood"))
+        .either_way(input!("moods"), acts[0] as u64, acts[1] as u64)
+        .either_way(input!("questions"), questions[0], questions[1])
+        .flag(input!("one act"), acts[0] == acts[1])
+        .flag(input!("one question mark"), marked[0] != marked[1])
+        .flag(input!("one states"), x.is_statement() != y.is_statement())
+        .root(
+            input!("more asks"),
+            x.asks.max(1).abs_diff(y.asks.max(1)).into(),
+        )
+        .root(
+            input!("more wanted"),
+            (x.wanted ^ y.wanted).count_ones() as f32,
+        )
+        .flag(input!("asks for more"), asks_more)
+        .flag(input!("asks otherwise"), asks_otherwise);
+    for cue in x.cues.in_either_alone(y.cues).iter() {
+        inputs.category(input!("own cue"), cue as u64);
+    }
+    for node in own_frames().take(8) {
+        inputs.word(input!("own frame word"), node.word.key);
+    }
+    visitor(Difference::overall(Change::Mood).because(reason), &inputs)
+}

@@ -1,0 +1,76 @@
+//! The sparse inputs of the network, each under a hash of its name.
+//!
+//! Only `+ - * /` and square roots go into a value, so every processor gets the same bits.
+
+use crate::text::Key;
+use smallvec::SmallVec;
+
+/// The key of an input, from its name.
+macro_rules! input {
+    ($name:literal) => {
+        const { xxhash_rust::const_xxh3::xxh3_64($name.as_bytes()) }
+    };
+}
+pub(crate) use input;
+
+/// Keys with their values, which lie between 0 and about 3. Inputs that are 0 are left out.
+#[derive(Debug, Default)]
+pub(crate) struct Inputs(SmallVec<[(u64, f32); 64]>);
+
+impl Inputs {
+    pub fn values(&self) -> &[(u64, f32)] {
+        &self.0
+    }
+
+    /// Empties it, and sets the input that says which kind of thing the rest describe.
+    #[inline]
+    pub fn start(&mut self, kind: u64) -> &mut Self {
+        self.0.clear();
+        self.flag(kind, true)
+    }
+
+    #[inline]
+    pub fn value(&mut self, input: u64, value: f32) -> &mut Self {
+        if value > 0.0 {
+            self.0.push((input, value.min(3.0)));
+        }
+        self
+    }
+
+    /// An amount of which the first unit matters most.
+    #[inline]
+    pub fn root(&mut self, input: u64, amount: f32) -> &mut Self {
+        self.value(input, amount.max(0.0).sqrt())
+    }
+
+    #[inline]
+    pub fn flag(&mut self, input: u64, holds: bool) -> &mut Self {
+        self.value(input, holds.into())
+    }
+
+    /// One of a family of inputs: a one-hot encoding.
+    #[inline]
+    pub fn category(&mut self, family: u64, member: u64) -> &mut Self {
+        // Multiplying by 2^64 over the golden ratio spreads small numbers over all the bits.
+        let spread = member.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.flag(family ^ spread, true)
+    }
+
+    /// The member of a family that stands for one word.
+    #[inline]
+    pub fn word(&mut self, family: u64, word: Key) -> &mut Self {
+        self.category(family, word.0)
+    }
+
+    /// The member of a family that stands for two things in either order.
+    #[inline]
+    pub fn either_way(&mut self, family: u64, x: u64, y: u64) -> &mut Self {
+        self.in_order(family, x.min(y), x.max(y))
+    }
+
+    /// The member of a family that stands for two things in this order.
+    #[inline]
+    pub fn in_order(&mut self, family: u64, x: u64, y: u64) -> &mut Self {
+        self.category(family, x.rotate_left(23) ^ y)
+    }
+}
