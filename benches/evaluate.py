@@ -1,7 +1,7 @@
 """`make eval`: the tables of docs/accuracy.md."""
 
 from . import report
-from .accuracy import deletions, merging, model, papers, records, topics
+from .accuracy import classify, deletions, merging, model, papers, records, topics
 
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
@@ -14,6 +14,10 @@ SECTIONS: dict[str, report.Section] = {
     "records": records.records,
     "fitting": records.fitting,
     "topics": topics.topics,
+    "templates": topics.shapes,
+    "stability": topics.stability,
+    "classify": classify.classify,
+    "strangers": classify.strangers,
     "align": papers.align,
     "links": papers.links,
     "iac": papers.iac,

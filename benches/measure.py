@@ -17,6 +17,7 @@ SECTIONS: dict[str, report.Section] = {
     "shapes": search.shapes,
     "index": index.index,
     "exploring": topics.topics,
+    "classifying": topics.classifying,
     "matching": records.matching,
     "resources": resources.resources,
 }

@@ -113,6 +113,10 @@
 )]
 
 mod analysis;
+#[cfg(feature = "extension")]
+mod classify;
+#[cfg(feature = "extension")]
+mod documents;
 mod error;
 mod formats;
 mod learn;

@@ -23,9 +23,15 @@ pub(crate) struct Boilerplate {
 /// Buffers for one thread, and the last text without its boilerplate.
 #[derive(Default)]
 pub(crate) struct Trimmer {
-    shingles: Vec<Key>,
-    counts: Vec<u32>,
+    scratch: ShingleScratch,
     pub rest: Vec<Vec<u8>>,
+}
+
+/// The keys of a text's shingles, and their counts.
+#[derive(Default)]
+pub(crate) struct ShingleScratch {
+    keys: Vec<Key>,
+    counts: Vec<u32>,
 }
 
 fn words(cell: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -71,6 +77,18 @@ impl Boilerplate {
         Ok(Self { counts, pervasive })
     }
 
+    /// As [`new`](Self::new), on one thread and with more slots, for a sample of a table's texts.
+    pub fn of_sample(texts: &[&[u8]]) -> Result<Self> {
+        let bytes: usize = texts.iter().map(|text| text.len()).sum();
+        let slots = bytes.next_power_of_two();
+        let mut counts = memory::collect((0..slots).map(|_| AtomicU32::new(0)))?;
+        for text in texts {
+            shingles(text, |key| *counts[key.slot(slots)].get_mut() += 1);
+        }
+        let pervasive = MANY.max((texts.len() / PERVASIVE) as u32);
+        Ok(Self { counts, pervasive })
+    }
+
     /// If the text has boilerplate, leaves the rest of it in `trimmer`, and gives a key that is
     /// equal for texts with the same boilerplate.
     pub fn trim<'a>(
@@ -78,31 +96,17 @@ impl Boilerplate {
         cells: impl ExactSizeIterator<Item = &'a [u8]>,
         trimmer: &mut Trimmer,
     ) -> Result<Option<Key>> {
-        let Trimmer {
-            shingles: keys,
-            counts,
-            rest,
-        } = trimmer;
-        rest.resize(cells.len(), Vec::new());
+        trimmer.rest.resize(cells.len(), Vec::new());
         let mut removed = None;
-        for (cell, rest) in cells.zip(rest) {
-            keys.clear();
-            counts.clear();
+        for (cell, rest) in cells.zip(&mut trimmer.rest) {
             rest.clear();
-            memory::reserve(keys, cell.len() / 2)?;
-            memory::reserve(counts, cell.len() / 2)?;
             memory::reserve(rest, cell.len() + 1)?;
-            shingles(cell, |key| keys.push(key));
-            let count =
-                |key: &Key| self.counts[key.slot(self.counts.len())].load(Ordering::Relaxed);
-            counts.extend(keys.iter().map(count));
-            let Some(level) = self.level(counts) else {
+            let Some(words) = self.marked_words(cell, &mut trimmer.scratch)? else {
                 rest.extend_from_slice(cell);
                 continue;
             };
-            for (at, word) in words(cell).enumerate() {
-                let covering = &counts[at.saturating_sub(SHINGLE - 1)..counts.len().min(at + 1)];
-                if covering.iter().any(|&count| count > level / 2) {
+            for (word, is_boilerplate) in words {
+                if is_boilerplate {
                     removed = Some(removed.unwrap_or(Key(0)).and(Key::of_bytes(word)));
                 } else {
                     rest.extend_from_slice(word);
@@ -111,6 +115,29 @@ impl Boilerplate {
             }
         }
         Ok(removed)
+    }
+
+    /// Each word of a text and whether it is boilerplate; nothing if no word is.
+    #[inline]
+    pub fn marked_words<'a>(
+        &self,
+        cell: &'a [u8],
+        ShingleScratch { keys, counts }: &'a mut ShingleScratch,
+    ) -> Result<Option<impl Iterator<Item = (&'a [u8], bool)> + use<'a>>> {
+        keys.clear();
+        counts.clear();
+        memory::reserve(keys, cell.len() / 2)?;
+        memory::reserve(counts, cell.len() / 2)?;
+        shingles(cell, |key| keys.push(key));
+        let count = |key: &Key| self.counts[key.slot(self.counts.len())].load(Ordering::Relaxed);
+        counts.extend(keys.iter().map(count));
+        let counts = &counts[..];
+        Ok(self.level(counts).map(move |level| {
+            words(cell).enumerate().map(move |(at, word)| {
+                let covering = &counts[at.saturating_sub(SHINGLE - 1)..counts.len().min(at + 1)];
+                (word, covering.iter().any(|&count| count > level / 2))
+            })
+        }))
     }
 
     /// How many rows share the boilerplate of a text whose shingles have these counts.

@@ -19,8 +19,8 @@ use crate::measures::same::Judge;
 use crate::measures::score::Scorer;
 use engine::session::Session;
 use functions::{
-    annotate, correlation, duplicates, explain, fit, import, init_drop, matches, scores, sentences,
-    topics,
+    annotate, classify, correlation, duplicates, explain, fit, import, init_drop, matches, scores,
+    sentences, topics,
 };
 use host::PURE;
 use rusqlite::{Connection, ErrorCode::DatabaseBusy, ffi};
@@ -54,6 +54,7 @@ fn register(db: &Connection) -> rusqlite::Result<()> {
         &matches::MATCH,
         &fit::FIT,
         &topics::TOPICS,
+        &classify::CLASSIFY,
         &init_drop::INIT,
         &import::IMPORT,
         &import::COUNT_NGRAMS,

@@ -1,7 +1,9 @@
 //! The phrases of some texts that could name them.
 
 use super::texts::TopicTexts;
-use crate::lexicon::word_lists::WordClass;
+use crate::analysis::WordClass;
+use crate::documents::{DocumentReader, Occurrence, PLACEHOLDER};
+use crate::lexicon::thesaurus::PartOfSpeech;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
@@ -11,13 +13,12 @@ pub(super) const MAX_WORDS: usize = 4;
 pub(super) const WORDS_READ: usize = 300;
 /// A longer run without a space is an address or a hash, and names nothing.
 const MAX_WORD_BYTES: usize = 40;
-/// The small words with which a phrase may start, and those with which it may end.
-const OPENERS: [WordClass; 2] = [WordClass::Negator, WordClass::Question];
+/// The function words with which a phrase may end.
 const PARTICLES: [&str; 6] = ["up", "down", "off", "on", "out", "back"];
 
-/// The numbers of some words.
-pub(super) type WordIds = SmallVec<[u32; 6]>;
-pub(super) type Phrases = BTreeMap<WordIds, Phrase>;
+/// The numbers of some terms.
+pub(super) type TermIds = SmallVec<[u32; 6]>;
+pub(super) type Phrases = BTreeMap<TermIds, Phrase>;
 
 #[derive(Default)]
 pub(super) struct Phrase {
@@ -42,26 +43,27 @@ impl Phrase {
 }
 
 /// Adds each run of written words that could stand alone, from the text `id` that was just read.
-pub(super) fn collect(texts: &TopicTexts, id: u32, phrases: &mut Phrases) {
-    let reader = &texts.reader;
-    let (text, uses) = (
-        reader.sentence.text(),
-        &reader.uses[..reader.uses.len().min(WORDS_READ)],
+pub(super) fn collect(reader: &DocumentReader, texts: &TopicTexts, id: u32, phrases: &mut Phrases) {
+    let (text, words) = (
+        reader.text(),
+        &reader.words[..reader.words.len().min(WORDS_READ)],
     );
-    let gap = |at: usize| {
-        uses.get(at + 1).map_or(Some("."), |next| {
-            text.get(uses[at].bytes.end..next.bytes.start)
-        })
+    let gap = |at: usize| match words.get(at + 1) {
+        Some(next) => text.get(words[at].bytes.end..next.bytes.start),
+        None => Some("."),
     };
     let is_joined = |at| gap(at).is_none_or(|gap| matches!(gap, "" | "-" | "'" | "’"));
-    let is_all_small = !uses.iter().any(|word| word.class >= WordClass::Word);
+    let has_no_content = !words.iter().any(is_content);
     let mut seen = foldhash::HashSet::default();
-    for first in (0..uses.len()).filter(|&at| at == 0 || !is_joined(at - 1)) {
-        for last in first..uses.len().min(first + 2 * MAX_WORDS) {
-            let Some(spelling) = text.get(uses[first].bytes.start..uses[last].bytes.end) else {
+    for first in (0..words.len()).filter(|&at| at == 0 || !is_joined(at - 1)) {
+        for last in first..words.len().min(first + 2 * MAX_WORDS) {
+            let Some(spelling) = text.get(words[first].bytes.start..words[last].bytes.end) else {
                 break;
             };
-            let written: SmallVec<[&str; 6]> = spelling.split_whitespace().collect();
+            let written = spelling
+                .split_whitespace()
+                .filter(|word| !word.starts_with(PLACEHOLDER));
+            let written: SmallVec<[&str; 6]> = written.collect();
             let Some(closer) = written.last() else { break };
             if written.len() > MAX_WORDS || written.iter().any(|word| word.len() > MAX_WORD_BYTES) {
                 break;
@@ -69,29 +71,51 @@ pub(super) fn collect(texts: &TopicTexts, id: u32, phrases: &mut Phrases) {
             if is_joined(last) {
                 continue;
             }
-            let opening = (first..=last).take_while(|&at| at == first || is_joined(at - 1));
-            let opens = opening
-                .map(|at| uses[at].class)
-                .any(|class| class >= WordClass::Word || OPENERS.contains(&class));
-            let is_particle = PARTICLES
-                .iter()
-                .any(|particle| particle.eq_ignore_ascii_case(closer));
-            let closes = uses[last].class >= WordClass::Word || is_particle;
-            let has_content = uses[first..=last]
-                .iter()
-                .any(|word| word.class >= WordClass::Word);
-            let words: WordIds = uses[first..=last]
-                .iter()
-                .map(|word| texts.number(word))
-                .collect();
-            if (opens && closes && has_content || is_all_small) && seen.insert(words.clone()) {
-                let phrase = phrases.entry(words).or_default();
+            let run = &words[first..=last];
+            let mut opening = (first..=last).take_while(|&at| at == first || is_joined(at - 1));
+            let opens = opening.any(|at| opens(words, at, at == first));
+            let follows_verb =
+                last > first && reader.word(&words[last - 1]).part == PartOfSpeech::Verb;
+            let is_particle = PARTICLES.iter().any(|it| it.eq_ignore_ascii_case(closer))
+                && (follows_verb || !closer.eq_ignore_ascii_case("on"));
+            let closes = is_content(&words[last]) || is_particle;
+            let stands_alone = opens && closes && run.iter().any(is_content) && keeps_negation(run);
+            let terms: TermIds = run.iter().map(|word| texts.number(word)).collect();
+            if (stands_alone || has_no_content) && seen.insert(terms.clone()) {
+                let phrase = phrases.entry(terms).or_default();
                 phrase.places.push((id, first));
                 *phrase.spellings.entry(written.join(" ")).or_default() += 1;
             }
-            if !gap(last).is_some_and(|gap| gap.trim_matches(' ').is_empty()) {
+            // A masked variable is passed over between two content words: `worker 7 started`.
+            let is_bridged =
+                is_content(&words[last]) && words.get(last + 1).is_some_and(is_content);
+            let is_space = |c| c == ' ' || is_bridged && c == PLACEHOLDER;
+            if !gap(last).is_some_and(|gap| gap.chars().all(is_space)) {
                 break;
             }
         }
     }
+}
+
+fn is_content(word: &Occurrence) -> bool {
+    word.class >= WordClass::Word
+}
+
+/// Whether a phrase may open with a word. `could not` is kept together.
+fn opens(words: &[Occurrence], at: usize, is_first: bool) -> bool {
+    let class = |at: usize| words.get(at).map(|word| word.class);
+    let is_modal = |at| class(at) == Some(WordClass::Modal);
+    match words[at].class {
+        WordClass::Negator => !(is_first && is_modal(at.wrapping_sub(1))),
+        WordClass::Modal => class(at + 1) == Some(WordClass::Negator),
+        class => class == WordClass::Question || is_content(&words[at]),
+    }
+}
+
+/// Whether a run of words has the negator of each negated word in it.
+fn keeps_negation(run: &[Occurrence]) -> bool {
+    let mut affirmed = run
+        .iter()
+        .take_while(|word| word.class != WordClass::Negator);
+    !affirmed.any(|word| word.is_negated)
 }

@@ -1,30 +1,34 @@
-//! The steps from texts to named topics.
+//! The steps from the texts of one group to named topics.
 
 use super::agglomeration::merge;
-use super::division::{NONE, Tick, members};
-use super::knn_graph::{KnnGraph, link, neighbours};
-use super::louvain::{Graph, communities};
+use super::consensus::consensus;
+use super::knn_graph::{self, KnnGraph};
+use super::louvain::Graph;
 use super::names::names;
-use super::reassignment::settle;
+use super::partition::{NONE, Tick, members};
+use super::reassignment::reassign;
 use super::table_vectors::adapt;
-use super::texts::{TopicTexts, cosine, sum};
+use super::templates::Templates;
+use super::texts::TopicTexts;
 use crate::Result;
-use crate::lexicon::kernel::Direction;
+use crate::documents::{DocumentReader, Vector, every_so_often};
 use crate::runtime::memory;
-use crate::search::Caller;
 use std::cmp::Reverse;
 
-/// Beyond the largest this many, topics are given up. It bounds the time of merging and naming.
-const MAX_TOPICS: usize = 3000;
-/// The resolution of the first topics for each square root of the texts, and at most.
-const FINENESS: f32 = 0.09;
+/// Louvain's resolution for each square root of the texts, and at most.
+const FINENESS: f32 = 0.07;
 const FINEST: f32 = 8.0;
 /// A topic's rows must be this many times as near to other rows as chance would put them.
 const LOOSEST: f32 = 1.3;
-/// The share of the time that the search for neighbours takes.
-const SEARCH_SHARE: f64 = 0.7;
+/// The default for the fewest rows of a topic in a large table. A topic of this size is kept until
+/// the merging is over, whatever the user asks for.
+const LARGEST_DEFAULT: usize = 20;
+/// Beyond the largest this many, topics are given up. It bounds the time of merging and naming.
+const MAX_TOPICS: usize = 3000;
+/// The share of the time that has passed before the graph is built, and after.
+const GRAPH_TIME: [f64; 2] = [0.2, 0.7];
 
-/// What the user has asked for.
+/// What the user has asked for, of each group.
 pub(crate) struct TopicOptions {
     /// About how many.
     pub topics: Option<usize>,
@@ -33,137 +37,130 @@ pub(crate) struct TopicOptions {
     pub threads: usize,
 }
 
-pub(crate) struct Topic {
-    /// From 1, the largest first.
-    pub number: usize,
-    pub name: String,
-    /// Its rows.
-    pub size: usize,
+/// The topics of some texts, numbered from 0, the largest first.
+#[derive(Default)]
+pub(super) struct TextTopics {
+    pub names: Vec<String>,
+    pub sizes: Vec<usize>,
+    /// For each text, its topic and its cosine with that topic's centroid.
+    pub topic_of: Vec<u32>,
+    pub typicality: Vec<f32>,
 }
 
-pub(crate) struct Topics {
-    topics: Vec<Topic>,
-    text_of_row: Vec<u32>,
-    topic_of: Vec<u32>,
-    typicality: Vec<f32>,
-}
-
-impl Topics {
-    /// The topic of a row that [`TopicTexts::add`] took, and how typical the row is of it, from 0 to 1.
-    pub fn of(&self, row: u32) -> Option<(&Topic, f64)> {
-        let text = self.text_of_row[row as usize] as usize;
-        let topic = self.topics.get(self.topic_of[text] as usize)?;
-        Some((topic, self.typicality[text].into()))
+pub(super) fn find(
+    reader: &mut DocumentReader,
+    texts: &TopicTexts,
+    options: &TopicOptions,
+    report: &mut dyn FnMut(f64) -> Result<()>,
+) -> Result<TextTopics> {
+    // Two rows make a theme in a small table, and a coincidence in a large one.
+    let min_size = options
+        .min_size
+        .unwrap_or((texts.rows().isqrt() / 8).clamp(2, LARGEST_DEFAULT));
+    if texts.rows() < min_size.max(1) {
+        return Ok(TextTopics::default());
     }
-}
-
-pub(crate) fn find(
-    mut texts: TopicTexts,
-    wishes: &TopicOptions,
-    caller: &mut Caller<'_>,
-) -> Result<Topics> {
-    let searching = &mut Caller {
-        store: caller.store,
-        tick: &mut |done| (caller.tick)(done * SEARCH_SHARE),
-    };
-    let neighbours = neighbours(&mut texts, wishes.threads, searching)?;
-
-    let mut steps = 0_usize;
-    let tick = &mut || {
-        steps += 1;
-        if steps.is_multiple_of(64) {
-            (caller.tick)(SEARCH_SHARE)
-        } else {
-            Ok(())
-        }
-    };
-    let vectors = adapt(&mut texts, tick)?;
+    let [before, after] = GRAPH_TIME;
+    let vectors = adapt(texts, &mut every_so_often(|| report(before)))?;
+    let searching = &mut |done| report(before + done * (after - before));
     let KnnGraph {
         all,
         strong,
         nearest,
-    } = link(&texts, &vectors, &neighbours, tick)?;
-    drop(neighbours);
-    let min_size = wishes
-        .min_size
-        .unwrap_or_else(|| default_min_size(texts.of_row.len()));
-    let mut topic_of = divide(&texts, &strong, wishes.topics, min_size, tick)?;
-    settle(&texts, &vectors, &all, &mut topic_of, tick)?;
-    give_up_loose(&texts, &nearest, &mut topic_of)?;
-    rank(&texts, &mut topic_of, min_size)?;
-    merge(&vectors, &all, &mut topic_of, wishes.topics, tick)?;
-    settle(&texts, &vectors, &all, &mut topic_of, tick)?;
-    drop((vectors, all, strong));
-    let sizes = rank(&texts, &mut topic_of, min_size)?;
+    } = knn_graph::build(texts, &vectors, options.threads, searching)?;
 
-    let (centres, typicality) = centres(&texts, &topic_of, tick)?;
-    let names = names(&mut texts, &topic_of, &centres, tick)?;
-    let topics = (1..)
-        .zip(names)
-        .zip(sizes)
-        .map(|((number, name), size)| Topic { number, name, size });
-    Ok(Topics {
-        topics: topics.collect(),
-        text_of_row: texts.of_row,
+    let tick = &mut every_so_often(|| report(after));
+    let templates = Templates::new(texts, min_size, tick)?;
+    let is_template = &templates.is_template;
+    let mut topic_of = first_topics(texts, strong, is_template, options.topics, min_size, tick)?;
+    reassign(texts, &vectors, &all, is_template, &mut topic_of, tick)?;
+    dissolve_loose(texts, &nearest, &mut topic_of)?;
+    rank(texts, &mut topic_of, min_size.min(LARGEST_DEFAULT))?;
+    let may_merge = &mut |pair| templates.may_merge(reader, texts, pair);
+    merge(
+        &vectors,
+        &all,
+        (is_template, may_merge),
+        &mut topic_of,
+        options.topics,
+        tick,
+    )?;
+    rank(texts, &mut topic_of, min_size)?;
+    reassign(texts, &vectors, &all, is_template, &mut topic_of, tick)?;
+    drop((vectors, all));
+    let sizes = rank(texts, &mut topic_of, min_size)?;
+
+    let (centroids, typicality) = centroids(texts, &topic_of, tick)?;
+    let names = names(reader, texts, &topic_of, &centroids, tick)?;
+    Ok(TextTopics {
+        names,
+        sizes,
         topic_of,
         typicality,
     })
 }
 
-/// The direction of each topic's average row, and the cosine of each text with that of its topic.
-fn centres(
+/// The direction of each topic's mean row, and the cosine of each text with that of its topic.
+fn centroids(
     texts: &TopicTexts,
     topic_of: &[u32],
     tick: Tick<'_>,
-) -> Result<(Vec<Direction>, Vec<f32>)> {
+) -> Result<(Vec<Vector>, Vec<f32>)> {
+    /// Rounds away the error of the arithmetic, so that a topic's only text scores 1.
+    const STEPS: f32 = 4096.0;
     let members = members(topic_of)?;
-    let (mut centres, mut typicality) = (Vec::new(), memory::filled(0.0, texts.len())?);
+    let (mut centroids, mut typicality) = (Vec::new(), memory::filled(0.0, texts.len())?);
     for topic in 0..members.len() as u32 {
         tick()?;
-        let members = members.of(topic).iter().copied();
-        let (centre, _) = sum(&texts.directions, members.clone(), |text| {
-            texts.copies[text as usize] as f32
-        })?;
+        let members = members.of(topic).iter().map(|&text| text as usize);
+        let parts = members
+            .clone()
+            .map(|text| (&texts.vectors[text], texts.copies[text] as f32));
+        let (centroid, _) = Vector::sum(parts)?;
         for text in members {
-            let own = &texts.directions[text as usize];
-            // Rounding leaves the length of a direction a little off 1.
-            let lengths = (cosine(own, own) * cosine(&centre, &centre))
-                .sqrt()
-                .max(f32::MIN_POSITIVE);
-            typicality[text as usize] = (cosine(own, &centre) / lengths).clamp(0.0, 1.0);
+            let cosine = texts.vectors[text].cosine(&centroid).clamp(0.0, 1.0);
+            typicality[text] = (cosine * STEPS).round() / STEPS;
         }
-        memory::push(&mut centres, centre)?;
+        memory::push(&mut centroids, centroid)?;
     }
-    Ok((centres, typicality))
+    Ok((centroids, typicality))
 }
 
-/// Two rows make a theme in a small table, and a coincidence in a large one.
-fn default_min_size(rows: usize) -> usize {
-    (rows.isqrt() / 8).clamp(2, 20)
-}
-
-/// The first topics: if a number is `wanted`, a few more than that, as far as the texts allow.
-fn divide(
+/// Each template, and the communities of the other texts. If a number is `wanted`, there are a few
+/// more than that, as far as the texts allow.
+fn first_topics(
     texts: &TopicTexts,
-    graph: &Graph,
+    strong: Graph,
+    is_template: &[bool],
     wanted: Option<usize>,
     min_size: usize,
     tick: Tick<'_>,
 ) -> Result<Vec<u32>> {
     const TRIES: usize = 6;
-    // On the fine side, since merging can undo a division and nothing later makes one.
-    let mut resolution = (FINENESS * (texts.len() as f32).sqrt()).clamp(1.0, FINEST);
+    let (mut graph, mut edges) = (Graph::default(), Vec::new());
+    for text in 0..strong.len() {
+        let is_kept = |edge: &&(u32, f32)| !is_template[text] && !is_template[edge.0 as usize];
+        edges.clear();
+        edges.extend(strong.of(text as u32).iter().filter(is_kept));
+        graph.push(&edges)?;
+    }
+    // Texts outside the core join later, and small topics may yet merge.
+    let min_size = (min_size.min(LARGEST_DEFAULT) * graph.len())
+        .div_ceil(texts.len())
+        .max(min_size.min(2));
+    // On the fine side, since merging can undo a split and nothing later makes one.
+    let mut resolution = (FINENESS * (graph.len() as f32).sqrt()).clamp(1.0, FINEST);
     let mut best = (0, Vec::new());
     for attempt in 0..TRIES {
-        let mut topic_of = communities(graph, resolution, tick)?;
+        let mut topic_of = consensus(&graph, &texts.hashes, resolution, tick)?;
+        memory::reserve(&mut topic_of, texts.len() - graph.len())?;
+        topic_of.resize(texts.len(), NONE);
         let count = rank(texts, &mut topic_of, min_size)?.len();
         if attempt == 0 || count > best.0 {
             best = (count, topic_of);
         }
-        let Some(wanted) = wanted
-            .map(|wanted| wanted.min(MAX_TOPICS))
-            .filter(|&wanted| count < wanted && count > 0)
-        else {
+        let wanted = wanted.map(|wanted| wanted.min(MAX_TOPICS));
+        let Some(wanted) = wanted.filter(|&wanted| count < wanted && count > 0) else {
             break;
         };
         // The count grows about as the square root of the resolution.
@@ -173,7 +170,7 @@ fn divide(
 }
 
 /// Unrelated texts have nearest neighbours too, and so fall into communities. This dissolves those.
-fn give_up_loose(texts: &TopicTexts, nearest: &[f32], topic_of: &mut [u32]) -> Result<()> {
+fn dissolve_loose(texts: &TopicTexts, nearest: &[f32], topic_of: &mut [u32]) -> Result<()> {
     let members = members(topic_of)?;
     for own in (0..members.len() as u32).map(|topic| members.of(topic)) {
         let own = own.iter().map(|&text| text as usize);

@@ -1,239 +1,209 @@
 //! The distinct texts of a table, as words and as vectors.
 
-use crate::formats::annotation::{self, Input};
-use crate::lexicon::kernel::{self, Direction};
-use crate::lexicon::word::Word;
-use crate::lexicon::word_lists::WordClass;
-use crate::measures::score::Scorer;
-use crate::measures::{WordId, sentence_for};
+use super::partition::{NONE, Tick};
+use super::slots::Slots;
+use crate::Result;
+use crate::analysis::WordClass;
+use crate::documents::{
+    BodyScratch, DocumentReader, Occurrence, PLACEHOLDER, RecurringText, Vector,
+};
 use crate::runtime::memory::{self, FlatLists};
-use crate::text::{Key, Sentence};
-use crate::{Measure, Result};
-use std::ops::Range;
-use xxhash_rust::xxh3::xxh3_64;
+use crate::text::Key;
+use std::cmp::Reverse;
 
-const CACHE_BYTES: usize = 32 << 20;
-/// The most words by which a text's neighbours are found.
-const GIST: usize = 32;
+/// The most terms of a text. In choosing them, a rarer term than this IDF gains nothing.
+const MOST_TERMS: usize = 32;
+const HIGHEST_IDF: f32 = 3.0;
+/// In a text's vector, the power of a word's importance, and the factor for a number in words.
+const IMPORTANCE: f32 = 0.6;
+const NUMBER: f32 = 0.3;
+/// A term that only so many texts have counts half, since it can hardly be a theme.
+const RARE: f32 = 2.0;
 
-/// A word at its place in a text.
-pub(super) struct Use {
-    id: WordId,
-    key: Key,
-    pub bytes: Range<usize>,
-    importance: f32,
-    pub class: WordClass,
-}
-
-/// A word of a text, how often it stands there, and its first place.
-struct CountedWord {
-    word: u32,
-    times: f32,
-    first: usize,
-}
-
-/// Reads one text after another.
-pub(super) struct TopicReader {
-    scorer: Scorer,
-    input: Input,
-    pub sentence: Sentence,
-    pub uses: Vec<Use>,
-}
-
-impl TopicReader {
-    /// What another needs to read as this one does.
-    pub fn fork(&self) -> (Scorer, Input) {
-        (self.scorer.clone(), self.input)
-    }
-
-    /// Returns the text's pooled vector, and keeps its words until the next call.
-    pub fn read(&mut self, source: &[u8]) -> Result<Direction> {
-        if self.scorer.bytes() > CACHE_BYTES {
-            self.scorer.forget();
-        }
-        self.scorer
-            .words()
-            .growth()
-            .map_or(Ok(()), memory::headroom)?;
-        annotation::read_bytes(source, self.input, Scorer::HYPHENS, &mut self.sentence)?;
-        let text = self.scorer.analyse(&self.sentence);
-        self.uses.clear();
-        let tokens = self.sentence.tokens();
-        self.uses
-            .extend(text.reading.items.iter().filter_map(|item| {
-                let (word, tokens) = (&self.scorer.words()[item.word], tokens.get(item.tokens())?);
-                Some(Use {
-                    id: item.word,
-                    key: word.key,
-                    bytes: tokens.first()?.source().start..tokens.last()?.source().end,
-                    importance: word.importance,
-                    class: word.class,
-                })
-            }));
-        Ok(text.reading.pooled.direction)
-    }
-
-    /// What the model knows of one of those words.
-    fn word(&self, at: usize) -> &Word {
-        &self.scorer.words()[self.uses[at].id]
-    }
-}
-
-/// Rows with the same words in the same order are one text, so that copies crowd out no neighbour.
-pub(crate) struct TopicTexts {
-    pub(super) reader: TopicReader,
-    pub(super) sources: FlatLists<u8>,
-    pub(super) directions: Vec<Direction>,
-    /// The numbers of each text's distinct words, in order.
-    pub(super) words: FlatLists<u32>,
+/// Rows whose bodies have the same words in the same order, but for their slots, are one text.
+/// Texts are ordered by a hash of those words, and often repeated ones come first.
+#[derive(Default)]
+pub(super) struct TopicTexts {
+    sources: FlatLists<u8>,
+    pub hashes: Vec<Key>,
     /// How many rows have each text.
-    pub(super) copies: Vec<u32>,
-    pub(super) of_row: Vec<u32>,
-    /// How many texts have each word.
-    pub(super) frequencies: Vec<u32>,
-    pub(super) importances: Vec<f32>,
-    word_numbers: foldhash::HashMap<Key, u32>,
-    by_hash: foldhash::HashMap<u64, u32>,
+    pub copies: Vec<u32>,
+    pub vectors: Vec<Vector>,
+    /// The numbers of each text's distinct terms, in order. A term is a word, or a word negated.
+    pub terms: FlatLists<u32>,
+    /// How many texts have each term.
+    pub frequencies: Vec<u32>,
+    pub importances: Vec<f32>,
+    term_numbers: foldhash::HashMap<Key, u32>,
+}
+
+fn term(word: &Occurrence) -> Key {
+    Key(word.key.0 ^ u64::from(word.is_negated))
 }
 
 impl TopicTexts {
-    pub fn new(scorer: Scorer, input: Input) -> Self {
-        Self {
-            reader: TopicReader {
-                scorer,
-                input,
-                sentence: sentence_for::<Scorer>(),
-                uses: Vec::new(),
-            },
-            sources: FlatLists::default(),
-            directions: Vec::new(),
-            words: FlatLists::default(),
-            copies: Vec::new(),
-            of_row: Vec::new(),
-            frequencies: Vec::new(),
-            importances: Vec::new(),
-            word_numbers: Default::default(),
-            by_hash: Default::default(),
+    /// From distinct masked texts in the order of their hashes, each with the number of its rows.
+    /// Also gives the text that each became, which is [`NONE`] for one without a word.
+    pub fn new(
+        reader: &mut DocumentReader,
+        masked: &[(&str, u32)],
+        tick: Tick<'_>,
+    ) -> Result<(Self, Vec<u32>)> {
+        let (bodies, hashes) = bodies(reader, masked, tick)?;
+        let worded = (0..masked.len()).filter(|&at| hashes[at] != Key(0));
+        let mut order = memory::collect(worded)?;
+        order.sort_unstable_by_key(|&at| (hashes[at], Reverse(masked[at].1), at));
+        let equal = order.chunk_by(|&a, &b| hashes[a] == hashes[b]);
+        let rows = |equal: &[usize]| equal.iter().map(|&at| masked[at].1).sum::<u32>();
+        let mut equal = memory::collect(equal.map(|equal| (rows(equal), equal)))?;
+        equal.sort_unstable_by_key(|(rows, equal)| (Reverse(rows.ilog(4)), hashes[equal[0]]));
+
+        let (mut texts, mut text_of) = (Self::default(), memory::filled(NONE, masked.len())?);
+        for (text, (rows, equal)) in (0..).zip(equal) {
+            tick()?;
+            equal.iter().for_each(|&at| text_of[at] = text);
+            texts.sources.push(bodies.of(equal[0] as u32))?;
+            memory::push(&mut texts.hashes, hashes[equal[0]])?;
+            memory::push(&mut texts.copies, rows)?;
+            texts.count_terms(reader, text)?;
         }
+        let mut frequencies = memory::filled(0, texts.frequencies.len())?;
+        for text in 0..texts.len() as u32 {
+            tick()?;
+            texts.describe(reader, text)?;
+            (texts.terms.of(text).iter()).for_each(|&term| frequencies[term as usize] += 1);
+        }
+        texts.frequencies = frequencies;
+        Ok((texts, text_of))
     }
 
-    /// Adds the next row, unless it has no word. An unreadable one leaves nothing behind.
-    pub fn add(&mut self, source: &[u8]) -> Result<bool> {
-        let direction = self.reader.read(source)?;
-        let keys: Vec<u64> = self.reader.uses.iter().map(|word| word.key.0).collect();
-        if keys.is_empty() {
-            return Ok(false);
-        }
-        let next = self.len() as u32;
-        memory::reserve_key(&mut self.by_hash)?;
-        let text = *self
-            .by_hash
-            .entry(xxh3_64(bytemuck::cast_slice(&keys)))
-            .or_insert(next);
-        if text == next {
-            let mut words = Vec::with_capacity(keys.len());
-            for word in &self.reader.uses {
-                let next = self.word_numbers.len() as u32;
-                memory::reserve_key(&mut self.word_numbers)?;
-                let number = *self.word_numbers.entry(word.key).or_insert(next);
-                if number == next {
-                    memory::push(&mut self.frequencies, 0)?;
-                    memory::push(&mut self.importances, word.importance)?;
-                }
-                words.push(number);
+    fn count_terms(&mut self, reader: &mut DocumentReader, text: u32) -> Result<()> {
+        reader.read(self.source(text))?;
+        let mut terms = memory::collect(reader.words.iter().map(|it| (term(it), it.importance)))?;
+        terms.sort_by_key(|term| term.0);
+        terms.dedup_by_key(|term| term.0);
+        for (key, importance) in terms {
+            let next = self.frequencies.len() as u32;
+            memory::reserve_key(&mut self.term_numbers)?;
+            let number = *self.term_numbers.entry(key).or_insert(next);
+            if number == next {
+                memory::push(&mut self.frequencies, 0)?;
+                memory::push(&mut self.importances, importance)?;
             }
-            words.sort_unstable();
-            words.dedup();
-            for &word in &words {
-                self.frequencies[word as usize] += 1;
-            }
-            self.words.push(&words)?;
-            self.sources.push(source)?;
-            memory::push(&mut self.directions, direction)?;
-            memory::push(&mut self.copies, 0)?;
+            self.frequencies[number as usize] += 1;
         }
-        self.copies[text as usize] += 1;
-        memory::push(&mut self.of_row, text).map(|()| true)
+        Ok(())
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// Adds the terms and the vector of a text. A long one keeps only its terms of highest TF-IDF,
+    /// since the others are much the same in every long text.
+    fn describe(&mut self, reader: &mut DocumentReader, text: u32) -> Result<()> {
+        reader.read(self.source(text))?;
+        let places = reader.words.iter().enumerate();
+        let mut places = memory::collect(places.map(|(at, word)| (self.number(word), at)))?;
+        places.sort_unstable();
+        let mut counted = memory::collect(places.chunk_by(|a, b| a.0 == b.0))?;
+        let times = |uses: &[(u32, usize)]| (uses.len() as f32).sqrt();
+        if counted.len() > MOST_TERMS {
+            let merit = |uses: &[(u32, usize)]| {
+                let term = uses[0].0;
+                let importance = self.importances[term as usize].min(1.5).sqrt();
+                self.weight(term) * importance * self.idf(term).min(HIGHEST_IDF) * times(uses)
+            };
+            counted.sort_by(|a, b| merit(b).total_cmp(&merit(a)).then(a[0].1.cmp(&b[0].1)));
+            counted.truncate(MOST_TERMS);
+            counted.sort_unstable();
+        }
+        let weights = counted.iter().map(|uses| {
+            let (word, texts) = (
+                &reader.words[uses[0].1],
+                self.frequencies[uses[0].0 as usize] as f32,
+            );
+            let weight = word.importance.powf(IMPORTANCE) * texts / (texts + RARE) * times(uses);
+            (
+                uses[0].1,
+                if word.class == WordClass::Number {
+                    NUMBER * weight
+                } else {
+                    weight
+                },
+            )
+        });
+        let vector = reader.embed(weights)?;
+        memory::push(&mut self.vectors, vector)?;
+        self.terms
+            .push(&Vec::from_iter(counted.iter().map(|uses| uses[0].0)))
+    }
+
+    pub fn len(&self) -> usize {
         self.copies.len()
     }
 
-    /// How much a word can say of a theme: little if it is a small word, or if few texts have it.
-    pub(super) fn weight(&self, word: u32) -> f32 {
-        let texts = self.frequencies[word as usize] as f32;
-        self.importances[word as usize].sqrt() * texts / (texts + 2.0)
+    pub fn rows(&self) -> usize {
+        self.copies.iter().map(|&copies| copies as usize).sum()
     }
 
-    /// The inverse document frequency of a word.
-    pub(super) fn rarity(&self, word: u32) -> f32 {
-        ((self.len() + 1) as f32 / self.frequencies[word as usize] as f32).ln()
+    /// The body of the commonest row with a text, masked.
+    pub fn source(&self, text: u32) -> &str {
+        str::from_utf8(self.sources.of(text)).unwrap_or_default()
     }
 
-    /// The most telling words of a long text, in order; none for a short one. Scoring two texts
-    /// costs the product of their lengths, and the rest of a long one only blurs its theme.
-    pub(super) fn gist(&mut self, text: u32) -> Result<Option<String>> {
-        if self.words.of(text).len() <= GIST && self.sources.of(text).len() <= 16 * GIST {
-            return Ok(None);
+    /// How much a term can say of a theme: little if it is a function word, or if few texts have it.
+    pub fn weight(&self, term: u32) -> f32 {
+        let texts = self.frequencies[term as usize] as f32;
+        self.importances[term as usize].sqrt() * texts / (texts + RARE)
+    }
+
+    /// The inverse document frequency of a term.
+    pub fn idf(&self, term: u32) -> f32 {
+        ((self.len() + 1) as f32 / self.frequencies[term as usize].max(1) as f32).ln()
+    }
+
+    /// The number of the term that a word of one of the texts stands for.
+    pub fn number(&self, word: &Occurrence) -> u32 {
+        self.term_numbers.get(&term(word)).copied().unwrap_or(0)
+    }
+}
+
+/// The body of each text with its slots masked, and a hash of its words, which is 0 for none.
+fn bodies(
+    reader: &mut DocumentReader,
+    masked: &[(&str, u32)],
+    tick: Tick<'_>,
+) -> Result<(FlatLists<u8>, Vec<Key>)> {
+    let hash =
+        |reader: &DocumentReader| (reader.words.iter()).fold(Key(0), |key, word| key.and(word.key));
+    let recurring = RecurringText::new(masked.iter().map(|text| text.0))?;
+    let (mut scratch, mut slots, mut hashes) =
+        (BodyScratch::default(), Slots::default(), Vec::new());
+    for &(text, copies) in masked {
+        tick()?;
+        reader.read(recurring.body(text, &mut scratch)?)?;
+        slots.push(reader, copies)?;
+        memory::push(&mut hashes, hash(reader))?;
+    }
+    let mut bodies = FlatLists::default();
+    for ((&(text, _), slots), own_hash) in masked.iter().zip(slots.find(tick)?).zip(&mut hashes) {
+        tick()?;
+        let body = recurring.body(text, &mut scratch)?;
+        if slots == 0 {
+            bodies.push(body.as_bytes())?;
+            continue;
         }
-        let counted = self.count_words(text)?.into_iter();
-        let merit = |CountedWord { word, times, first }| {
-            let weight = self.weight(word) * self.importances[word as usize].sqrt();
-            (weight * self.rarity(word).min(2.0) * times.sqrt(), first)
-        };
-        let mut words: Vec<_> = counted.map(merit).collect();
-        words.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let least = words.first().map_or(0.0, |best| best.0 / 20.0);
-        words.retain(|word| word.0 >= least);
-        words.truncate(GIST);
-        words.sort_unstable_by_key(|word| word.1);
-        let said = words
-            .iter()
-            .map(|word| self.reader.word(word.1).said.as_str());
-        // The full stop keeps it from being taken for JSON.
-        Ok(Some(said.fold(".".into(), |gist, word| gist + " " + word)))
+        reader.read(body)?;
+        let (mut frame, mut end) = (String::new(), 0);
+        for (_, word) in (0..u32::BITS)
+            .zip(&reader.words)
+            .filter(|word| slots >> word.0 & 1 == 1)
+        {
+            frame.push_str(body.get(end..word.bytes.start).unwrap_or(""));
+            frame.extend([' ', PLACEHOLDER, ' ']);
+            end = word.bytes.end;
+        }
+        frame.push_str(body.get(end..).unwrap_or(""));
+        reader.read(&frame)?;
+        *own_hash = hash(reader);
+        bodies.push(frame.as_bytes())?;
     }
-
-    /// The direction of a text with each word at its [`weight`](Self::weight).
-    pub(super) fn thematic_direction(&mut self, text: u32) -> Result<Direction> {
-        let counted = self.count_words(text)?;
-        let parts = counted.iter().map(|one| {
-            let direction = &*self.reader.word(one.first).direction;
-            (direction, self.weight(one.word) * one.times.sqrt())
-        });
-        Ok(kernel::blend(&memory::collect(parts)?).0)
-    }
-
-    /// Reads a text again, and lists its distinct words.
-    fn count_words(&mut self, text: u32) -> Result<Vec<CountedWord>> {
-        self.reader.read(self.sources.of(text))?;
-        let places = self.reader.uses.iter().enumerate();
-        let mut places = memory::collect(places.map(|(at, word)| (self.number(word), at)))?;
-        places.sort_unstable();
-        memory::collect(places.chunk_by(|a, b| a.0 == b.0).map(|uses| CountedWord {
-            word: uses[0].0,
-            times: uses.len() as f32,
-            first: uses[0].1,
-        }))
-    }
-
-    /// The number of a word of a text that was added.
-    pub(super) fn number(&self, word: &Use) -> u32 {
-        self.word_numbers.get(&word.key).copied().unwrap_or(0)
-    }
-}
-
-/// The direction and length of the weighted sum of some of `vectors`.
-pub(super) fn sum(
-    vectors: &[Direction],
-    chosen: impl Iterator<Item = u32>,
-    weight: impl Fn(u32) -> f32,
-) -> Result<(Direction, f32)> {
-    let parts = chosen.map(|at| (&vectors[at as usize], weight(at)));
-    Ok(kernel::blend(&memory::collect(parts)?))
-}
-
-pub(super) fn cosine(a: &Direction, b: &Direction) -> f32 {
-    f32::from(kernel::dot(a, b)) / f32::from(kernel::ONE)
+    Ok((bodies, hashes))
 }

@@ -195,7 +195,8 @@ def test_datasette_binds_k_as_text(tools):
 
 
 def test_the_datasette_plugin_refuses_every_table_function_that_is_not_known_to_only_read(tools):
-    readers = "alignment conflicts duplicates groups index join match pairs sentences topics"
+    readers = "alignment classify conflicts duplicates groups index join match pairs sentences"
+    readers += " topics"
     modules = shell("SELECT name FROM pragma_module_list WHERE name GLOB 'sts_*'")
     refused = use(tools, "from sqlite_sts.datasette_plugin import _WRITERS; print(*_WRITERS)")
     assert set(refused.stdout.split()) == set(modules) - {f"sts_{name}" for name in readers.split()}

@@ -155,6 +155,7 @@ fn an_unclear_key_is_an_error_that_names_both_cures() {
         "sts_duplicates('t', 'body')",
         "sts_groups('t', 'body')",
         "sts_pairs('t', 'body')",
+        "sts_classify('t', 'body', 't', 'body', 'body')",
         "sts_topics('t', 'body')",
         "sts_join('t', 'body', 't', 'body')",
         "sts_match('t', 'body', 't', 'body')",
@@ -174,6 +175,10 @@ fn a_rowid_is_that_of_the_source_row_or_an_error() {
     for (call, rows) in [
         (format!("sts_duplicates('t', 'body', 1, {id})"), "3|1"),
         (format!("sts_groups('t', 'body', 1, {id})"), "1|2 2|3 3|1"),
+        (
+            format!("sts_classify('t', 'body', 't', 'body', 'body', {id})"),
+            "1|2 2|3 3|1",
+        ),
         (format!("sts_topics('t', 'body', {id})"), "1|2 2|3 3|1"),
     ] {
         assert_eq!(db.show(&format!("SELECT id, rowid FROM {call}")), rows);

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod annotated;
+mod classify;
 mod compositional;
 mod concurrency;
 mod damage;

@@ -20,6 +20,7 @@ faq question,score,k,faq
 faq_config format_version,sketch_version,stamp
 faq_content id,sketch,text
 sts_alignment a_index,b_index,a_word,b_word,stage,similarity,content,arg_a,arg_b,arg_options
+sts_classify id,text,label,score,example,arg_table,arg_column,arg_examples,arg_text_column,arg_label_column,arg_options
 sts_conflicts kind,a_text,b_text,arg_a,arg_b,arg_options
 sts_count_ngrams added,skipped,note,arg_resource,arg_table,arg_column,arg_options
 sts_distinctions resource,a,b
@@ -106,7 +107,11 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_topics('notes', 'body', '{@}')",
-        "input paraphrases stopwords distinctions topics min_size id bad_rows threads progress",
+        "input paraphrases stopwords distinctions topics min_size id group_by bad_rows threads progress",
+    ),
+    (
+        "SELECT * FROM sts_classify('notes', 'body', 'notes', 'body', 'body', '{@}')",
+        "input paraphrases stopwords distinctions force id bad_rows threads progress",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, options = '{@}')",

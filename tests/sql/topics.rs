@@ -193,3 +193,150 @@ fn it_reports_progress_and_stops_at_any_stage() {
         db.fails(sql, [], &["sts_topics", "interrupted"]);
     }
 }
+
+/// `each` rows of every template, with a number at each `#` and a name at each `@`.
+pub fn templated(templates: &[&str], each: usize) -> Vec<String> {
+    const NAMES: [&str; 7] = [
+        "amara", "bjorn", "chidi", "dmitri", "elif", "farouk", "mark",
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut fill = |template: &&str| {
+        let piece = |c| match c {
+            '#' => random.u32(10..100_000).to_string(),
+            '@' => NAMES[random.usize(..NAMES.len())].into(),
+            c => c.to_string(),
+        };
+        template.chars().map(piece).collect()
+    };
+    (templates.iter().cycle().take(each * templates.len()))
+        .map(&mut fill)
+        .collect()
+}
+
+fn names_of(texts: Vec<String>) -> Vec<String> {
+    let sql = "SELECT name, count(*) FROM sts_topics('t', 'body') GROUP BY topic ORDER BY name";
+    table_of(texts).rows(sql, [])
+}
+
+#[test]
+fn numbers_ids_and_timestamps_decide_no_topic() {
+    let requests = [
+        "Where is my order #?",
+        "Please reset the password for user #",
+    ];
+    assert_eq!(
+        names_of(templated(&requests, 300)),
+        ["Where is my order|300", "reset the password|300"]
+    );
+    for template in [
+        "Connection to host timed out after # ms",
+        "Mar 4 10:00:07 sshd[#]: invalid user @ from 10.0.#",
+    ] {
+        let names = names_of(templated(&[template], 2000));
+        assert!(
+            names.len() == 1 && names[0].len() > "|2000".len(),
+            "{names:?}"
+        );
+    }
+}
+
+#[test]
+fn opposite_events_are_different_topics() {
+    let events = [
+        "2026-03-01T10:00:00.#Z worker # started",
+        "2026-03-01T10:00:00.#Z worker # stopped",
+        "2026-03-01T10:00:00.#Z worker # connected to the broker",
+        "2026-03-01T10:00:00.#Z worker # disconnected from the broker",
+    ];
+    assert_eq!(
+        names_of(templated(&events, 150)),
+        [
+            "connected to the broker|150",
+            "disconnected from the broker|150",
+            "worker started|150",
+            "worker stopped|150"
+        ]
+    );
+    let replies = ["My payment # was accepted", "My payment # was not accepted"];
+    assert_eq!(names_of(templated(&replies, 40)).len(), 2);
+}
+
+#[test]
+fn greetings_and_signatures_change_nothing() {
+    let db = Db::with(FEEDBACK);
+    let sql = "SELECT id, topic, name, score FROM sts_topics('feedback', 'body')";
+    let plain = db.rows(sql, []);
+    db.run(
+        "UPDATE feedback SET body = CASE id % 3
+           WHEN 0 THEN 'Dear Sir or Madam,' || char(10) || body || char(10, 10) || 'Kind regards,'
+             || char(10) || 'Ana Ruiz' || char(10) || 'Head of Estates'
+           WHEN 1 THEN body || ' Sent from my phone'
+           ELSE 'Hi team, ' || body || ' Many thanks, Tom' END",
+    );
+    assert_eq!(db.rows(sql, []), plain);
+}
+
+#[test]
+fn a_name_is_negated_if_and_only_if_its_rows_are() {
+    let named = |texts: &[&str]| {
+        let sql = r#"SELECT name FROM sts_topics('t', 'body', '{"topics":1}') WHERE topic = 1"#;
+        table_of(texts).get::<String>(sql, []).to_lowercase()
+    };
+    let bad = [
+        "Bad",
+        "So bad",
+        "Bad!! Avoid",
+        "It is bad",
+        "Just bad",
+        "Not bad",
+    ];
+    let name = named(&bad);
+    assert!(name.contains("bad") && !name.contains("not"), "{name}");
+    let name = named(&[
+        "I would not recommend this hotel",
+        "We do not recommend this hotel",
+        "Would not recommend the hotel to anyone",
+        "Do not recommend it",
+    ]);
+    assert!(name.contains("not recommend"), "{name}");
+}
+
+#[test]
+fn a_shuffle_changes_nothing_but_the_ids() {
+    let mut texts = tickets(1200);
+    let all = |texts: &[String]| {
+        let sql = "SELECT text, topic, name, size, score FROM sts_topics('t', 'body') ORDER BY 1";
+        table_of(texts.to_vec()).rows(sql, [])
+    };
+    let before = all(&texts);
+    fastrand::Rng::with_seed(5).shuffle(&mut texts);
+    assert_eq!(all(&texts), before);
+}
+
+#[test]
+fn each_group_has_the_topics_that_it_would_have_alone() {
+    let db = table_of(tickets(600));
+    db.run(
+        r#"CREATE TABLE sold AS SELECT body, nullif(rowid % 3, 0) AS product FROM t;
+           CREATE TABLE found AS SELECT f.*, product
+             FROM sts_topics('sold', 'body', '{"group_by":"product"}') f JOIN sold ON sold.rowid = f.id;
+           CREATE TABLE one AS SELECT body FROM sold WHERE product IS NULL"#,
+    );
+    assert_eq!(
+        db.rows(
+            "SELECT text, name, size, score FROM found WHERE product IS NULL",
+            []
+        ),
+        db.rows(
+            "SELECT text, name, size, score FROM sts_topics('one', 'body')",
+            []
+        )
+    );
+    assert_eq!(
+        db.show(
+            "SELECT count(*) > 3, count(*) = max(topic), max(products) FROM (SELECT topic,
+               count(DISTINCT quote(product)) AS products FROM found WHERE topic NOT NULL GROUP BY 1)"
+        ),
+        "1|1|1"
+    );
+}

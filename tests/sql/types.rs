@@ -8,6 +8,10 @@ const TABLE_CALLS: &[(&str, &[&str])] = &[
     ("sts_alignment", &["'a cat'", "'the cats'", "'{}'"]),
     ("sts_conflicts", &["'a cat'", "'no cat'", "'{}'"]),
     ("sts_init", &[]),
+    (
+        "sts_classify",
+        &["'notes'", "'body'", "'notes'", "'body'", "'body'", "'{}'"],
+    ),
     ("sts_topics", &["'notes'", "'body'", "'{}'"]),
     ("sts_sentences", &["'A cat. A dog.'"]),
     ("sts_groups", &["'notes'", "'body'", "0.5", "'{}'"]),

@@ -11,6 +11,7 @@ const DIRECT_ONLY: &[&str] = &[
     "sts_drop('tiny')",
     "sts_duplicates('notes', 'body')",
     "sts_groups('notes', 'body')",
+    "sts_classify('notes', 'body', 'notes', 'body', 'body')",
     "sts_topics('notes', 'body')",
     "sts_pairs('notes', 'body')",
     "sts_join('notes', 'body', 'notes', 'body')",

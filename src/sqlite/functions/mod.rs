@@ -1,6 +1,7 @@
 //! A file for each SQL function or family: decode the arguments, call, encode the result.
 
 pub(crate) mod annotate;
+pub(crate) mod classify;
 pub(crate) mod correlation;
 pub(crate) mod duplicates;
 pub(crate) mod explain;

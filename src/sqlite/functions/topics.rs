@@ -1,9 +1,8 @@
 //! `sts_topics`.
 
 use crate::Result;
-use crate::measures::NoStore;
+use crate::documents::DocumentReader;
 use crate::measures::score::Scorer;
-use crate::search::Caller;
 use crate::sqlite::engine::settings::Method;
 use crate::sqlite::engine::settings::Settings;
 use crate::sqlite::progress::Progress;
@@ -12,10 +11,10 @@ use crate::sqlite::source::reader::{Groups, TableReader};
 use crate::sqlite::source::row_list::RowList;
 use crate::sqlite::value::Value;
 use crate::sqlite::vtab::table_function::{Call, ROWID, ResultRow, ResultRows, TableFunction};
-use crate::topics::{self, TopicOptions, TopicTexts, Topics};
+use crate::topics::{TopicOptions, TopicRows, Topics};
 
-const OPTIONS: [&str; 6] = [
-    "topics", "min_size", "id", "bad_rows", "threads", "progress",
+const OPTIONS: [&str; 7] = [
+    "topics", "min_size", "id", "group_by", "bad_rows", "threads", "progress",
 ];
 
 pub static TOPICS: TableFunction = TableFunction {
@@ -49,21 +48,14 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
 
     let input = settings.input;
     let (scorer, _) = resources::load(call.host, &call.session.lists, settings, Scorer::build)?;
-    let mut texts = TopicTexts::new(scorer, input);
-    let listing = reader.read(&mut Groups::default(), &mut progress, |cells, _| {
-        texts.add(&cells.join(&b" | "[..]))
+    let mut rows = TopicRows::new(DocumentReader::new(scorer, input));
+    let listing = reader.read(&mut Groups::default(), &mut progress, |cells, group| {
+        rows.add(&cells.join(&b" | "[..]), group).map(|()| true)
     })?;
     let count = listing.taken();
-    let tick =
-        &mut |done: f64| progress.tick(format_args!("{:.0}% of {count} rows sorted", 100.0 * done));
-    let topics = topics::find(
-        texts,
-        &wishes,
-        &mut Caller {
-            store: &NoStore,
-            tick,
-        },
-    )?;
+    let topics = rows.topics(&wishes, &mut |done| {
+        progress.tick(format_args!("{:.0}% of {count} rows sorted", 100.0 * done))
+    })?;
     progress.report(format_args!("100% of {count} rows sorted"));
     Ok(ResultRows::indexed(listing.len(), move |row| {
         result(&listing, &topics, row)

@@ -1,4 +1,4 @@
-//! What the steps share: a division of the texts, as the topic of each, and a way to be stopped.
+//! What the steps share: a partition of the texts, given as the topic of each, and a way to stop.
 
 use crate::Result;
 use crate::runtime::memory::FlatLists;

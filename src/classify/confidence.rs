@@ -1,0 +1,195 @@
+//! Whether a row fits its best label at all, and how likely that label is to be right.
+//!
+//! Both are judged against the examples, each of which is classified as if it were a row. A row's
+//! familiarity becomes a conformal p-value: the share of the examples that are less familiar.
+
+use super::correction::SHARPNESS;
+use super::model::Candidate;
+use crate::Result;
+use crate::learn::logistic::{self, Case, Prior};
+use crate::learn::sigmoid;
+
+/// A label needs this many examples for them to show how its rows vary.
+pub(super) const VARIED: usize = 3;
+/// The p-values of rows that fit no label are taken to be exponential, with this mean.
+const TAIL: f32 = 0.1;
+/// The highest p-value at which a row is given up, and so the most of the fitting rows that are.
+const MOST_GIVEN_UP: f32 = 0.08;
+/// A label's usual familiarity is taken as if it had this many more examples, of the overall mean.
+const SHRINKAGE: f32 = 2.0;
+
+/// Familiarities this close are equal. Those of a template's rows hardly vary at all.
+const TOLERANCE: f32 = 0.01;
+
+/// The best label of a text, and the evidence for it.
+#[derive(Clone, Copy)]
+pub(super) struct Guess {
+    pub best: Candidate,
+    /// Against all the other labels.
+    pub log_odds: f32,
+    pub familiarity: f32,
+    /// Whether the label has enough examples to judge by.
+    pub is_varied: bool,
+}
+
+/// The similarity that an unrelated text has by chance with the closest of some labels.
+fn chance(labels: usize) -> f32 {
+    0.16 + 0.012 * (labels as f32).ln()
+}
+
+/// The best of some candidates, and its log-odds against the others and against chance.
+pub(super) fn best<'a>(
+    logits: impl Iterator<Item = (&'a Candidate, f32)> + Clone,
+) -> Option<(Candidate, f32)> {
+    let (best, top) = logits
+        .clone()
+        .reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+    let others = logits.filter(|it| it.0.label != best.label).map(|it| it.1);
+    let odds: f32 = others
+        .chain([SHARPNESS * chance(1) / 1.5])
+        .map(|logit| (logit - top).exp())
+        .sum();
+    Some((*best, -odds.max(1e-9).ln()))
+}
+
+fn quantile(sorted: &[f32], share: f32) -> Option<f32> {
+    sorted.get((share * sorted.len() as f32) as usize).copied()
+}
+
+/// Some measure of the examples in order, lowered if hardly any rows reach its usual values.
+/// Examples that were written for the purpose are more like each other than real rows are.
+fn reference(known: impl Iterator<Item = f32>, rows: impl Iterator<Item = f32>) -> Vec<f32> {
+    /// Fewer rows than this say little of their table.
+    const ENOUGH: f32 = 30.0;
+    let (mut known, mut seen) = (Vec::from_iter(known), Vec::from_iter(rows));
+    known.sort_unstable_by(f32::total_cmp);
+    seen.sort_unstable_by(f32::total_cmp);
+    if let Some((usual, high)) = quantile(&known, 0.75).zip(quantile(&seen, 0.9)) {
+        let shift = (usual - high).max(0.0) * seen.len() as f32 / (seen.len() as f32 + ENOUGH);
+        known.iter_mut().for_each(|value| *value -= shift);
+    }
+    known
+}
+
+/// The mean familiarity of each label's examples. That of a label with many rows in the table is
+/// lower, since its examples have closer rows.
+struct UsualFamiliarity {
+    /// For each label, the sum and the count.
+    sums: Vec<[f32; 2]>,
+}
+
+impl UsualFamiliarity {
+    fn new<'a>(examples: impl ExactSizeIterator<Item = &'a Guess> + Clone, labels: usize) -> Self {
+        let mean =
+            examples.clone().map(|it| it.familiarity).sum::<f32>() / examples.len().max(1) as f32;
+        let mut sums = vec![[SHRINKAGE * mean, SHRINKAGE]; labels];
+        for guess in examples {
+            let [sum, count] = &mut sums[guess.best.label as usize];
+            *sum += guess.familiarity;
+            *count += 1.0;
+        }
+        Self { sums }
+    }
+
+    /// How far a familiarity is above its label's mean. An example is left out of that mean.
+    fn excess(&self, guess: &Guess, is_example: bool) -> f32 {
+        let ([sum, count], own) = (self.sums[guess.best.label as usize], f32::from(is_example));
+        guess.familiarity - (sum - own * guess.familiarity) / (count - own)
+    }
+}
+
+pub(super) struct Confidence {
+    /// The similarity under which a row fits no label: for any label, and for a varied one.
+    floors: [f32; 2],
+    usual: UsualFamiliarity,
+    /// Those of the examples, beside what is usual, in order.
+    familiarities: Vec<f32>,
+    /// The estimated share of the rows that fit no label.
+    strangers: f32,
+    /// Platt scaling of the log-odds.
+    weights: Vec<f64>,
+}
+
+impl Confidence {
+    /// From the guesses for some `examples`, with whether each is right, and for a sample of the `rows`.
+    pub fn new(
+        examples: &[(Guess, bool)],
+        rows: &[Guess],
+        labels: usize,
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Self> {
+        let known = || examples.iter().map(|it| &it.0);
+        let similarity = |guess: &Guess| guess.best.similarity;
+        let lowest = quantile(
+            &reference(known().map(similarity), rows.iter().map(similarity)),
+            0.01,
+        );
+        let usual = UsualFamiliarity::new(known(), labels);
+        let familiarities = reference(
+            known().map(|guess| usual.excess(guess, true)),
+            rows.iter().map(|guess| usual.excess(guess, false)),
+        );
+        let trust = examples.len() as f32 / (examples.len() as f32 + 100.0);
+        let learnt = 0.9 * lowest.unwrap_or(0.0);
+        let mut confidence = Self {
+            floors: [
+                chance(labels),
+                trust * learnt + (1.0 - trust) * chance(labels),
+            ],
+            usual,
+            familiarities,
+            strangers: 0.0,
+            weights: Vec::new(),
+        };
+        // Of rows that do fit, a share of `TAIL` has p-values under it. Any excess are strangers.
+        let low = rows
+            .iter()
+            .filter(|row| confidence.p_value(row) < TAIL)
+            .count();
+        let excess = (low as f32 - TAIL * rows.len() as f32 + 1.0) / (rows.len() as f32 + 20.0);
+        confidence.strangers = (excess / (1.0 - (-1_f32).exp() - TAIL)).clamp(0.0, 0.9);
+
+        let cases = examples.iter().map(|(guess, is_right)| Case {
+            is_true: *is_right,
+            ..Self::case(guess)
+        });
+        let cases = Vec::from_iter(cases);
+        confidence.weights = logistic::fit(&Vec::from_iter(&cases), &[Prior::Normal; 3], tick)?;
+        Ok(confidence)
+    }
+
+    /// The offset is what holds on typical tables, and all there is to go by with few examples.
+    fn case(guess: &Guess) -> Case {
+        let (log_odds, similarity) = (guess.log_odds.min(12.0), guess.best.similarity - 0.6);
+        Case {
+            offset: (0.38 * log_odds + 3.0 * similarity - 0.45).into(),
+            features: vec![(0, 0.7), (1, 0.2 * log_odds), (2, 2.0 * similarity)],
+            is_true: false,
+        }
+    }
+
+    fn p_value(&self, guess: &Guess) -> f32 {
+        let own = self.usual.excess(guess, false);
+        let below = self
+            .familiarities
+            .partition_point(|&it| it <= own + TOLERANCE);
+        match guess.is_varied {
+            true => (below as f32 + 0.5) / (self.familiarities.len() as f32 + 1.0),
+            false => 0.5,
+        }
+    }
+
+    /// The more strangers a table has, the more of the rows that do fit are given up with them.
+    pub fn fits(&self, guess: &Guess) -> bool {
+        let level = (0.7 * self.strangers).min(MOST_GIVEN_UP);
+        guess.best.similarity >= self.floors[usize::from(guess.is_varied)]
+            && self.p_value(guess) >= level
+    }
+
+    /// The probability that a row is no stranger, and that its label is the right one.
+    pub fn probability(&self, guess: &Guess) -> f32 {
+        let stranger = self.strangers * (-self.p_value(guess) / TAIL).exp() / TAIL;
+        let belongs = (1.0 - self.strangers) / (1.0 - self.strangers + stranger);
+        belongs * sigmoid(Self::case(guess).logit(&self.weights)) as f32
+    }
+}

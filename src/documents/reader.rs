@@ -1,0 +1,140 @@
+//! Turns a text into words, and words into a vector.
+
+use super::variables;
+use super::vector::Vector;
+use crate::analysis::{CleanText, Word, WordClass, mark};
+use crate::formats::annotation::{self, Input};
+use crate::lexicon::kernel;
+use crate::measures::score::Scorer;
+use crate::measures::{WordId, sentence_for};
+use crate::runtime::allowance::Allowance;
+use crate::runtime::memory;
+use crate::text::{Key, Sentence};
+use crate::{Measure, Result};
+use std::ops::Range;
+
+const CACHE_BYTES: usize = 16 << 20;
+/// A negator denies the words after it up to the first of this importance, and at most so many.
+const DENIED_IMPORTANCE: f32 = 0.6;
+const DENIED_WORDS: u8 = 4;
+
+/// A word at its place in a text.
+pub(crate) struct Occurrence {
+    id: WordId,
+    /// Equal for the inflections of a word, and for the user's paraphrases of it.
+    pub key: Key,
+    pub bytes: Range<usize>,
+    pub importance: f32,
+    pub class: WordClass,
+    /// Whether it is capitalised within a sentence, or is in no dictionary.
+    pub is_name: bool,
+    /// Whether a negator applies to it, as to `arrived` in `has not yet arrived`.
+    pub is_negated: bool,
+}
+
+/// Reads one text after another.
+pub(crate) struct DocumentReader {
+    scorer: Scorer,
+    input: Input,
+    sentence: Sentence,
+    allowance: Allowance,
+    /// Those of the text that was last [`read`](Self::read).
+    pub words: Vec<Occurrence>,
+}
+
+impl DocumentReader {
+    pub fn new(scorer: Scorer, input: Input) -> Self {
+        Self {
+            scorer,
+            input,
+            sentence: sentence_for::<Scorer>(),
+            allowance: Allowance::default(),
+            words: Vec::new(),
+        }
+    }
+
+    /// A reader for another thread.
+    pub fn fork(&self) -> Result<Self> {
+        memory::headroom(self.scorer.bytes())?;
+        Ok(Self::new(self.scorer.clone(), self.input))
+    }
+
+    /// Replaces `out` by the plain text of a row without markup and variables, which go to
+    /// `variable`. It fails for a row that the measures would refuse.
+    pub fn mask(
+        &mut self,
+        source: &[u8],
+        out: &mut String,
+        variable: impl FnMut(&str),
+    ) -> Result<()> {
+        self.allowance.spend_on_text(source.len(), 0)?;
+        annotation::read_bytes(source, self.input, Scorer::HYPHENS, &mut self.sentence)?;
+        variables::mask(CleanText::of(self.sentence.text()).text(), out, variable);
+        Ok(())
+    }
+
+    /// Finds the words of a masked text.
+    pub fn read(&mut self, text: &str) -> Result<()> {
+        if self.scorer.bytes() > CACHE_BYTES {
+            self.scorer.forget();
+        }
+        (self.allowance).spend_on_text(text.len(), self.scorer.bytes())?;
+        // Masking can add tokens. A text has at least a byte for each, so this start of it fits.
+        if self.sentence.read_plain(text, Scorer::HYPHENS).is_err() {
+            let end = (0..Scorer::MAX_TOKENS).rfind(|&at| text.is_char_boundary(at));
+            (self.sentence).read_plain(&text[..end.unwrap_or(0)], Scorer::HYPHENS)?;
+        }
+        let analysis = self.scorer.analyse(&self.sentence).reading;
+        self.words.clear();
+        let mut denied = 0;
+        for item in &analysis.items {
+            let word = &self.scorer.words()[item.word];
+            let tokens = self.sentence.tokens().get(item.tokens()).unwrap_or(&[]);
+            let Some((first, last)) = tokens.first().zip(tokens.last()) else {
+                continue;
+            };
+            if item.has(mark::START | mark::PAUSE) || word.class == WordClass::And {
+                denied = 0;
+            }
+            let is_negated = denied > 0 && word.class >= WordClass::Word;
+            denied = match word.class {
+                WordClass::Negator => DENIED_WORDS,
+                _ if is_negated && word.importance >= DENIED_IMPORTANCE => 0,
+                _ => denied.saturating_sub(1),
+            };
+            let is_capitalised = item.has(mark::CAPITAL) && !item.has(mark::START);
+            self.words.push(Occurrence {
+                id: item.word,
+                key: if word.has_paraphrases() {
+                    word.family()
+                } else {
+                    word.key
+                },
+                bytes: first.source().start..last.source().end,
+                importance: word.importance,
+                class: word.class,
+                is_name: word.class >= WordClass::Word
+                    && (is_capitalised || word.is_name() || !word.is_known),
+                is_negated,
+            });
+        }
+        Ok(())
+    }
+
+    /// The text that was last read.
+    pub fn text(&self) -> &str {
+        self.sentence.text()
+    }
+
+    /// What the model knows of one of its words.
+    pub fn word(&self, occurrence: &Occurrence) -> &Word {
+        &self.scorer.words()[occurrence.id]
+    }
+
+    /// The vector of the text that was last read: the sum of its words' directions, each with the
+    /// weight that the caller gives to its place.
+    pub fn embed(&self, weights: impl Iterator<Item = (usize, f32)>) -> Result<Vector> {
+        let parts = weights.map(|(at, weight)| (&*self.word(&self.words[at]).direction, weight));
+        Ok(Vector::of_blocks([kernel::blend(&memory::collect(parts)?)]).0)
+    }
+}
