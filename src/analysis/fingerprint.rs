@@ -39,10 +39,6 @@ pub(crate) fn of(words: &WordCache, items: &[Item]) -> Fingerprint {
         );
         is_question |= (word.class == WordClass::Question)
             | (item.has(mark::PAUSE | mark::START) | (at == 0)) & is_helper;
-        // `the last years` is not `the last year`.
-        let is_uncounted = matches!(word.class, WordClass::Unit | WordClass::Currency)
-            && last != WordClass::Number;
-        let is_plural = u16::from(is_uncounted && word.spelling.bytes().ends_with(b"s")) << 15;
         let counted = mark::OWNER
             | mark::PAST
             | mark::SLASH
@@ -51,7 +47,7 @@ pub(crate) fn of(words: &WordCache, items: &[Item]) -> Fingerprint {
             | (u16::from(last == WordClass::Negator) * mark::PAUSE)
             | (u16::from((last == WordClass::Number) & (word.class == WordClass::Number))
                 * mark::GLUED);
-        *code = identity(*item, word).0 ^ u64::from(item.marks & counted | is_plural);
+        *code = identity(*item, word).0 ^ u64::from(item.marks & counted);
         last = word.class;
     }
     let hash = xxh3_128(bytemuck::cast_slice(&codes));

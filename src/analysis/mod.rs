@@ -45,49 +45,17 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    #[inline]
+    #[inline(always)]
     pub fn of(words: &mut WordCache, sentence: &Sentence) -> Self {
-        let mut cleaning = CleanText::of(sentence.text());
-        let mut clean = None;
-        if cleaning.has_changed() {
-            // Cleaning seldom adds tokens. A text that it would take over the limit is read as it is.
-            let mut tokens = Sentence::with_limit(MAX_DOCUMENT_TOKENS);
-            clean = tokens
-                .read_plain(cleaning.text(), Hyphens::Split)
-                .ok()
-                .map(|()| tokens);
-        }
-        let read = clean.as_ref().unwrap_or(sentence);
-        let ids = words.of_tokens(read);
-        let (mut items, details) = grammar::items(words, read, &ids, cleaning.has_lines());
-        if !words.glossary.stopwords.is_empty() {
-            drop_stopwords(words, read, &mut items);
-        }
-        grammar::idioms::apply(words, &mut items);
-        let mentions = match words.glossary.has_pairs() {
-            true => mentions::find(words, read, &ids, &items),
-            false => Box::default(),
-        };
-        if let Some(clean) = &clean {
-            items
-                .iter_mut()
-                .for_each(|item| place_in_source(item, clean, &cleaning, sentence));
-        }
-        if sentence.is_annotated() {
-            mark_entities(words, sentence, &mut items);
-        }
-        match clean {
-            Some(_) => cleaning.add_details(details),
-            None => cleaning.details.extend(details),
-        }
-        let details = placed(cleaning.details, words, sentence);
+        let mut items = Items::new();
+        let (mentions, details) = read(words, sentence, &mut items);
         let fingerprint = match items.is_empty() {
             true => sentence.fingerprint(),
             false => fingerprint::of(words, &items),
         };
         Self {
-            pooled: Pooled::of(words, &items),
             fingerprint: fingerprint::with_details(fingerprint, &details),
+            pooled: Pooled::of(words, &items),
             details,
             written: sentence.fingerprint().0,
             items,
@@ -179,6 +147,49 @@ impl Analysis {
             None => self.pooled.cosine(&other.pooled),
         }
     }
+}
+
+/// Adds the items of a text, and returns its mentions and details.
+fn read(
+    words: &mut WordCache,
+    sentence: &Sentence,
+    items: &mut Items,
+) -> (Box<[Mention]>, Box<[Detail]>) {
+    let mut cleaning = CleanText::of(sentence.text());
+    let mut clean = None;
+    if cleaning.has_changed() {
+        // Cleaning seldom adds tokens. A text that it would take over the limit is read as it is.
+        let mut tokens = Sentence::with_limit(MAX_DOCUMENT_TOKENS);
+        clean = tokens
+            .read_plain(cleaning.text(), Hyphens::Split)
+            .ok()
+            .map(|()| tokens);
+    }
+    let read = clean.as_ref().unwrap_or(sentence);
+    let ids = words.of_tokens(read);
+    let details = grammar::items(words, read, &ids, cleaning.has_lines(), items);
+    if !words.glossary.stopwords.is_empty() {
+        drop_stopwords(words, read, items);
+    }
+    grammar::idioms::apply(words, items);
+    let mentions = match words.glossary.has_pairs() {
+        true => mentions::find(words, read, &ids, items),
+        false => Box::default(),
+    };
+    if let Some(clean) = &clean {
+        items
+            .iter_mut()
+            .for_each(|item| place_in_source(item, clean, &cleaning, sentence));
+    }
+    if sentence.is_annotated() {
+        mark_entities(words, sentence, items);
+    }
+    match clean {
+        Some(_) => cleaning.add_details(details),
+        None if details.is_empty() => {}
+        None => cleaning.details.extend(details),
+    }
+    (mentions, placed(cleaning.details, words, sentence))
 }
 
 fn drop_stopwords(words: &WordCache, sentence: &Sentence, items: &mut Items) {

@@ -16,7 +16,7 @@ pub(crate) struct Pooled {
 }
 
 impl Pooled {
-    #[inline]
+    #[inline(always)]
     pub fn of(words: &WordCache, items: &[Item]) -> Self {
         let mut parts: SmallVec<[_; 32]> = smallvec![(&Direction::ZERO, 0.0); items.len()];
         for (part, item) in parts.iter_mut().zip(items) {

@@ -59,9 +59,36 @@ fn the_version_of_the_reading_rises_when_it_changes() {
     }
     assert_eq!(
         (crate::lexicon::model::READING_VERSION, digest.0),
-        (1, 9081848095616335790),
+        (1, 11148709315106092262),
         "raise READING_VERSION, unless only the cases or the model have changed"
     );
+}
+
+/// Random joins of the marks and words that have rules of their own.
+#[test]
+fn any_jumble_is_read_and_its_items_stand_at_tokens() {
+    let parts: Vec<_> = "- -- – . .. , : ; ' \" ` ``` * _ ~ ^ % $ / \\ ( ) [ ] { } < > = + & &amp; &lt; &#146; \
+        <p> </p> <b> </b> <a\thref=x> </a> <script> </script> <code> </code> <!-- --> ](a.b) \n \u{301} é 東 \
+        0 5 12 1.500 1e v1.2 12:30 2027 half an a hour quarter to pm at night m Mb kg ml and minus \
+        version million UTC March shutting down off no longer I d MM https://a.com/B Re: (AP) ich und n't 's"
+        .split(' ')
+        .collect();
+    let (mut words, mut rng) = (WordCache::default(), fastrand::Rng::with_seed(5));
+    let mut last = read(&mut words, "");
+    for turn in 0..20_000 {
+        let mut part = |_| [parts[rng.usize(..parts.len())], ["", " "][rng.usize(..2)]];
+        let text: String = (0..1 + turn % 12).flat_map(&mut part).collect();
+        let sentence = Sentence::plain(&text, Hyphens::Split).unwrap();
+        let analysis = Analysis::of(&mut words, &sentence);
+        let reworded = Analysis::reworded(&words, [&analysis, &last]);
+        let items = &reworded.as_ref().map_or(&analysis, |it| &it[0]).items;
+        let is_placed = |item: &Item| item.start < item.end && item.tokens().end <= sentence.len();
+        assert!(
+            items.iter().all(is_placed) && analysis.is_written_as(&analysis),
+            "{text:?}"
+        );
+        last = analysis;
+    }
 }
 
 #[test]

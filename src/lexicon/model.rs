@@ -1,11 +1,11 @@
 //! The built-in table of word-piece vectors, read in place. `docs/model.md` tells how it is made.
 //!
-//! `PIECES` maps a piece to `row << 32 | length`, with `##` before those that continue a word.
-//! A phrase is a piece with spaces. Its first word, with a space after it, maps to its [`sequels`].
+//! `WORDS`, `ENDINGS` and `PHRASES` map a piece to `row << 32 | length`. `OPENINGS` maps the first word
+//! of a phrase to its [`sequels`]. They are apart so that the three small ones stay in the cache.
 
 use super::kernel::{DIMENSION, Direction, blend};
 use crate::runtime::prefetch::prefetch;
-use crate::text::{Key, StaticTable};
+use crate::text::{Key, StaticTable, compiled};
 use smallvec::SmallVec;
 use std::ops::Deref;
 use unicode_normalization::UnicodeNormalization;
@@ -27,10 +27,10 @@ const BYTES: usize = include_bytes!("../../resources/model/table.bin").len();
 // SAFETY: a `Direction` is plain bytes, and any bytes are sound. A test checks that they are exact.
 static ROWS: [Direction; BYTES / DIMENSION] =
     unsafe { std::mem::transmute(*include_bytes!("../../resources/model/table.bin")) };
-static PIECES: StaticTable<12> = StaticTable(include_bytes!(concat!(
-    env!("OUT_DIR"),
-    "/model-pieces.bin"
-)));
+static WORDS: StaticTable<12> = StaticTable(compiled!("model-words.bin"));
+static ENDINGS: StaticTable<12> = StaticTable(compiled!("model-endings.bin"));
+static PHRASES: StaticTable<12> = StaticTable(compiled!("model-phrases.bin"));
+static OPENINGS: StaticTable<12> = StaticTable(compiled!("model-openings.bin"));
 
 /// A word's direction. Most are rows of the table, which are not worth a copy.
 #[derive(Debug, Clone)]
@@ -104,14 +104,13 @@ pub fn word_vector(form: &str) -> WordVector {
 /// Starts to load what [`word_vector`] will first ask about the word with this key.
 #[inline]
 pub(crate) fn prefetch_word(key: Key) {
-    PIECES.prefetch(key);
+    WORDS.prefetch(key);
+    OPENINGS.prefetch(key);
 }
 
 /// The [`sequel`] bit of each word that follows this lower-case one at the start of a phrase.
 pub(crate) fn sequels(word: &str) -> u64 {
-    let mut opening = SmallVec::<[u8; LONGEST_WORD]>::from_slice(word.as_bytes());
-    opening.push(b' ');
-    PIECES.get(Key::of_bytes(&opening)).unwrap_or(0)
+    OPENINGS.get(Key::of(word)).unwrap_or(0)
 }
 
 /// One of 48 bits, which spares most pairs of words a look-up.
@@ -122,9 +121,8 @@ pub(crate) fn sequel(word: &[u8]) -> u8 {
 
 /// The vector of two or three lower-case words with single spaces between, if the table has them
 /// as a phrase: one that does not mean what its words do, such as `passed away`.
-pub(crate) fn phrase_vector(phrase: &str) -> Option<WordVector> {
-    let is_phrase = phrase.contains(' ') && !phrase.ends_with(' ');
-    let (row, importance) = is_phrase.then(|| piece(phrase.as_bytes()))??;
+pub(crate) fn phrase_vector(phrase: &[u8]) -> Option<WordVector> {
+    let (row, importance) = piece(&PHRASES, Key::of_bytes(phrase))?;
     Some(WordVector {
         direction: Meaning::Row(row),
         importance,
@@ -134,8 +132,8 @@ pub(crate) fn phrase_vector(phrase: &str) -> Option<WordVector> {
 
 /// A piece's row and importance.
 #[inline]
-fn piece(spelling: &[u8]) -> Option<(&'static Direction, f32)> {
-    let entry = PIECES.get(Key::of_bytes(spelling))?;
+fn piece(table: &StaticTable<12>, spelling: Key) -> Option<(&'static Direction, f32)> {
+    let entry = table.get(spelling)?;
     Some((&ROWS[(entry >> 32) as usize], f32::from_bits(entry as u32)))
 }
 
@@ -158,18 +156,19 @@ fn letters(form: &str) -> Option<SmallVec<[u8; LONGEST_WORD]>> {
 /// The longest piece that `letters` start with: how many it takes, its row and its importance.
 /// Every letter is a piece.
 fn longest_piece(letters: &[u8], is_first: bool) -> Option<(usize, (&'static Direction, f32))> {
-    let mut marked = [b'#'; LONGEST_WORD + 2];
-    marked[2..][..letters.len()].copy_from_slice(letters);
-    let start = 2 * usize::from(is_first);
+    let table = if is_first { &WORDS } else { &ENDINGS };
+    let find = |length: usize, key: Key| Some((length, piece(table, key)?));
     letters.first()?;
-    if let Some(whole) = piece(&marked[start..2 + letters.len()]) {
-        return Some((letters.len(), whole));
-    }
-    (1..letters.len())
-        .for_each(|length| PIECES.prefetch(Key::of_bytes(&marked[start..2 + length])));
-    (1..letters.len())
-        .rev()
-        .find_map(|length| Some((length, piece(&marked[start..2 + length])?)))
+    find(letters.len(), Key::of_bytes(letters)).or_else(|| {
+        let mut keys = [Key::default(); LONGEST_WORD];
+        for (length, key) in keys[..letters.len()].iter_mut().enumerate().skip(1) {
+            *key = Key::of_bytes(&letters[..length]);
+            table.prefetch(*key);
+        }
+        (1..letters.len())
+            .rev()
+            .find_map(|length| find(length, keys[length]))
+    })
 }
 
 fn literal(form: &str) -> WordVector {

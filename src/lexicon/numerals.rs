@@ -177,7 +177,7 @@ pub(crate) fn clock(spelling: &str) -> Option<(u32, u32)> {
     (hour < 24 && minute < 60).then_some((hour, minute))
 }
 
-/// See [`Word::figure`](crate::analysis::Word::figure).
+/// See [`Word::figure`](super::word::Word::figure).
 pub(crate) fn figure(spelling: &str) -> Key {
     let digits: String = match clock(spelling) {
         Some((hour, 0)) => ((hour + 11) % 12 + 1).to_string(),

@@ -4,13 +4,10 @@
 //! `start` and `count` locate its links: the low half of a related word's key, with the lowest bit
 //! set for an antonym. The key of a phrase chains those of its two words.
 
-use crate::text::{Key, StaticTable};
+use crate::text::{Key, StaticTable, compiled};
 
-static WORDS: StaticTable<8> = StaticTable(include_bytes!(concat!(
-    env!("OUT_DIR"),
-    "/thesaurus-words.bin"
-)));
-static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/thesaurus-links.bin"));
+static WORDS: StaticTable<8> = StaticTable(compiled!("thesaurus-words.bin"));
+static LINKS: &[u8] = compiled!("thesaurus-links.bin");
 
 /// What a word most often is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,10 +3,10 @@
 //! `PLACES` maps each common word, and each way to leave a letter out of a long one, to
 //! `start << 5 | length` in `LETTERS`, where the commonest words come first.
 
-use crate::text::{Key, StaticTable};
+use crate::text::{Key, StaticTable, compiled};
 use smallvec::SmallVec;
 
-static PLACES: StaticTable<8> = StaticTable(include_bytes!(concat!(env!("OUT_DIR"), "/slips.bin")));
+static PLACES: StaticTable<8> = StaticTable(compiled!("slips.bin"));
 static LETTERS: &str = include_str!(concat!(env!("OUT_DIR"), "/slips.txt"));
 
 /// A word of three or four letters is mended only to one that starts before this in `LETTERS`.

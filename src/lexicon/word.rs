@@ -136,6 +136,9 @@ impl Word {
     /// Analyses a folded form, taking it as it stands.
     pub(crate) fn as_written(form: &str, glossary: &Glossary) -> Self {
         let (lists, form_key) = (&*LISTS, Key::of(form));
+        if let Some(singular) = form.strip_suffix('s') {
+            Self::prefetch(Key::of(singular));
+        }
         let number = numerals::canonical(form);
         let plain = plain_letters(form);
         let is_latin = plain.bytes().all(|byte| byte.is_ascii_lowercase());
@@ -222,6 +225,8 @@ impl Word {
             class != WordClass::Word || is_inflected || own.is_some() || member.is_some();
         let is_strange = !is_known && matches!(vector.direction, Meaning::Made(_));
         let has_rule = is_strange
+            || matches!(class, WordClass::Unit | WordClass::Currency)
+                && (is_inflected || form.ends_with('s'))
             || !form.starts_with(char::is_alphanumeric)
             || matches!(
                 class,
@@ -303,6 +308,13 @@ impl Word {
         self.class == WordClass::Name || self.part == PartOfSpeech::Name
     }
 
+    /// Whether it is `yards`, `feet` or the like.
+    #[inline]
+    pub(crate) fn is_plural_unit(&self) -> bool {
+        matches!(self.class, WordClass::Unit | WordClass::Currency)
+            && (self.form != self.lemma || self.spelling.bytes().ends_with(b"s"))
+    }
+
     /// Whether it is a number that is written in letters.
     #[inline]
     pub(crate) fn is_number_word(&self) -> bool {
@@ -318,12 +330,6 @@ impl Word {
     #[inline]
     fn paraphrases(&self) -> &[Key] {
         self.listing.as_ref().map_or(&[], |it| &it.paraphrases)
-    }
-
-    /// Whether a paraphrase resource pairs the two words, or their lemmas.
-    pub fn is_paraphrase_of(&self, other: &Self) -> bool {
-        let is_listed = |key| self.paraphrases().binary_search(key).is_ok();
-        [&other.form, &other.lemma].into_iter().any(is_listed)
     }
 
     /// Whether a paraphrase resource lists it at all.

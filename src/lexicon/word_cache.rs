@@ -94,6 +94,31 @@ impl WordCache {
         })
     }
 
+    /// A plural unit that no number counts: `5 yards` is `5 yd`, but `the yards` is not `the yard`.
+    pub(crate) fn uncounted(&mut self, id: WordId) -> WordId {
+        self.variant(id, Key::of("plural"), |word| {
+            word.identity = word.identity.and(Key::of("s"))
+        })
+    }
+
+    /// A format code such as `%s`. It excludes other codes, but says less than a number would.
+    pub(crate) fn placeholder(&mut self, id: WordId) -> WordId {
+        const IMPORTANCE: f32 = 0.4;
+        self.variant(id, Key::of("%"), |word| {
+            (word.is_number, word.importance) = (false, IMPORTANCE)
+        })
+    }
+
+    /// A copy of a word with some change, made once for each `reason`.
+    fn variant(&mut self, id: WordId, reason: Key, change: impl FnOnce(&mut Word)) -> WordId {
+        let key = reason.and(Key(id.into()));
+        self.vocabulary.get(key).unwrap_or_else(|| {
+            let mut word = self[id].clone();
+            change(&mut word);
+            self.made(key, |_| word)
+        })
+    }
+
     /// The word that a listed phrase stands for. It keeps what tells the phrase from the others of
     /// its member, and the inflection of its `first` word.
     pub(crate) fn phrase(&mut self, phrase: &ListedPhrase, first: WordId) -> WordId {
@@ -107,16 +132,14 @@ impl WordCache {
             true => phrase.form.and(opening.form),
             false => phrase.form,
         };
-        let key = form.and(Key::of("phrase"));
-        self.vocabulary.get(key).unwrap_or_else(|| {
-            let (opening, mut word) = (&self[first], self[id].clone());
+        let (spelling, is_past) = (opening.spelling, opening.is_past);
+        self.variant(id, form, |word| {
             (word.form, word.identity) = (form, Key::of(entry.identity));
             if is_inflected {
-                let ending = opening.spelling.bytes().last().filter(|_| !opening.is_past);
+                let ending = spelling.bytes().last().filter(|_| !is_past);
                 word.identity = word.identity.and(Key(ending.map_or(0, |&it| it.into())));
-                word.spelling = opening.spelling;
+                word.spelling = spelling;
             }
-            self.made(key, |_| word)
         })
     }
 
@@ -139,14 +162,9 @@ impl WordCache {
         vector: &WordVector,
         length: usize,
     ) -> WordId {
-        let key = idiom.and(Key(id.into()));
-        self.vocabulary.get(key).unwrap_or_else(|| {
-            let word = Word {
-                direction: vector.direction.clone(),
-                importance: vector.importance / length as f32,
-                ..self[id].clone()
-            };
-            self.made(key, |_| word)
+        self.variant(id, idiom, |word| {
+            word.direction = vector.direction.clone();
+            word.importance = vector.importance / length as f32;
         })
     }
 

@@ -4,7 +4,8 @@ use super::{Measure, NoStore, Prepared, Store, sentence_for};
 use crate::Result;
 use crate::formats::annotation::{self, Input};
 use crate::runtime::allowance::{Allowance, check_room_to_compare};
-use crate::text::{Sentence, check_size};
+use crate::runtime::prefetch::prefetch;
+use crate::text::Sentence;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// The most bytes that the caches of one comparer, or of all those of a connection, may hold.
@@ -27,6 +28,8 @@ pub struct Comparer<M: Measure> {
     /// Past half as many bytes of words, or of texts, that cache starts afresh.
     budget: usize,
     sentences: [Sentence; 2],
+    /// Whether each of the last pair had to be prepared.
+    were_new: [bool; 2],
     seen: Seen,
     places: foldhash::HashMap<u128, usize>,
     texts: Vec<Prepared<M::Text>>,
@@ -61,6 +64,7 @@ impl<M: Measure> Comparer<M> {
             input,
             budget: BUDGET,
             sentences: [sentence_for::<M>(), sentence_for::<M>()],
+            were_new: [false; 2],
             seen: Seen::default(),
             places: Default::default(),
             texts: Vec::new(),
@@ -72,18 +76,21 @@ impl<M: Measure> Comparer<M> {
 
     /// Scores two texts. Fails if one is over the limits or is broken annotated JSON.
     pub fn score(&mut self, a: &str, b: &str) -> Result<f64> {
-        self.score_bytes(a.as_bytes(), b.as_bytes(), &NoStore)
+        self.score_with([a, b], &NoStore)
     }
 
-    /// Scores two texts that may hold invalid UTF-8, with a backend's words in `store`.
+    /// Scores two texts with a backend's words in `store`.
     #[inline]
-    pub(crate) fn score_bytes(&mut self, a: &[u8], b: &[u8], store: &dyn Store) -> Result<f64> {
+    pub(crate) fn score_with(&mut self, texts: [&str; 2], store: &dyn Store) -> Result<f64> {
         self.make_room();
         self.fresh.clear();
-        let lengths = [a.len(), b.len()];
-        let a = self.find(a, 0).map_err(|error| error.at("argument 1"))?;
-        let b = self.find(b, 1).map_err(|error| error.at("argument 2"))?;
-        check_room_to_compare(lengths)?;
+        let a = self
+            .find(texts[0], 0)
+            .map_err(|error| error.at("argument 1"))?;
+        let b = self
+            .find(texts[1], 1)
+            .map_err(|error| error.at("argument 2"))?;
+        check_room_to_compare(texts.map(str::len))?;
         let (a, b) = (self.hold(a, 0), self.hold(b, 1));
         let [a, b] = [a, b].map(|held| match held {
             Held::Kept(place) => &self.texts[place],
@@ -91,6 +98,11 @@ impl<M: Measure> Comparer<M> {
         });
         self.measure.fetch(store, &a.text, &b.text)?;
         Ok(self.measure.score(a, b))
+    }
+
+    pub(crate) fn score_bytes(&mut self, a: &[u8], b: &[u8], store: &dyn Store) -> Result<f64> {
+        let [a, b] = [a, b].map(String::from_utf8_lossy);
+        self.score_with([&a, &b], store)
     }
 
     /// Reads two texts for work on the [`measure`](Self::measure) itself, if memory allows that.
@@ -136,19 +148,32 @@ impl<M: Measure> Comparer<M> {
 
     /// Both texts are tokenised before either is prepared, which hides the wait for their words.
     #[inline]
-    fn find(&mut self, source: &[u8], side: usize) -> Result<Found> {
-        check_size(source.len())?;
-        let hash = xxh3_128(source);
-        // A text is kept only when it comes again, so a scan of distinct texts allocates little.
-        let recurs = self.seen.insert(hash as usize);
-        if recurs && let Some(&place) = self.places.get(&hash) {
+    fn find(&mut self, source: &str, side: usize) -> Result<Found> {
+        let hash = xxh3_128(source.as_bytes());
+        // In a scan of distinct texts, this one is read while its bit in `seen` loads.
+        let is_scan = std::mem::take(&mut self.were_new[side]);
+        if is_scan {
+            self.seen.prefetch(hash as usize);
+            self.read(source, side)?;
+        }
+        // A text is kept only when it comes again, so a scan allocates little.
+        let recurring = self.seen.insert(hash as usize).then_some(hash);
+        if let Some(&place) = recurring.and_then(|hash| self.places.get(&hash)) {
             return Ok(Found::Kept(place));
         }
-        annotation::read_bytes(source, self.input, M::HYPHENS, &mut self.sentences[side])?;
-        self.measure.prefetch(&self.sentences[side]);
+        if !is_scan {
+            self.read(source, side)?;
+        }
+        self.were_new[side] = true;
         let cached = self.measure.bytes().max(size_of_val(&*self.texts));
         self.allowance.spend_on_text(source.len(), cached)?;
-        Ok(Found::New(recurs.then_some(hash)))
+        Ok(Found::New(recurring))
+    }
+
+    fn read(&mut self, source: &str, side: usize) -> Result<()> {
+        annotation::read(source, self.input, M::HYPHENS, &mut self.sentences[side])?;
+        self.measure.prefetch(&self.sentences[side]);
+        Ok(())
     }
 
     #[inline]
@@ -188,6 +213,11 @@ impl Default for Seen {
 
 impl Seen {
     const WORDS: usize = 1 << 13;
+
+    #[inline]
+    fn prefetch(&self, hash: usize) {
+        prefetch(&self.bits[hash / 64 % Self::WORDS]);
+    }
 
     /// Adds a hash, and tells whether it was there.
     #[inline]

@@ -4,6 +4,7 @@ use super::any_bits;
 use super::fold::{Fingerprint, Key, push_folded};
 use super::tokenise::{Hyphens, repair_auxiliary, scan};
 use crate::error::{Result, invalid};
+use std::mem::take;
 use std::ops::{ControlFlow, Range};
 
 /// The most tokens in one text, for a measure whose cost is the product of two lengths.
@@ -49,7 +50,7 @@ impl Span {
 }
 
 /// One token of a [`Sentence`], which holds its spellings.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Token {
     /// The key of its form.
     pub key: Key,
@@ -63,6 +64,19 @@ pub struct Token {
 }
 
 impl Token {
+    /// The token at these bytes of a text, which `lower`, its copy in lower case, follows.
+    #[inline(always)]
+    fn ascii(text: &[u8], lower: &[u8], source: Range<usize>, touches_last: bool) -> Self {
+        Self {
+            key: Key::of_bytes(&lower[source.clone()]),
+            capitalised: text[source.start].is_ascii_uppercase(),
+            touches_last,
+            form: Span::new(source.start + text.len()..source.end + text.len()),
+            source: Span::new(source.clone()),
+            word: Span::new(source),
+        }
+    }
+
     /// Where it stands in [`Sentence::text`], in bytes.
     #[inline]
     pub fn source(&self) -> Range<usize> {
@@ -140,17 +154,34 @@ impl Sentence {
     /// Replaces the contents by the tokens of plain text.
     pub fn read_plain(&mut self, text: &str, hyphens: Hyphens) -> Result<()> {
         self.begin(text, None)?;
-        let (ascii, limit) = (text.is_ascii(), self.limit());
-        let scanned = scan(text, hyphens, |range, spelling| {
-            if self.tokens.len() == limit {
-                return ControlFlow::Break(());
-            }
-            match spelling {
-                None if ascii || text[range.clone()].is_ascii() => self.push_ascii(range),
-                _ => self.push_spelt(range.clone(), spelling.unwrap_or(&text[range])),
-            }
-            ControlFlow::Continue(())
-        });
+        let (is_ascii, limit) = (text.is_ascii(), self.limit());
+        let (lower, mut tokens) = (
+            &self.strings.as_bytes()[text.len()..],
+            take(&mut self.tokens),
+        );
+        // Tokens that are not spelt as in the lower-case copy are put right afterwards.
+        let (mut spelt, mut last_end) = (Vec::new(), usize::MAX);
+        let scanned = scan(
+            text,
+            hyphens,
+            #[inline(always)]
+            |range, spelling| {
+                if tokens.len() == limit {
+                    return ControlFlow::Break(());
+                }
+                if spelling.is_some() || !is_ascii && !lower[range.clone()].is_ascii() {
+                    spelt.push((tokens.len(), spelling));
+                }
+                let touches_last = std::mem::replace(&mut last_end, range.end) == range.start;
+                tokens.push(Token::ascii(text.as_bytes(), lower, range, touches_last));
+                ControlFlow::Continue(())
+            },
+        );
+        for (at, spelling) in spelt {
+            let source = tokens[at].source();
+            self.respell(&mut tokens[at], spelling.unwrap_or(&text[source]));
+        }
+        self.tokens = tokens;
         scanned.continue_value().ok_or_else(|| over_limit(limit))
     }
 
@@ -191,8 +222,6 @@ impl Sentence {
                 self.push_spelt(cut.source(), whole);
             }
             self.push_spelt(source, "not");
-        } else if word.is_ascii() && self.text().get(source.clone()) == Some(word) {
-            self.push_ascii(source);
         } else {
             self.push_spelt(source, word);
         }
@@ -204,39 +233,21 @@ impl Sentence {
         Ok(())
     }
 
-    #[inline(always)]
-    fn ends_at(&self, byte: usize) -> bool {
-        let last = self.tokens.last();
-        last.is_some_and(|last| last.source.1 == byte as u32)
-    }
-
-    #[inline(always)]
-    fn push_ascii(&mut self, source: Range<usize>) {
-        let bytes = self.strings.as_bytes();
-        let form = source.start + self.text_len..source.end + self.text_len;
-        self.tokens.push(Token {
-            key: Key::of_bytes(&bytes[form.clone()]),
-            capitalised: bytes[source.clone()]
-                .first()
-                .is_some_and(u8::is_ascii_uppercase),
-            touches_last: self.ends_at(source.start),
-            source: Span::new(source.clone()),
-            word: Span::new(source),
-            form: Span::new(form),
-        });
-    }
-
-    #[inline(never)]
     fn push_spelt(&mut self, source: Range<usize>, spelling: &str) {
-        let (word, form) = (self.store(spelling), self.store_folded(spelling));
-        self.tokens.push(Token {
-            key: Key::of(&self.strings[form.range()]),
-            capitalised: spelling.starts_with(char::is_uppercase),
-            touches_last: self.ends_at(source.start),
+        let mut token = Token {
+            touches_last: (self.tokens.last())
+                .is_some_and(|last| last.source().end == source.start),
             source: Span::new(source),
-            word,
-            form,
-        });
+            ..Token::default()
+        };
+        self.respell(&mut token, spelling);
+        self.tokens.push(token);
+    }
+
+    fn respell(&mut self, token: &mut Token, spelling: &str) {
+        (token.word, token.form) = (self.store(spelling), self.store_folded(spelling));
+        token.key = Key::of(&self.strings[token.form.range()]);
+        token.capitalised = spelling.starts_with(char::is_uppercase);
     }
 
     fn annotate(&mut self, note: Annotation<&str>) {

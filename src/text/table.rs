@@ -6,6 +6,14 @@
 use super::Key;
 use crate::runtime::prefetch::prefetch;
 
+/// The bytes of a file that the build script wrote.
+macro_rules! compiled {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+pub(crate) use compiled;
+
 /// Slots of `SIZE` bytes, probed in turn from the one that a key's high bits choose. The low half
 /// of a slot is the value, and the high half is the low bits of the key. An empty slot is 0.
 pub struct StaticTable<const SIZE: usize>(pub &'static [u8]);
@@ -17,7 +25,7 @@ impl<const SIZE: usize> StaticTable<SIZE> {
     #[inline]
     pub(crate) fn prefetch(&self, key: Key) {
         let slots = self.0.as_chunks::<SIZE>().0;
-        prefetch(&slots[key.slot(slots.len())]);
+        prefetch(&slots[key.slot(slots.len())][0]);
     }
 
     /// The value under a key.

@@ -38,69 +38,59 @@ pub(super) fn scan<B>(
     hyphens: Hyphens,
     mut emit: impl FnMut(Range<usize>, Option<&'static str>) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let (bytes, mut start, mut rest) = (text.as_bytes(), 0, None);
-    while start < bytes.len() || rest.is_some() {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    while let Some(&first) = bytes.get(start) {
         // Most tokens are plain letters before a space, or one ASCII mark, which no rule can change.
-        let run = ascii_run_end(bytes, start.min(bytes.len()));
+        let run = ascii_run_end(bytes, start);
         let end = run.max(start + 1);
         let next = bytes.get(end).copied().unwrap_or(b' ');
-        let is_plain = rest.is_none()
-            && match run > start {
-                true => matches!(next, b' ' | b'?' | b')') && !is_cannot(text, start..end),
-                false => bytes[start].is_ascii_punctuation() && next.is_ascii(),
-            };
-        let token = if is_plain {
-            (
-                std::mem::replace(&mut start, end + usize::from(next == b' '))..end,
-                None,
-            )
-        } else if let Some(token) = rest
-            .take()
-            .or_else(|| by_rule(text, &mut start, hyphens, &mut rest))
-        {
-            token
-        } else {
-            continue;
+        let is_plain = match run > start {
+            true => ((next == b' ') | (next == b'?')) && !is_cannot(bytes, start..end),
+            false => first.is_ascii_graphic() && next.is_ascii(),
         };
-        emit(token.0, token.1)?;
+        if is_plain {
+            emit(start..end, None)?;
+            start = end + usize::from(next == b' ');
+        } else {
+            start = by_rule(text, start, hyphens, &mut emit)?;
+        }
     }
     ControlFlow::Continue(())
 }
 
-/// A token's bytes and, where it is not as written, its spelling.
-type Piece = (Range<usize>, Option<&'static str>);
-
-/// Moves `start` past a space or a run, and returns the run's first token. A second goes in `rest`.
+/// Emits the tokens of the run or character at `start`, and tells where that ends.
 #[inline(never)]
-fn by_rule(
+fn by_rule<B>(
     text: &str,
-    start: &mut usize,
+    start: usize,
     hyphens: Hyphens,
-    rest: &mut Option<Piece>,
-) -> Option<Piece> {
-    let (from, first) = (*start, char_at(text, *start)?);
-    *start += first.len_utf8();
+    emit: &mut impl FnMut(Range<usize>, Option<&'static str>) -> ControlFlow<B>,
+) -> ControlFlow<B, usize> {
+    let first = char_at(text, start).unwrap_or(' ');
+    let next = start + first.len_utf8();
     let (end, apostrophe) = if is_space(first) {
-        return None;
+        return ControlFlow::Continue(next);
     } else if !first.is_alphanumeric() {
-        (skip_marks(text, *start), None)
-    } else if let Some(end) = initials_end(text, first, *start) {
+        (skip_marks(text, next), None)
+    } else if let Some(end) = initials_end(text, first, next) {
         (end, None)
     } else {
-        run_end(text, *start, hyphens)
+        run_end(text, next, hyphens)
     };
-    *start = end;
-    match ending(text, from..end, apostrophe) {
-        None => Some((from..end, None)),
+    match ending(text, start..end, apostrophe) {
+        None => emit(start..end, None)?,
         Some(Ending::Clitic(at)) => {
-            *rest = Some((at..end, None));
-            Some((from..at, None))
+            emit(start..at, None)?;
+            emit(at..end, None)?;
         }
         Some(Ending::Not(at)) => {
-            *rest = Some((at..end, Some("not")));
-            (at > from).then(|| (from..at, repair_auxiliary(&text[from..at])))
+            if at > start {
+                emit(start..at, repair_auxiliary(&text[start..at]))?;
+            }
+            emit(at..end, Some("not"))?;
         }
     }
+    ControlFlow::Continue(end)
 }
 
 /// Calls `visit` with the form of each token of a text of any length, until it breaks.
@@ -165,8 +155,15 @@ fn ascii_run_end(bytes: &[u8], mut at: usize) -> usize {
     let within = |bytes: u64, low: u8, high: u8| {
         (bytes + ONES * u64::from(128 - low)) & !(bytes + ONES * u64::from(127 - high))
     };
-    while let Some(&chunk) = bytes[at..].first_chunk() {
-        let chunk = u64::from_le_bytes(chunk);
+    loop {
+        let rest = &bytes[at..];
+        let chunk = match (rest.first_chunk(), bytes.last_chunk()) {
+            (Some(&chunk), _) => u64::from_le_bytes(chunk),
+            (_, Some(&last)) => u64::from_le_bytes(last) >> 8 >> (56 - 8 * rest.len()),
+            _ => rest
+                .iter()
+                .rfold(0, |chunk, &byte| chunk << 8 | u64::from(byte)),
+        };
         let low = chunk & (ONES * 0x7F);
         let alphanumeric =
             (within(low, b'0', b'9') | within(low | (ONES * 0x20), b'a', b'z')) & !chunk;
@@ -176,16 +173,12 @@ fn ascii_run_end(bytes: &[u8], mut at: usize) -> usize {
         }
         at += 8;
     }
-    at + bytes[at..]
-        .iter()
-        .take_while(|byte| byte.is_ascii_alphanumeric())
-        .count()
 }
 
 #[inline(always)]
-fn is_cannot(text: &str, run: Range<usize>) -> bool {
-    let word = &text.as_bytes()[run];
-    (word.len() == 6) & (word[0] | 0x20 == b'c') && word.eq_ignore_ascii_case(b"cannot")
+fn is_cannot(bytes: &[u8], run: Range<usize>) -> bool {
+    (run.len() == 6) & (bytes[run.start] | 0x20 == b'c')
+        && bytes[run].eq_ignore_ascii_case(b"cannot")
 }
 
 /// Where a run of letters and digits ends, and where its last apostrophe is.
@@ -222,7 +215,8 @@ enum Ending {
 #[inline]
 fn ending(text: &str, run: Range<usize>, apostrophe: Option<usize>) -> Option<Ending> {
     let Some(at) = apostrophe else {
-        return is_cannot(text, run.clone()).then(|| Ending::Not(run.start + "can".len()));
+        return is_cannot(text.as_bytes(), run.clone())
+            .then(|| Ending::Not(run.start + "can".len()));
     };
     let mut rest = text[at..run.end].chars();
     rest.next();

@@ -5,19 +5,13 @@
 //! `LINKS`, 8 for how many bytes its stem keeps and 8 for one that the stem adds. `IRREGULAR` maps
 //! a class bit and a form to `start << 8 | length` in `BASES`.
 
-use super::{Key, StaticTable};
+use super::{Key, StaticTable, compiled};
 use rust_stemmers::{Algorithm, Stemmer};
 use smallvec::SmallVec;
 
-static WORDS: StaticTable<12> = StaticTable(include_bytes!(concat!(
-    env!("OUT_DIR"),
-    "/wordnet-words.bin"
-)));
-static IRREGULAR: StaticTable<8> = StaticTable(include_bytes!(concat!(
-    env!("OUT_DIR"),
-    "/wordnet-irregular.bin"
-)));
-static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/wordnet-links.bin"));
+static WORDS: StaticTable<12> = StaticTable(compiled!("wordnet-words.bin"));
+static IRREGULAR: StaticTable<8> = StaticTable(compiled!("wordnet-irregular.bin"));
+static LINKS: &[u8] = compiled!("wordnet-links.bin");
 static BASES: &str = include_str!(concat!(env!("OUT_DIR"), "/wordnet-bases.txt"));
 
 /// One of WordNet's indexes of words that inflect.

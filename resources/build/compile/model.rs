@@ -24,22 +24,37 @@ pub fn compile(out: &Path) -> Result<()> {
     }
 
     let pieces = fs::read_to_string("resources/model/pieces.tsv")?;
-    let mut entries = Vec::new();
+    let [mut words, mut endings, mut phrases] = [(); 3].map(|()| Vec::new());
     for (row, line) in (0..).zip(pieces.lines()) {
         let (piece, length) = line.split_once('\t').ok_or("a piece has no length")?;
         let length = u64::from(length.parse::<f32>()?.to_bits());
+        let (entries, piece) = match piece.strip_prefix("##") {
+            Some(ending) => (&mut endings, ending),
+            None if piece.contains(' ') => (&mut phrases, piece),
+            None => (&mut words, piece),
+        };
         entries.push((piece.into(), row << 32 | length));
     }
 
     let mut openings = BTreeMap::<Vec<u8>, u64>::new();
     for (first, rest) in pieces.lines().filter_map(|line| line.split_once(' ')) {
         let second = rest.split([' ', '\t']).next().unwrap_or(rest);
-        *openings.entry(format!("{first} ").into()).or_default() |=
-            1 << (xxh3_64(second.as_bytes()) % 48);
+        *openings.entry(first.into()).or_default() |= 1 << (xxh3_64(second.as_bytes()) % 48);
     }
-    entries.extend(openings);
+    let openings = openings.into_iter().collect();
 
-    fs::write(out.join("model-pieces.bin"), table::lay_out(&entries, 12))?;
+    let tables = [
+        ("words", words),
+        ("endings", endings),
+        ("phrases", phrases),
+        ("openings", openings),
+    ];
+    for (name, entries) in tables {
+        fs::write(
+            out.join(format!("model-{name}.bin")),
+            table::lay_out(&entries, 12),
+        )?;
+    }
     fs::write(out.join("model-id.rs"), format!("{}_u64", id.digest()))?;
     Ok(())
 }

@@ -1,5 +1,5 @@
 //! Compiles the thesaurus of `resources/reading/`, and the table of slips for common words.
-//! `thesaurus.rs` and `slips.rs` in `src/analysis/` describe and read them.
+//! `thesaurus.rs` and `typo_index.rs` in `src/lexicon/` describe and read them.
 
 use crate::{Result, table};
 use std::{collections::BTreeMap, fs, path::Path};

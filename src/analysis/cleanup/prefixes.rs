@@ -47,16 +47,17 @@ fn after_prefix(text: &str) -> Option<&str> {
             is_listed(AGENCIES, agency) && (is_place || head.split_whitespace().count() <= 2)
         });
     }
+    let after = after_dash(rest)?;
     let is_retweet = head
         .split_once(" @")
         .is_some_and(|(verb, name)| is_listed("rt mt", verb) && !name.trim().contains(' '));
-    let is_label = is_listed(LABELS, head.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_label = || is_listed(LABELS, head.trim_end_matches(|c: char| c.is_ascii_digit()));
     // `Re-open` and `Update - tray` have no label, but `UPDATE 2-Oil rises` and `BREAKING - ` do.
     let is_parted = rest.starts_with(':')
         || head.ends_with(|c: char| c.is_ascii_digit())
         || head.ends_with(' ') && !head.contains(char::is_lowercase);
-    let is_agency = is_listed(AGENCIES, head) && (head.ends_with(' ') || !rest.starts_with('-'));
-    after_dash(rest).filter(|_| (is_retweet || is_label) && is_parted || is_agency)
+    let is_agency = || (head.ends_with(' ') || !rest.starts_with('-')) && is_listed(AGENCIES, head);
+    (is_parted && (is_retweet || is_label()) || is_agency()).then_some(after)
 }
 
 /// What stands before a closing ` - Reuters` or `(AP)`.

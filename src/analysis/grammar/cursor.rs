@@ -6,7 +6,7 @@ use crate::lexicon::WordId;
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::{WordClass, rule};
-use crate::text::Sentence;
+use crate::text::{Key, Sentence};
 use std::ops::Range;
 
 /// A rule reads what starts at a token, and returns how many tokens that took.
@@ -15,7 +15,7 @@ pub(crate) struct Parser<'a> {
     pub sentence: &'a Sentence,
     /// The word of each token.
     pub ids: &'a [WordId],
-    pub items: Items,
+    pub items: &'a mut Items,
     /// What the punctuation since the last item says of the next.
     pub marks: u16,
     /// The token that closes the quotation that is being read.
@@ -49,6 +49,13 @@ impl<'a> Parser<'a> {
         } else {
             ""
         }
+    }
+
+    /// Whether there is a token with the form that has this key.
+    #[inline]
+    pub fn is(&self, at: usize, form: Key) -> bool {
+        let token = self.sentence.tokens().get(at);
+        token.is_some_and(|token| token.key == form)
     }
 
     /// A token as it is written, or nothing outside the sentence.

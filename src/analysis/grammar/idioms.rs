@@ -11,17 +11,18 @@ const LONGEST: usize = 3;
 /// Takes the longest idiom first, from the left.
 #[inline]
 pub(crate) fn apply(words: &mut WordCache, items: &mut [Item]) {
-    let mut at = 0;
-    while at + 1 < items.len() {
-        let sequels = words[items[at].word].sequels;
-        at += match sequels >> words[items[at + 1].word].sequel & 1 != 0 {
-            true => apply_at(words, &mut items[at..]),
-            false => 1,
-        };
+    let (mut sequels, mut done) = (0_u64, 0);
+    for at in 0..items.len() {
+        let word = &words[items[at].word];
+        let may_go_on = std::mem::replace(&mut sequels, word.sequels) >> word.sequel & 1 != 0;
+        if may_go_on && at > done {
+            done = at - 1 + apply_at(words, &mut items[at - 1..]);
+        }
     }
 }
 
 /// Returns how many items it took.
+#[inline(never)]
 fn apply_at(words: &mut WordCache, items: &mut [Item]) -> usize {
     let mut spelt = SmallVec::<[u8; 80]>::from_slice(words[items[0].word].said.bytes());
     let mut found = None;
@@ -29,7 +30,7 @@ fn apply_at(words: &mut WordCache, items: &mut [Item]) -> usize {
     for (at, item) in later.take_while(|(_, item)| !item.has(mark::PAUSE)) {
         spelt.push(b' ');
         spelt.extend_from_slice(words[item.word].said.bytes());
-        let vector = str::from_utf8(&spelt).ok().and_then(phrase_vector);
+        let vector = phrase_vector(&spelt);
         found = vector
             .map(|vector| (at + 1, Key::of_bytes(&spelt), vector))
             .or(found);

@@ -15,24 +15,26 @@ use super::details::Detail;
 use super::item::{Items, mark};
 use crate::lexicon::WordId;
 use crate::lexicon::thesaurus::PartOfSpeech;
+use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::{WordClass, key, rule};
 use crate::text::{Key, Sentence};
 use cursor::Parser;
 
-/// The items and details of a sentence whose tokens have these words.
+/// Adds the items of a sentence whose tokens have these words, and returns its details.
 #[inline]
 pub(crate) fn items(
     words: &mut WordCache,
     sentence: &Sentence,
     ids: &[WordId],
     has_lines: bool,
-) -> (Items, Vec<Detail>) {
+    items: &mut Items,
+) -> Vec<Detail> {
     let mut cursor = Parser {
         words,
         sentence,
         ids,
-        items: Items::new(),
+        items,
         marks: mark::START,
         quote_end: 0,
         is_quoting: [false; 2],
@@ -56,7 +58,7 @@ pub(crate) fn items(
         cursor.keep_foreign_words();
     }
     cursor.mark_names();
-    (cursor.items, cursor.details)
+    cursor.details
 }
 
 impl Parser<'_> {
@@ -115,6 +117,7 @@ impl Parser<'_> {
         let word = &self.words[self.ids[at]];
         let (class, form, is_known) = (word.class, word.form, word.is_known);
         let (opens_phrase, has_readings) = (word.has(rule::OPENS_PHRASE), word.has(rule::READINGS));
+        let is_plural_unit = word.is_plural_unit();
         // A word before a final stop needs none of the rules for touching tokens.
         let touches = self.is_glued(at + 1)
             && (at + 2 < self.ids.len() || !matches!(self.form(at + 1), "." | "?" | "!"));
@@ -142,6 +145,12 @@ impl Parser<'_> {
         }
         if matches!(class, WordClass::Number | WordClass::Scale) {
             return Some(self.figures(at));
+        }
+        let neighbours = [self.last(), self.word(at + 1)];
+        let is_number = |word: &Word| word.class == WordClass::Number;
+        if is_plural_unit && !touches && !neighbours.into_iter().flatten().any(is_number) {
+            let plural = self.words.uncounted(self.ids[at]);
+            return Some(self.push(plural, at, 1));
         }
         if form == key::HOUR
             && let Some(width) = self.hour(at)

@@ -4,6 +4,7 @@ use super::cursor::Parser;
 use crate::analysis::item::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key, rule};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// How one sentence uses capitals.
@@ -17,26 +18,25 @@ struct Capitals {
 impl Parser<'_> {
     #[inline]
     pub(super) fn mark_names(&mut self) {
-        let mut capitals = None::<Capitals>;
-        for at in 0..self.items.len() {
-            let item = &mut self.items[at];
+        let mut doubtful = SmallVec::<[usize; 8]>::new();
+        for (at, item) in self.items.iter_mut().enumerate() {
             let word = &self.words[item.word];
             let is_open = (WordClass::Word..=WordClass::Name).contains(&word.class);
             let is_strange = item.has(mark::CAPITAL) & !word.is_known & !word.is_mended;
             item.marks |= u16::from(is_open & (word.is_name() | is_strange)) * mark::NAME;
             if item.has(mark::CAPITAL) | word.is_mended | word.has(rule::LETTER) {
-                // Most texts have no capital but their first letter.
-                let written = self.written(self.items[at].start.into()).as_bytes();
-                let is_plain = self.items[at].marks & (mark::START | mark::LITERAL) == mark::START;
-                if is_plain
-                    && written.last().is_some_and(u8::is_ascii_lowercase)
-                    && written.len() > 1
-                {
-                    continue;
+                // The capital that opens a sentence tells nothing.
+                let written = self.sentence.word(item.start.into()).as_bytes();
+                let opens = item.marks & (mark::START | mark::LITERAL) == mark::START;
+                if !(opens && written.get(1).is_some_and(u8::is_ascii_lowercase)) {
+                    doubtful.push(at);
                 }
-                capitals.take_if(|it| !it.sentence.contains(&at));
-                self.mark_capital(at, capitals.get_or_insert_with(|| self.capitals(at)));
             }
+        }
+        let mut capitals = None::<Capitals>;
+        for &at in &doubtful {
+            capitals.take_if(|it| !it.sentence.contains(&at));
+            self.mark_capital(at, capitals.get_or_insert_with(|| self.capitals(at)));
         }
     }
 

@@ -15,7 +15,7 @@ impl Parser<'_> {
         let first = self.word(at)?;
         let (mut chain, mut longest) = (first.lemma, None);
         for next in (at + 1..self.ids.len()).take(6) {
-            if self.form(next) != "-" {
+            if !self.is(next, key::HYPHEN) {
                 chain = chain.and(self.word(next)?.form);
                 match LISTS.phrases.get(&chain) {
                     Some(phrase) => {
@@ -62,7 +62,6 @@ impl Parser<'_> {
 
     /// Puts a particle that ends a clause beside its verb: `switch the lamp off`.
     pub(crate) fn particle(&mut self, at: usize) -> Option<usize> {
-        let particle = self.form(at);
         if !self.word(at)?.has(rule::PARTICLE) || self.last().is_none() {
             return None;
         }
@@ -81,7 +80,7 @@ impl Parser<'_> {
                     "-" | "\"" | "'" | "`" | "/" | "of" | "(" | "#" | "*" | "~" | "["
                 )
                 && (next.class != WordClass::Time && !self.is_glued(at + 2)
-                    || !matches!(particle, "on" | "in" | "over" | "through")
+                    || !matches!(self.form(at), "on" | "in" | "over" | "through")
                     || next.class == WordClass::Punctuation && self.is_glued(at + 1))
         });
         if !ends_clause {
@@ -103,7 +102,7 @@ impl Parser<'_> {
             if !opens_object || !word.class.is_content() || item.tokens().len() > 1 {
                 continue;
             }
-            if let Some(Some(phrase)) = LISTS.phrases.get(&word.lemma.and(Key::of(particle)))
+            if let Some(Some(phrase)) = LISTS.phrases.get(&word.lemma.and(self.word(at)?.form))
                 && phrase.may_open_with(word.form)
             {
                 self.items[verb].word =

@@ -49,7 +49,9 @@ impl Parser<'_> {
             self.marks |= mark::PAUSE;
             return Some(run);
         }
-        let is_written = |it: &&(&[&str], &str)| self.says(at, it.0) && touches(it.0.len());
+        let form = self.form(at);
+        let is_written =
+            |it: &&(&[&str], &str)| it.0[0] == form && self.says(at, it.0) && touches(it.0.len());
         let &(forms, spelling) = OPERATORS.iter().find(is_written)?;
         Some(self.push_as(WordClass::Sign, spelling, at, forms.len()))
     }

@@ -80,7 +80,10 @@ impl Parser<'_> {
             return None;
         }
         self.note_marks(at);
-        Some(self.push_code(at, last + 1 - at))
+        self.push_code(at, last + 1 - at);
+        let item = self.items.last_mut()?;
+        item.word = self.words.placeholder(item.word);
+        Some(last + 1 - at)
     }
 
     /// Reads `-rf` as one code, and `--force` as a sign and a word that no synonym can replace.
@@ -127,6 +130,10 @@ impl Parser<'_> {
         self.noted_end = end;
         let is_quote = |at: usize| matches!(self.form(at), "\"" | "'" | "`" | "*" | "_");
         let is_stop = |at: usize| matches!(self.form(at), "." | "," | ";" | ":" | "!" | "?" | "'s");
+        // Round brackets at its ends are prose, except in an interval such as `(0, 1]`.
+        let is_bound =
+            end - start <= 3 && (start..end).any(|at| self.form(at).starts_with(char::is_numeric));
+        let is_quote = |at: usize| is_quote(at) || !is_bound && matches!(self.form(at), "(" | ")");
         while start < end && is_quote(start) {
             start += 1;
         }

@@ -1,6 +1,7 @@
 //! Stages 2 and 6: one word against its parts.
 
 use super::board::{Board, EACH_WAY, Stage, TextSide};
+use super::word::bit;
 use crate::text::Key;
 
 /// Stage 2: `well-known` against `well known`, then `smartphone` against `smart phone`.
@@ -39,9 +40,9 @@ pub fn link_pieces(board: &mut Board<'_>) {
 }
 
 fn pieces_if_free<'a>(board: &Board<'a>, side: TextSide, at: usize) -> &'a [Key] {
-    let word = board.words.get(board.texts[side].tokens[at].word);
-    if board.is_free(side, at) {
-        board.words.keys(word.pieces)
+    let word = board.texts[side].tokens[at].word;
+    if board.words.get(word).has_pieces && board.is_free(side, at) {
+        board.words.keys(board.words.keys_of(word).pieces)
     } else {
         &[]
     }
@@ -70,10 +71,11 @@ fn link_hyphenated(board: &mut Board<'_>, side: TextSide, other: TextSide) {
 fn link_joined(board: &mut Board<'_>, side: TextSide, other: TextSide) {
     let (own, theirs) = (board.texts[side], board.texts[other]);
     for at in own.content.iter().map(|word| word.at) {
-        if !board.is_free(side, at) {
+        let word = board.words.get(own.tokens[at].word);
+        let spellings = bit(word.spelling.hash) | bit(word.lemma_spelling);
+        if spellings & theirs.joins == 0 || !board.is_free(side, at) {
             continue;
         }
-        let word = board.words.get(own.tokens[at].word);
         let first = theirs.content.iter().find(|first| {
             (first.joined == word.spelling.hash || first.joined == word.lemma_spelling)
                 && first.at + 1 < theirs.tokens.len()

@@ -25,7 +25,7 @@ impl Aligner {
                     own.identities
                         .iter()
                         .chain(&own.spellings)
-                        .chain(self.words.keys(word.pieces)),
+                        .chain(self.words.keys(own.pieces)),
                 );
                 keys.extend([word.spelling.hash, word.lemma_spelling].map(as_whole));
             }
@@ -60,7 +60,7 @@ impl Aligner {
             keys.push(token.form);
             keys.extend(own.identities);
             keys.extend(
-                [word.pieces, own.paraphrases[0], own.paraphrases[1]]
+                [own.pieces, own.paraphrases[0], own.paraphrases[1]]
                     .into_iter()
                     .flat_map(|list| self.words.keys(list)),
             );

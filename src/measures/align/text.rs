@@ -40,60 +40,59 @@ pub struct AlignText {
 
 impl AlignText {
     pub(super) fn new(sentence: &Sentence, words: &mut AlignWords) -> Self {
-        let is_stopped = words.stopwords.runs_in(sentence);
         const NEW: WordId = WordId::MAX;
-        let is_plain = !sentence.is_annotated();
+        let (is_stopped, is_annotated) =
+            (words.stopwords.runs_in(sentence), sentence.is_annotated());
         let token = |token: &Token| AlignToken {
             form: token.key,
-            word: is_plain
-                .then(|| words.known(token.key))
-                .flatten()
-                .unwrap_or(NEW),
+            word: words.known(token.key).unwrap_or(NEW),
             content: false,
             capitalised: token.capitalised,
             all_capitals: false,
         };
         let mut tokens: Vec<_> = sentence.tokens().iter().map(token).collect();
         for (at, token) in tokens.iter_mut().enumerate() {
-            if token.word == NEW || is_stopped(at) {
+            if token.word == NEW || is_annotated || is_stopped(at) {
                 token.word = words.intern(sentence, at, is_stopped(at));
             }
+            token.all_capitals = token.capitalised && is_all_capitals(sentence.word(at));
         }
-        let mut text = Self {
-            recognised_names: sentence.has_entities(),
-            syntax: sentence.scheme().map(|_| Box::new(Syntax::new(sentence))),
-            ..Self::default()
-        };
         // Whether a token is a content word cannot be predicted, so nothing here branches on it.
         let mut content = vec![ContentWord::default(); tokens.len()];
-        let (mut count, mut has_names) = (0, text.recognised_names);
-        for at in 0..tokens.len() {
-            let word = words.get(tokens[at].word);
-            let next = tokens.get(at + 1).map(|next| words.get(next.word).spelling);
-            let joined = word.spelling.then(next.unwrap_or(SpellingHash::EMPTY)).hash;
-            tokens[at].content = word.content;
-            content[count] = ContentWord {
+        let (mut first, mut next, mut has_next) = (tokens.len(), SpellingHash::EMPTY, 0);
+        let (mut joins, mut spellings, mut hyphenated, mut has_names) = (0, 0, false, false);
+        for (at, token) in tokens.iter_mut().enumerate().rev() {
+            let word = words.get(token.word);
+            let joined = word.spelling.then(next).hash;
+            content[first - 1] = ContentWord {
                 filter: word.filter,
                 joined,
                 at,
-                word: tokens[at].word,
+                word: token.word,
             };
-            count += usize::from(word.content);
+            first -= usize::from(word.content);
             let counts = u64::from(word.content).wrapping_neg();
-            text.joins |= next.map_or(0, |_| bit(joined)) & counts;
-            text.spellings |= (bit(word.spelling.hash) | bit(word.lemma_spelling)) & counts;
-            text.hyphenated |= word.content & !word.pieces.is_empty();
-            has_names |= word.content & tokens[at].capitalised;
-            if tokens[at].capitalised {
-                tokens[at].all_capitals = is_all_capitals(sentence.word(at));
-            }
+            joins |= bit(joined) & counts & has_next;
+            spellings |= (bit(word.spelling.hash) | bit(word.lemma_spelling)) & counts;
+            hyphenated |= word.content & word.has_pieces;
+            has_names |= word.content & token.capitalised;
+            (token.content, next, has_next) = (word.content, word.spelling, u64::MAX);
         }
-        content.truncate(count);
-        (text.tokens, text.content) = (tokens, content);
-        if has_names {
-            text.names = name_finder::find(sentence, &text.tokens, &text.content, words);
+        content.drain(..first);
+        let recognised_names = sentence.has_entities();
+        Self {
+            names: match has_names || recognised_names {
+                true => name_finder::find(sentence, &tokens, &content, words),
+                false => Vec::new(),
+            },
+            syntax: sentence.scheme().map(|_| Box::new(Syntax::new(sentence))),
+            tokens,
+            content,
+            recognised_names,
+            hyphenated,
+            spellings,
+            joins,
         }
-        text
     }
 
     /// Whether token `i` is a content word.

@@ -68,6 +68,33 @@ impl BloomFilter {
     }
 }
 
+/// The same by other bits of the keys, for the pairs that the first filter lets through.
+#[derive(Debug, Clone, Copy)]
+#[repr(Rust, packed(2))]
+struct SecondFilter {
+    identities: u32,
+    paraphrases: u32,
+    spellings: [u8; 2],
+}
+
+impl SecondFilter {
+    fn place(key: Key) -> u8 {
+        (key.0 >> 48) as u8 % 32
+    }
+
+    fn bits<'a>(keys: impl IntoIterator<Item = &'a Key>) -> u32 {
+        (keys.into_iter()).fold(0, |set, &key| set | 1 << Self::place(key))
+    }
+
+    /// False only if the similarity of the two words is 0.
+    #[inline]
+    fn may_match(self, other: Self) -> bool {
+        let lists = |x: Self, y: Self, of: usize| x.paraphrases >> y.spellings[of] & 1 != 0;
+        let is_paired = |of| lists(self, other, of) & lists(other, self, of);
+        is_paired(0) | is_paired(1) | (self.identities & other.identities != 0)
+    }
+}
+
 /// A stretch of [`AlignWords::keys`].
 #[derive(Debug, Clone, Copy, Default)]
 pub struct KeyRange(u32, u32);
@@ -85,18 +112,22 @@ impl KeyRange {
 pub struct AlignWord {
     pub filter: BloomFilter,
     pub content: bool,
-    starts_with_digit: bool,
-    number_word: bool,
+    second_filter: SecondFilter,
+    pub has_pieces: bool,
     pub initial: char,
-    /// The forms between its hyphens; none if it has no hyphen.
-    pub pieces: KeyRange,
     pub spelling: SpellingHash,
     pub lemma_spelling: u64,
 }
 
+const _: () = assert!(size_of::<AlignWord>() == 64);
+
 /// What only a likely match needs of a word.
 #[derive(Debug)]
 pub struct WordKeys {
+    starts_with_digit: bool,
+    number_word: bool,
+    /// The forms between its hyphens; none if it has no hyphen.
+    pub pieces: KeyRange,
     /// The hash of its spelling without dots, to compare with a name's initials.
     pub dotless: u64,
     /// Of the form, then the lemma.
@@ -192,6 +223,14 @@ impl AlignWords {
     pub fn similarity(&self, x: WordId, y: WordId) -> Tenths {
         match x == y {
             true => IDENTICAL,
+            false
+                if !self
+                    .get(x)
+                    .second_filter
+                    .may_match(self.get(y).second_filter) =>
+            {
+                0
+            }
             false => self.similarity_of_unequal([x, y]),
         }
     }
@@ -207,7 +246,7 @@ impl AlignWords {
             return IDENTICAL;
         }
         let two_numbers =
-            a.starts_with_digit && b.starts_with_digit || a.number_word && b.number_word;
+            x.starts_with_digit && y.starts_with_digit || x.number_word && y.number_word;
         let paired = |of: usize| {
             self.keys(x.paraphrases[of])
                 .binary_search(&y.spellings[of])
@@ -239,6 +278,9 @@ impl AlignWord {
         lexicon: &Paraphrases,
         keys: &mut Vec<Key>,
     ) -> (Self, WordKeys) {
+        if let Some(singular) = form.strip_suffix('s') {
+            wordnet::WordNetEntry::prefetch(Key::of(singular));
+        }
         let stop = stop || is_clitic(form);
         let lemma = match lemma {
             Some(given) => Cow::Borrowed(given),
@@ -276,14 +318,22 @@ impl AlignWord {
                 paraphrases: of_form.paraphrase_bits | of_lemma.paraphrase_bits,
             },
             content: !stop && form.chars().any(char::is_alphanumeric),
-            starts_with_digit: form.starts_with(char::is_numeric),
-            number_word: numeral.is_some(),
+            second_filter: SecondFilter {
+                identities: SecondFilter::bits(&identities),
+                paraphrases: SecondFilter::bits(
+                    &keys[of_form.paraphrases.0 as usize..of_lemma.paraphrases.1 as usize],
+                ),
+                spellings: [of_form.key, of_lemma.key].map(SecondFilter::place),
+            },
             initial: form.chars().next().unwrap_or_default(),
-            pieces,
+            has_pieces: !pieces.is_empty(),
             spelling: of_form.spelling,
             lemma_spelling: of_lemma.spelling.hash,
         };
         let keys = WordKeys {
+            starts_with_digit: form.starts_with(char::is_numeric),
+            number_word: numeral.is_some(),
+            pieces,
             dotless: match form.contains('.') {
                 true => SpellingHash::of(form.chars().filter(|&c| c != '.')).hash,
                 false => of_form.spelling.hash,

@@ -3,7 +3,8 @@
 
 use super::lemma::Lemma;
 use crate::Result;
-use crate::measures::{Store, Vocabulary, WordId};
+use crate::lexicon::{Vocabulary, WordId};
+use crate::measures::Store;
 use crate::text::Key;
 
 /// A word that starts no more trigrams than this has them all read in one query.

@@ -2,7 +2,8 @@
 
 use super::lemma::Lemma;
 use crate::Result;
-use crate::measures::{Store, Vocabulary};
+use crate::lexicon::Vocabulary;
+use crate::measures::Store;
 
 #[derive(Debug, Clone, Default)]
 struct Vector {

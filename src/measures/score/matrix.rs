@@ -4,6 +4,7 @@ use crate::analysis::Item;
 use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_cache::WordCache;
 use smallvec::{SmallVec, smallvec};
+use std::array::from_fn;
 
 /// How many cells are handled at once.
 const LANES: usize = 16;
@@ -46,17 +47,6 @@ pub(super) fn best_matches(words: &WordCache, a: &[Item], b: &[Item]) -> [BestMa
 /// cannot fully stand for several different ones.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn maxima(cells: &[i16], columns: usize, of_rows: &mut [i16], of_columns: &mut [Lanes]) {
-    /// The cells of a row in one block of columns: 0 where negative, or past the row's end.
-    #[inline(always)]
-    fn lanes(cells: &[i16], columns: usize, row: usize, block: usize) -> Lanes {
-        let left = (columns - block * LANES).min(LANES) as i16;
-        let mut lanes = [0; LANES];
-        lanes.copy_from_slice(&cells[row * columns + block * LANES..][..LANES]);
-        for (cell, place) in lanes.iter_mut().zip(0..LANES as i16) {
-            *cell = (*cell).max(0) & -i16::from(place < left);
-        }
-        lanes
-    }
     #[inline(always)]
     fn raise(best: &mut Lanes, cells: Lanes, rivals: Lanes) {
         for k in 0..LANES {
@@ -64,29 +54,42 @@ fn maxima(cells: &[i16], columns: usize, of_rows: &mut [i16], of_columns: &mut [
         }
     }
     #[inline(always)]
-    fn highest(lanes: Lanes) -> i16 {
-        lanes.iter().fold(0, |best, &cell| best.max(cell))
+    fn highest(least: i16, lanes: Lanes) -> i16 {
+        lanes.iter().fold(least, |best, &cell| best.max(cell))
     }
+    /// The cells from `at`: 0 where negative, or where the mask is.
+    #[inline(always)]
+    fn lanes(cells: &[i16], at: usize, mask: &Lanes) -> Lanes {
+        // Without this the compiler vectorises across the rows, at eight times the cost.
+        std::hint::black_box(());
+        let cells = &cells[at..][..LANES];
+        from_fn(|k| cells[k].max(0) & mask[k])
+    }
+    let mask = |block: usize| -> Lanes {
+        let left = (columns - block * LANES).min(LANES) as i16;
+        from_fn(|k| -i16::from((k as i16) < left))
+    };
 
-    let mut plain: SmallVec<[Lanes; 2]> = smallvec![[0; LANES]; of_columns.len()];
-    let plain = &mut plain[..];
-    for (block, down) in plain.iter_mut().enumerate() {
-        for row in 0..of_rows.len() {
-            let cells = lanes(cells, columns, row, block);
-            raise(down, cells, cells);
+    let mut row_bests: BestMatches = smallvec![0; of_rows.len()];
+    let row_bests = &mut row_bests[..];
+    for (block, column_bests) in of_columns.iter_mut().enumerate() {
+        let mask = mask(block);
+        for (row, best) in row_bests.iter_mut().enumerate() {
+            let cells = lanes(cells, row * columns + block * LANES, &mask);
+            raise(column_bests, cells, cells);
+            *best = highest(*best, cells);
         }
     }
-    for (row, best) in of_rows.iter_mut().enumerate() {
-        let (mut along, mut discounted) = ([0; LANES], [0; LANES]);
-        for (block, &rivals) in plain.iter().enumerate() {
-            let cells = lanes(cells, columns, row, block);
-            raise(&mut along, cells, cells);
-            raise(&mut discounted, cells, rivals);
-        }
-        *best = highest(discounted);
-        let rivals = [highest(along); LANES];
-        for (block, down) in of_columns.iter_mut().enumerate() {
-            raise(down, lanes(cells, columns, row, block), rivals);
+    for (block, down) in of_columns.iter_mut().enumerate() {
+        let (mask, column_bests) = (mask(block), std::mem::take(down));
+        for (row, (best, &plain)) in of_rows.iter_mut().zip(&*row_bests).enumerate() {
+            let (cells, mut along) = (
+                lanes(cells, row * columns + block * LANES, &mask),
+                [0; LANES],
+            );
+            raise(&mut along, cells, column_bests);
+            *best = highest(*best, along);
+            raise(down, cells, [plain; LANES]);
         }
     }
 }

@@ -17,7 +17,7 @@ pub struct Text {
 }
 
 impl Text {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(words: &WordCache, reading: Analysis) -> Self {
         Self {
             profile: Profile::of(words, &reading),
@@ -110,18 +110,18 @@ impl Measure for Scorer {
         self.words.prefetch(sentence);
     }
 
-    #[inline]
+    #[inline(always)]
     fn analyse(&mut self, sentence: &Sentence) -> Text {
         let reading = Analysis::of(&mut self.words, sentence);
         Text::new(&self.words, reading)
     }
 
-    #[inline]
+    #[inline(always)]
     fn prepare(&mut self, sentence: &Sentence) -> Prepared<Text> {
-        let text = self.analyse(sentence);
+        let reading = Analysis::of(&mut self.words, sentence);
         Prepared {
-            fingerprint: text.reading.fingerprint,
-            text,
+            fingerprint: reading.fingerprint,
+            text: Text::new(&self.words, reading),
         }
     }
 

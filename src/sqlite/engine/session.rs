@@ -5,6 +5,7 @@ use super::settings::{Method, Settings};
 use crate::Comparer;
 use crate::error::{Result, invalid};
 use crate::measures::Store;
+use crate::measures::comparer::BUDGET;
 use crate::runtime::memory;
 use crate::sqlite::host::Host;
 use crate::sqlite::options::Options;
@@ -56,11 +57,25 @@ impl<M: Method> Engine<M> {
     }
 }
 
+/// An [`Engine`] of any measure.
+trait AnyEngine: Any + Send + Sync {
+    /// Keeps its caches within so many bytes, unless it is in use.
+    fn set_budget(&self, bytes: usize);
+}
+
+impl<M: Method> AnyEngine for Engine<M> {
+    fn set_budget(&self, bytes: usize) {
+        if let Some(mut comparer) = self.comparer.try_lock() {
+            comparer.set_budget(bytes);
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Session {
     host: Mutex<Weak<Host>>,
     /// Each an `Engine` of some measure, the latest used last.
-    engines: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    engines: Mutex<Vec<Arc<dyn AnyEngine>>>,
     pub lists: PairLists,
 }
 
@@ -84,13 +99,14 @@ impl Session {
     pub fn engine<M: Method>(&self, host: &Host, raw: RawSettings<'_>) -> Result<Arc<Engine<M>>> {
         let known = {
             let mut engines = self.engines.lock();
-            let answers = |engine: &Arc<dyn Any + Send + Sync>| {
-                engine
+            let answers = |engine: &Arc<dyn AnyEngine>| {
+                (&**engine as &dyn Any)
                     .downcast_ref()
                     .is_some_and(|e: &Engine<M>| e.answers(raw))
             };
             let at = engines.iter().rposition(answers);
-            at.and_then(|at| engines.remove(at).downcast::<Engine<M>>().ok())
+            let known = at.map(|at| engines.remove(at) as Arc<dyn Any + Send + Sync>);
+            known.and_then(|engine| engine.downcast::<Engine<M>>().ok())
         };
         let engine = match known {
             Some(engine) if engine.loaded.is_current(host)? => engine,
@@ -102,6 +118,8 @@ impl Session {
             engines.remove(0);
         }
         engines.push(engine.clone());
+        let share = BUDGET / engines.len();
+        engines.iter().for_each(|engine| engine.set_budget(share));
         Ok(engine)
     }
 

@@ -16,7 +16,7 @@ pub fn register<M: Method>(
 ) -> rusqlite::Result<()> {
     let most = if M::HAS_BACKEND { 4 } else { 3 };
     pair::register::<M, _>(db, session, name, most, |comparer, [a, b], store| {
-        comparer.score_bytes(a.as_bytes(), b.as_bytes(), store)
+        comparer.score_with([a, b], store)
     })
 }
 
