@@ -1,20 +1,29 @@
-"""Matching two tables of things, and what the user's own labels add to `record` and to `same`."""
+"""Matching things, people and payments, and what the user's own labels add to a method."""
 
 import json
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 from statistics import mean
 from typing import Any
 
-from .. import data, heads, peers
+from .. import data, heads, peers, people, splink_models
 from ..host import Database
 from ..report import Run, fraction, table
 from .merging import auc
 
 SETS = {"Abt-Buy": "abt-buy", "Amazon-Google": "amazon-google", "DBLP-ACM": "dblp-acm"}
+LINKAGE_SETS = {
+    "fake-1000": ["rows.tsv"],
+    "febrl3": ["rows.tsv"],
+    "febrl4": ["a.tsv", "b.tsv"],
+    "transactions": ["a.tsv.gz", "b.tsv.gz"],
+}
+HOUSEHOLD_SIZES = (300, 3000, 30_000)
+#: So many rows of A are matched one at a time.
+SINGLE_ROWS = 100
 PARTNERS = 3
 FEW_LABELS = 200
 DRAWS = 5
@@ -62,6 +71,21 @@ class Benchmark:
         self.db.rows(f"CREATE VIEW IF NOT EXISTS both AS {both}")
         sql = "SELECT -a_id, b_id FROM sts_pairs('both', ?, NULL, ?)"
         return set(self.db.rows(sql, self.columns, '{"method":"record","id":"id"}'))
+
+    def found_alone(self) -> str:
+        """The true partners found for some rows of A, each alone and with all the others."""
+        true = {link for split in self.labels.values() for link, same in split.items() if same}
+        keys = random.Random(1).sample(sorted({a for a, _ in true}), SINGLE_ROWS)
+        sql, alone = (
+            "SELECT a_id, b_id FROM sts_match(?2, ?1, 'b', ?1, NULL, '{\"id\":\"id\"}')",
+            [],
+        )
+        for key in keys:
+            self.db.rows(f"CREATE VIEW one AS SELECT * FROM a WHERE id = {key}")
+            alone += self.db.rows(sql, self.columns, "one")
+            self.db.rows("DROP VIEW one")
+        together = (link for link in self.db.rows(sql, self.columns, "a") if link[0] in keys)
+        return " / ".join(str(len(true.intersection(links))) for links in (alone, together))
 
     def fitted(self, links: Sequence[Link]) -> set[Link]:
         """The matches of a model that was given these training pairs."""
@@ -140,9 +164,87 @@ def figures(benchmark: Benchmark) -> dict[str, float]:
 
 def records(_: Run) -> str:
     """F1 of sts_match on the test splits of three record benchmarks."""
-    columns = [figures(Benchmark(folder)) for folder in SETS.values()]
+    benchmarks = [Benchmark(folder) for folder in SETS.values()]
+    columns = list(map(figures, benchmarks))
     rows = [[name, *(fraction(column[name], 3) for column in columns)] for name in columns[0]]
-    return table(["System", *SETS], rows)
+    alone = f"Partners found of {SINGLE_ROWS}: row by row / whole table"
+    return table(["System", *SETS], [*rows, [alone, *map(Benchmark.found_alone, benchmarks)]])
+
+
+def linked(columns: Sequence[str], tables: Sequence[Sequence[Sequence[str]]]) -> list[Link]:
+    """As `splink_models.link`, with our default options."""
+    db = Database()
+    for name, rows in zip("ab", tables, strict=False):
+        db.rows(f"CREATE TABLE {name}({', '.join(columns)})")
+        db.insert(f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})", rows)
+    groups = """SELECT id, kept_id FROM sts_groups('a', ?1, NULL, '{"method":"record"}')"""
+    matches = "SELECT a_id, b_id FROM sts_match('a', ?1, 'b', ?1) WHERE b_id"
+    return db.rows(groups if len(tables) == 1 else matches, json.dumps(columns))
+
+
+def pairwise(links: Sequence[Link], entities: Sequence[Sequence[str]]) -> list[str]:
+    """Precision, recall and F1 over all pairs. `entities` has the truth for each table's rows."""
+
+    def pairs(values: Iterable[object]) -> int:
+        return sum(count * (count - 1) // 2 for count in Counter(values).values())
+
+    if len(entities) == 1:
+        right = pairs((entities[0][row - 1], group) for row, group in links)
+        found, true = pairs(group for _, group in links), pairs(entities[0])
+    else:
+        right = sum(entities[0][a - 1] == entities[1][b - 1] for a, b in links)
+        found, true = len(links), len(set(entities[0]) & set(entities[1]))
+    return [
+        fraction(x, 3) for x in (right / max(found, 1), right / true, 2 * right / (found + true))
+    ]
+
+
+def linkage_set(name: str) -> tuple[list[str], list[list[list[str]]], list[list[str]]]:
+    """The names of the columns, the rows of each table, and the entities of those rows."""
+    files = [
+        [line.split("\t") for line in data.lines(f"records/{name}/{file}")]
+        for file in LINKAGE_SETS[name]
+    ]
+    tables = [[row[1:] for row in rows[1:]] for rows in files]
+    return files[0][0][1:], tables, [[row[0] for row in rows[1:]] for rows in files]
+
+
+def linkage(_: Run) -> str:
+    """People and payments, with no labels and default options, beside Splink set up for each."""
+    rows = []
+    for name in LINKAGE_SETS:
+        columns, tables, entities = linkage_set(name)
+        frames = [splink_models.frame(columns, rows) for rows in tables]
+        both = (linked(columns, tables), splink_models.link(name, frames))
+        rows.append([f"`{name}`", *(x for links in both for x in pairwise(links, entities))])
+    heads = ["Precision", "Recall", "F1"]
+    return table(["Table", *heads, *(f"Splink's {head}" for head in heads)], rows)
+
+
+def households(_: Run) -> str:
+    """Rows that sts_groups merges among distinct people in households: all are wrong."""
+    rows = []
+    for size in HOUSEHOLD_SIZES:
+        row = [f"{size:,}"]
+        for few_names in (False, True):
+            persons = list(people.households(size, few_names))
+            for more in ([], ["dob"]):
+                columns = ["street", "town", *more]
+                names = (
+                    re.sub(r"( Jr)( \w+)", r"\2\1", f"{it['first_name']} {it['surname']}")
+                    for it in persons
+                )
+                values = [
+                    [name, *map(it.__getitem__, columns)]
+                    for name, it in zip(names, persons, strict=True)
+                ]
+                row.append(
+                    str(sum(key != kept for key, kept in linked(["name", *columns], [values])))
+                )
+        rows.append(row)
+    return table(
+        ["Rows", "Usual names", "With birth dates", "20 × 20 names", "With birth dates"], rows
+    )
 
 
 def refitted(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What it costs to match two tables of things, and to fit a model for them."""
+"""What it costs to match two tables of things, to fit a model, and to deduplicate people."""
 
 import json
 import random
@@ -8,13 +8,16 @@ from pathlib import Path
 from string import ascii_uppercase
 from tempfile import TemporaryDirectory
 
-from .. import data
+from .. import data, people, splink_models
+from ..accuracy.records import pairwise
 from ..host import Database
 from ..report import Run, fraction, number, table
 from . import tables
 from .process import Cost, best, fresh, remembered, timed
 
 SIZES = (10_000, 100_000)
+PEOPLE = (10_000, 100_000)
+MILLION = 1_000_000
 LABELS = 200
 #: rapidfuzz is timed on this many rows of A against all of B, and its time scaled to the rest.
 PEER_ROWS = 1000
@@ -88,3 +91,45 @@ def matching(run: Run) -> str:
             [shape, f"`sts_fit`, {fit.result} labels", number(fit.cpu), number(fit.peak), ""]
         )
     return table(["Rows", "System", "Seconds", "Peak MB", "F1"], rows)
+
+
+def write_people(folder: Path, size: int) -> list[str]:
+    """Writes the same rows for SQLite and for Splink, and returns whose each is."""
+    from pyarrow import parquet
+
+    rows, db = people.with_copies(size), Database(folder / "people.db")
+    values = [row[1:] for row in rows]
+    db.rows(f"CREATE TABLE people({', '.join(people.COLUMNS)})")
+    db.insert(f"INSERT INTO people VALUES ({', '.join('?' * len(people.COLUMNS))})", values)
+    parquet.write_table(splink_models.frame(people.COLUMNS, values), folder / "people.parquet")
+    return [row[0] for row in rows]
+
+
+def our_groups(folder: Path) -> Cost:
+    sql = """SELECT id, kept_id FROM sts_groups('people', ?, NULL, '{"method":"record","threads":1}')"""
+    return timed(Database(folder / "people.db").rows, sql, json.dumps(people.COLUMNS))
+
+
+def splink_groups(folder: Path) -> Cost:
+    import splink  # noqa: F401 (loading it is not timed)
+    from pyarrow import parquet
+
+    return timed(splink_models.link, "people", [parquet.read_table(folder / "people.parquet")])
+
+
+def persons(run: Run) -> str:
+    """sts_groups on people, beside Splink."""
+    rows = []
+    for size in (*PEOPLE, *[MILLION] * run.large):
+        with TemporaryDirectory(dir=data.CACHE) as name:
+            entities = fresh(write_people, Path(name), size)
+            theirs = remembered(
+                run.reuse, ("splink", size), partial(best, splink_groups, Path(name))
+            )
+            costs = {"Splink": theirs, "`sts_groups`": best(our_groups, Path(name))}
+        for system, cost in costs.items():
+            precision, recall, _ = pairwise(cost.result, [entities])
+            rows.append(
+                [f"{size:,}", system, number(cost.cpu), number(cost.peak), precision, recall]
+            )
+    return table(["Rows", "System", "Seconds", "Peak MB", "Precision", "Recall"], rows)

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 /// A query's row, a target's row, and their score.
 pub(crate) type ScoredPair = (u32, u32, f64);
 
-fn best_first(a: &ScoredPair, b: &ScoredPair) -> Ordering {
+pub(super) fn best_first(a: &ScoredPair, b: &ScoredPair) -> Ordering {
     b.2.total_cmp(&a.2).then((a.0, a.1).cmp(&(b.0, b.1)))
 }
 

@@ -1,34 +1,33 @@
 //! Rows as things rather than statements, and models fitted to the user's verdicts.
 //!
-//! The method `record` scores a pair in two steps. One network weighs what the two rows show
-//! (`features`). A second sets that evidence against the rows' other candidates and the habits of
-//! the tables (`context`). A `Model` then adjusts the verdict, as it can that of `same`.
+//! The method `record` first guesses the kind of each column (`fields`), and from the kinds what the
+//! rows are. People, organisations, addresses and payments have facts that can be compared one by
+//! one, and `linkage` weighs those. Products, songs and papers are known by free text, which
+//! `description` compares. Either scores the candidate pairs, and the rest is common to both.
 //!
 //! | Stage | Files |
 //! |---|---|
-//! | Reading | `intake`, `row`, `spelling`, `table` |
-//! | Comparing | `candidates`, `coverage`, `features` |
-//! | Scoring | `context`, `habits`, `network`, `weights`, `matcher`, `assignment` |
-//! | Learning from labels | `fitting`, `logistic`, `model` |
+//! | Reading | `intake`, `cells`, `fields/` |
+//! | Blocking and scoring | `scorer`, `linkage/`, `description/` |
+//! | Results | `matcher`, `grouping`, `assignment` |
+//! | Learning from labels | `fit`, `model`, `training` |
 
 mod assignment;
-mod candidates;
-mod cell_words;
-mod context;
-mod coverage;
-mod features;
+mod cells;
+mod description;
+mod fields;
 mod fit;
-mod habits;
+mod grouping;
 mod intake;
+mod linkage;
 mod matcher;
 mod model;
-mod row;
-mod table;
+mod scorer;
 pub mod training;
-mod weights;
 
 pub(crate) use assignment::one_to_one;
+pub(crate) use fields::ColumnKind;
 pub(crate) use fit::{BaseScore, MAX_LABELS, TrainingSet, check_labels};
 pub(crate) use intake::Records;
-pub(crate) use matcher::{DEFAULT_THRESHOLD, Labelled, search, teach};
+pub(crate) use matcher::{DEFAULT_THRESHOLD, Labelled, MatchSettings, Matcher};
 pub(crate) use model::{METHOD, Model};

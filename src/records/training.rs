@@ -1,23 +1,20 @@
 //! What the training and evaluation scripts see through the programs in `examples/`, so that they
 //! work with the very code that ships.
 
-use super::context::{CandidateGraph, Context};
-use super::features::{Pair, compare};
+use super::description;
+use super::fields::Schema;
 use super::fit::{BaseScore, TrainingSet};
 use super::intake::Records;
-use super::weights::Networks;
 use crate::measures::same::{self, Adjustment, Judge};
 use crate::search::Side;
 use crate::text::Sentence;
 use crate::{Measure, Result};
 
-/// The names of the features of each network, and which way each may move its result.
-pub const SIGNS: [&[(&str, i8)]; 2] = [Pair::SIGNS, Context::SIGNS];
+pub use description::SIGNS;
 
 /// For each candidate pair: the numbers of its rows, counted through both tables, its logit, and the
 /// features of both networks. Of equal rows in one table, the first stands for all.
 pub fn candidates(weights: &str, a: &[Vec<String>], b: &[Vec<String>]) -> Result<Vec<Vec<f32>>> {
-    let networks = Networks::parse(weights)?;
     let names = vec![String::new(); a.first().map_or(0, Vec::len)];
     let mut records = Records::new(&vec![names; if b.is_empty() { 1 } else { 2 }])?;
     let first_side = if b.is_empty() {
@@ -27,30 +24,22 @@ pub fn candidates(weights: &str, a: &[Vec<String>], b: &[Vec<String>]) -> Result
     };
     let sides =
         (a.iter().map(|row| (row, first_side))).chain(b.iter().map(|row| (row, Side::Target)));
-    let mut numbers = Vec::new();
+    let mut taken = Vec::new();
     for (number, (row, side)) in sides.enumerate() {
         let texts: Vec<_> = row.iter().map(String::as_bytes).collect();
-        records.add(&texts, 0, side)?;
-        numbers.resize(records.entries(), number as f32);
+        taken.extend(records.add(&texts, 0, side)?.then_some(number as f32));
     }
-    let (table, _) = records.finish()?;
-    let (field, _) = CandidateGraph::new(&table, &networks.pair, 1, 1, &mut |_| Ok(()))?;
-    let candidates = field.candidates.iter().map(|candidate| {
-        let [a, b] = candidate.rows;
-        let context = field.context(candidate).values();
-        let head = [
-            numbers[a as usize],
-            numbers[b as usize],
-            networks.context.logit(&context),
-        ];
-        [
-            &head[..],
-            &compare(&table, a, b).features.values(),
-            &context,
-        ]
-        .concat()
-    });
-    Ok(candidates.collect())
+    let (cells, entry_of_row) = records.finish();
+    let mut numbers = vec![0.0; cells.rows()];
+    for (&entry, number) in entry_of_row.iter().zip(taken).rev() {
+        numbers[entry as usize] = number;
+    }
+    let kinds = Schema::infer(&cells, &vec![None; cells.width()]).kinds;
+    let candidates = description::features(weights, &cells, &kinds)?.into_iter();
+    let numbered = |rows: [u32; 2]| rows.map(|row| numbers[row as usize]);
+    Ok(candidates
+        .map(|(rows, values)| [&numbered(rows)[..], &values].concat())
+        .collect())
 }
 
 /// Two texts, the log-odds that some head of `same` gives them, and whether they are the same.

@@ -105,6 +105,16 @@ impl Options {
         self.strings(key, "a string, or an array of strings, naming columns")
     }
 
+    /// An object whose values are strings.
+    pub fn named_strings(&self, key: &str) -> Result<Option<Vec<(&str, &str)>>> {
+        self.get(key, "an object whose values are strings", |value| {
+            let members = value.as_object()?.iter();
+            members
+                .map(|(name, value)| Some((name.as_str(), value.as_str()?)))
+                .collect()
+        })
+    }
+
     fn strings(&self, key: &str, expected: &str) -> Result<Option<Vec<String>>> {
         self.get(key, expected, |value| {
             let names = value

@@ -289,11 +289,15 @@ fn a_damaged_or_newer_model_says_so() {
             "damaged",
         ),
         (
+            "UPDATE sts_models SET feature = 'kinds people date' WHERE feature GLOB 'kinds *'",
+            "damaged",
+        ),
+        (
             "UPDATE sts_models SET weight = 1e300 WHERE feature = 'bias'",
             "damaged",
         ),
         (
-            "UPDATE sts_models SET weight = 2 WHERE feature GLOB 'method *'",
+            "UPDATE sts_models SET weight = 3 WHERE feature GLOB 'method *'",
             "newer release",
         ),
     ] {

@@ -1,5 +1,7 @@
 //! `sts_match`, and the method `record` in every function that reads a table.
 
+mod kinds;
+
 use crate::deduplication::{table_of, tickets};
 use crate::host::Db;
 use serde_json::{Value, json};
@@ -88,10 +90,6 @@ fn every_row_comes_with_its_partner_or_with_null() {
     assert_eq!(links(&db, json!({})), "1> 2> 3> 4>");
     assert_eq!(
         db.show("SELECT * FROM sts_match('b', 'name', 'a', 'name')"),
-        ""
-    );
-    assert_eq!(
-        db.show("SELECT * FROM sts_match('a', NULL, 'b', 'name')"),
         ""
     );
 }

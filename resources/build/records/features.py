@@ -49,6 +49,7 @@ def candidates(networks: dict[str, Network], jobs: Sequence[Job]) -> list[Pairs]
         end = 1 + int(values[0]) * width
         rows, values = values[1:end].reshape(-1, width), values[end:]
         labels = np.array([job.label(*pair) for pair in rows[:, :2].astype(int).tolist()], "f4")
+        rows, labels = rows[~np.isnan(labels)], labels[~np.isnan(labels)]
         features = {"pair": rows[:, 3:middle], "context": rows[:, middle:]}
         found.append(Pairs(labels, rows[:, 2], features))
     return found

@@ -1,7 +1,8 @@
-"""Made-up tables to learn from: tiny and large, clean and dirty, with few partners and many."""
+"""Tables to learn from: made-up ones, tiny and large, clean and dirty, and three real pairs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from string import ascii_lowercase
 
 from .things import KINDS, Facts, Kind
@@ -15,8 +16,8 @@ class Job:
     a: list[Row]
     #: Empty for a search within `a`.
     b: list[Row]
-    #: Whether two rows, counted through both tables, are one thing.
-    label: Callable[[int, int], bool]
+    #: Whether two rows, counted through both tables, are one thing; None if that is not known.
+    label: Callable[[int, int], bool | None]
 
 
 class Source:
@@ -107,6 +108,23 @@ def made_up(dice: Dice) -> Job:
             row = sources[place].row(kind, thing, columns)
             row = [", ".join(row)] if is_joined else row
             sides[0 if is_one else min(place, 1)].append((number, row))
+    if sides[1] and shared > 0.4 and dice.chance(0.25):
+        # An application seeks one new row at a time.
+        sides[0] = sides[0][:1]
     numbers = [number for side in sides for number, _ in side]
     a, b = ([row for _, row in side] for side in sorted(sides, key=lambda side: not side))
     return Job(a, b, lambda i, j: numbers[i] == numbers[j])
+
+
+def real(folder: Path) -> Job:
+    """A benchmark, with the labels of its training split alone."""
+    a, b, pairs = (
+        [line.split("\t") for line in (folder / f"{name}.tsv").read_text().splitlines()[1:]]
+        for name in ("a", "b", "pairs")
+    )
+    known = {
+        (int(i) - 1, len(a) + int(j) - 1): same == "1"
+        for i, j, same, split in pairs
+        if split == "train"
+    }
+    return Job([row[1:] for row in a], [row[1:] for row in b], lambda i, j: known.get((i, j)))

@@ -2,9 +2,9 @@
 
 use super::settings::{METHODS, Method, MethodUser, Settings, with_method};
 use crate::error::{Result, invalid};
-use crate::records::{self, Model, Records};
+use crate::records::{self, ColumnKind, MatchSettings, Matcher, Model, Records};
 use crate::search::{Caller, Duplicate, Job, Matches, Plan, Search, SearchRows, Side};
-use crate::sqlite::options::{Options, unknown};
+use crate::sqlite::options::{Options, choose, unknown};
 use crate::sqlite::progress::Progress;
 use crate::sqlite::resources::{self, Snapshot};
 use crate::sqlite::source::reader::{Groups, TableReader};
@@ -15,6 +15,9 @@ use crate::sqlite::vtab::table_function::Call;
 const OPTIONS: [&str; 7] = [
     "method", "id", "group_by", "bad_rows", "exact", "threads", "progress",
 ];
+
+/// The hidden column with the evidence for a match of records.
+pub const EXPLANATION: &str = "explanation TEXT HIDDEN";
 
 /// What a function asks of a search.
 pub struct Request<'a> {
@@ -32,6 +35,8 @@ pub struct Request<'a> {
 pub struct SearchResult<T> {
     pub found: T,
     pub listings: Vec<RowList>,
+    /// For the method `record`, if the statement reads the column [`EXPLANATION`].
+    pub matcher: Option<Matcher>,
 }
 
 /// A kind of result, and how to get it from rows that have been read.
@@ -48,7 +53,13 @@ pub trait Goal {
     /// The matches that the result can be made from.
     fn job(&self) -> Job;
 
-    fn finish(self, matches: Matches, first: (&TableReader<'_>, &RowList)) -> Result<Self::Output>;
+    /// As [`reach`](Self::reach), for the method `record`.
+    fn finish(
+        self,
+        matcher: &mut Matcher,
+        first: (&TableReader<'_>, &RowList),
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Self::Output>;
 }
 
 /// The rows that can go, in order.
@@ -70,8 +81,13 @@ impl Goal for Duplicates {
         Job::Pairs
     }
 
-    fn finish(self, matches: Matches, first: (&TableReader<'_>, &RowList)) -> Result<Self::Output> {
-        matches.duplicates(&first.1.preference(first.0.keep)?)
+    fn finish(
+        self,
+        matcher: &mut Matcher,
+        (reader, listing): (&TableReader<'_>, &RowList),
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Self::Output> {
+        matcher.duplicates(&listing.preference(reader.keep)?, tick)
     }
 }
 
@@ -91,8 +107,13 @@ impl Goal for Job {
         *self
     }
 
-    fn finish(self, matches: Matches, _: (&TableReader<'_>, &RowList)) -> Result<Matches> {
-        Ok(matches)
+    fn finish(
+        self,
+        matcher: &mut Matcher,
+        _: (&TableReader<'_>, &RowList),
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Matches> {
+        matcher.matches(tick)
     }
 }
 
@@ -135,7 +156,7 @@ impl Request<'_> {
         goal: G,
     ) -> Result<SearchResult<G::Output>> {
         let (options, readers) = (self.options, self.readers);
-        options.allow(&[&OPTIONS, self.own_options, &["model"]].concat())?;
+        options.allow(&[&OPTIONS, self.own_options, &["model", "kinds"]].concat())?;
         if options.boolean("exact")? == Some(true) {
             return Err(invalid!(
                 "the method 'record' weighs a pair against its rivals, so it has no exact search"
@@ -146,18 +167,33 @@ impl Request<'_> {
             exact: false,
             threads: options.threads()?,
         };
+        let (kinds, job) = (&column_kinds(options)?, goal.job());
         let mut progress = Progress::asked(self.call.host, self.function, options)?;
         let (records, listings) = read_records(readers, &mut progress)?;
         let count = listings.iter().map(RowList::taken).sum();
         let tick = &mut |done| progress.tick(searched(done, count));
-        let adjustment = model.map(|model| &*model.adjustment);
-        let matches = records::search(records, adjustment, goal.job(), plan, tick)?;
-        let found = goal.finish(matches, (&readers[0], &listings[0]))?;
+        let mut matcher = Matcher::new(
+            records,
+            &MatchSettings {
+                kinds,
+                model,
+                job,
+                plan,
+            },
+            tick,
+        )?;
+        let found = goal.finish(&mut matcher, (&readers[0], &listings[0]), &mut || tick(0.9))?;
         progress.report(format_args!(
-            "{} (candidates: sparse top-k)",
-            searched(1.0, count)
+            "{} (candidates: {})",
+            searched(1.0, count),
+            matcher.engine()
         ));
-        Ok(SearchResult { found, listings })
+        let matcher = self.call.reads("explanation").then_some(matcher);
+        Ok(SearchResult {
+            found,
+            listings,
+            matcher,
+        })
     }
 }
 
@@ -208,7 +244,11 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
             "{} (candidates: {engine})",
             searched(1.0, count)
         ));
-        Ok(SearchResult { found, listings })
+        Ok(SearchResult {
+            found,
+            listings,
+            matcher: None,
+        })
     }
 }
 
@@ -231,6 +271,14 @@ pub fn read(
         listings.push(reader.read(&mut groups, progress, take)?);
     }
     Ok(listings)
+}
+
+/// The option `kinds`.
+pub fn column_kinds(options: &Options) -> Result<Vec<(String, ColumnKind)>> {
+    let kinds = options.named_strings("kinds")?.into_iter().flatten();
+    let chosen =
+        |(column, kind): (&str, _)| Ok((column.into(), choose("kind", kind, &ColumnKind::NAMES)?));
+    kinds.map(chosen).collect()
 }
 
 /// Reads the tables for the method `record`.

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::runtime::memory;
 use crate::search::{Duplicate, Job, Matches};
-use crate::sqlite::engine::table_search::{Duplicates, Goal, Request, SearchResult};
+use crate::sqlite::engine::table_search::{Duplicates, EXPLANATION, Goal, Request, SearchResult};
 use crate::sqlite::source::reader::TableReader;
 use crate::sqlite::value::Value;
 use crate::sqlite::vtab::table_function::{Call, ROWID, ResultRow, ResultRows, TableFunction};
@@ -13,7 +13,7 @@ const KEEPING: &[&str] = &["keep", "keep_by"];
 
 pub static DUPLICATES: TableFunction = TableFunction {
     name: "sts_duplicates",
-    columns: &["id", "kept_id", "score REAL", ROWID],
+    columns: &["id", "kept_id", "score REAL", ROWID, EXPLANATION],
     arguments: &["table", "column", "threshold", "options"],
     required: 2,
     direct_only: true,
@@ -31,6 +31,7 @@ pub static GROUPS: TableFunction = TableFunction {
         "score REAL",
         "note TEXT",
         ROWID,
+        EXPLANATION,
     ],
     run: |call| group_rows(search(call, &GROUPS, KEEPING, Duplicates)?),
     ..DUPLICATES
@@ -38,8 +39,20 @@ pub static GROUPS: TableFunction = TableFunction {
 
 pub static PAIRS: TableFunction = TableFunction {
     name: "sts_pairs",
-    columns: &["a_id", "b_id", "score REAL"],
-    run: |call| search(call, &PAIRS, &[], Job::Pairs).map(pair_rows),
+    columns: &[
+        "a_id",
+        "b_id",
+        "score REAL",
+        "a_text HIDDEN",
+        "b_text HIDDEN",
+        EXPLANATION,
+    ],
+    run: |call| {
+        Ok(pair_rows(
+            search(call, &PAIRS, &[], Job::Pairs)?,
+            reads_texts(call),
+        ))
+    },
     ..DUPLICATES
 };
 
@@ -54,9 +67,18 @@ pub static JOIN: TableFunction = TableFunction {
         "options",
     ],
     required: 4,
-    run: |call| search(call, &JOIN, &["a_id", "b_id"], Job::Join).map(pair_rows),
+    run: |call| {
+        Ok(pair_rows(
+            search(call, &JOIN, &["a_id", "b_id"], Job::Join)?,
+            reads_texts(call),
+        ))
+    },
     ..PAIRS
 };
+
+fn reads_texts(call: &Call<'_>) -> bool {
+    call.reads("a_text") || call.reads("b_text")
+}
 
 fn search<G: Goal>(
     call: &Call<'_>,
@@ -66,13 +88,13 @@ fn search<G: Goal>(
 ) -> Result<SearchResult<G::Output>> {
     let at = function.required;
     let (threshold, options) = (call.threshold(at)?, &call.options(at + 1)?);
-    let readers = if function.name == JOIN.name {
-        TableReader::pair(call, 0, options)?.into()
-    } else if function.name == GROUPS.name {
-        vec![TableReader::new(call, 0, options)?.with_texts()]
-    } else {
-        vec![TableReader::new(call, 0, options)?]
+    let mut readers = match function.name == JOIN.name {
+        true => TableReader::pair(call, 0, options)?.into(),
+        false => vec![TableReader::new(call, 0, options)?],
     };
+    if function.name == GROUPS.name || reads_texts(call) {
+        readers = readers.into_iter().map(TableReader::with_texts).collect();
+    }
     let request = Request {
         call,
         function: function.name,
@@ -84,10 +106,16 @@ fn search<G: Goal>(
     request.run("same", goal)
 }
 
+/// The value of the column [`EXPLANATION`].
+pub fn explanation(text: Option<String>) -> Value {
+    text.map_or(Value::Null, |text| Value::Text(text.into_bytes().into()))
+}
+
 fn duplicate_rows(
     SearchResult {
         found,
         mut listings,
+        matcher,
     }: SearchResult<Vec<Duplicate>>,
 ) -> ResultRows {
     let listing = listings.remove(0);
@@ -99,6 +127,11 @@ fn duplicate_rows(
             listing.key(kept),
             score,
             listing.rowid(row),
+            explanation(
+                matcher
+                    .as_ref()
+                    .map(|it| it.explain_duplicate(i, found[i].row)),
+            ),
         ])
     })
 }
@@ -107,6 +140,7 @@ fn group_rows(
     SearchResult {
         found,
         mut listings,
+        matcher,
     }: SearchResult<Vec<Duplicate>>,
 ) -> Result<ResultRows> {
     let listing = listings.remove(0);
@@ -127,28 +161,55 @@ fn group_rows(
             duplicate.map_or(Value::Null, |duplicate| Value::Real(duplicate.score)),
             listing.note(row),
             listing.rowid(row),
+            explanation(
+                (matcher.as_ref().zip(place.ok()))
+                    .map(|(it, at)| it.explain_duplicate(at, found[at].row)),
+            ),
         ])
     }))
 }
 
-fn pair_rows(SearchResult { found, listings }: SearchResult<Matches>) -> ResultRows {
+fn pair_rows(
+    SearchResult {
+        found,
+        listings,
+        matcher,
+    }: SearchResult<Matches>,
+    has_texts: bool,
+) -> ResultRows {
     let in_first = listings[0].taken() as u32;
-    let key = move |number: u32| match number.checked_sub(in_first) {
-        Some(number) => listings[1].key(listings[1].row(number)),
-        None => listings[0].key(listings[0].row(number)),
+    let row = move |a: u32, (b, score): (u32, f64)| {
+        let places = [a, b].map(|number| match number.checked_sub(in_first) {
+            Some(number) => (&listings[1], listings[1].row(number)),
+            None => (&listings[0], listings[0].row(number)),
+        });
+        let mut row = ResultRow::from_iter(places.map(|(listing, row)| listing.key(row)));
+        row.push(Value::Real(score));
+        if has_texts || matcher.is_some() {
+            row.extend(places.map(|(listing, row)| {
+                if has_texts {
+                    listing.text(row)
+                } else {
+                    Value::Null
+                }
+            }));
+            row.push(explanation(matcher.as_ref().map(|it| it.explain([a, b]))));
+        }
+        Ok(row)
     };
-    let (matches, key) = (Rc::new(found), Rc::new(key));
+    let (matches, row) = (Rc::new(found), Rc::new(row));
     ResultRows::lazy(move || {
-        let (matches, key) = (matches.clone(), key.clone());
+        let (matches, row) = (matches.clone(), row.clone());
         (0..in_first).flat_map(move |a| {
-            let key = key.clone();
+            let row = row.clone();
             let (partners, error) = match matches.partners(a) {
                 Ok(partners) => (partners, None),
                 Err(error) => (Vec::new(), Some(Err(error))),
             };
-            let row =
-                move |(b, score)| Ok(ResultRow::from_iter([key(a), key(b), Value::Real(score)]));
-            partners.into_iter().map(row).chain(error)
+            partners
+                .into_iter()
+                .map(move |partner| row(a, partner))
+                .chain(error)
         })
     })
 }

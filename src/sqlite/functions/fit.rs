@@ -5,10 +5,11 @@ use crate::error::{Result, invalid};
 use crate::formats::annotation;
 use crate::measures::same::{self, Judge};
 use crate::measures::sentence_for;
-use crate::records::{self, BaseScore, Model, TrainingSet};
+use crate::records::{self, BaseScore, MatchSettings, Matcher, Model, TrainingSet};
 use crate::runtime::memory;
+use crate::search::{Job, Plan};
 use crate::sqlite::engine::settings::Method;
-use crate::sqlite::engine::table_search::{read, read_records, searched};
+use crate::sqlite::engine::table_search::{column_kinds, read, read_records, searched};
 use crate::sqlite::options::{Options, unknown};
 use crate::sqlite::progress::Progress;
 use crate::sqlite::resources::{self, Settings};
@@ -68,15 +69,16 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
         records::METHOD
     };
     let method = options.string("method")?.unwrap_or(default);
+    let columns: Vec<_> = readers.iter().map(TableReader::columns).collect();
+    let mut heading = Model::heading(method, &columns);
     let (lesson, threshold) = match method {
-        records::METHOD => (fitting.things()?, records::DEFAULT_THRESHOLD),
+        records::METHOD => (fitting.things(&mut heading)?, records::DEFAULT_THRESHOLD),
         Judge::NAME => (fitting.statements()?, same::DEFAULT_THRESHOLD),
         other => return Err(unknown("method", other, [Judge::NAME, records::METHOD])),
     };
     let fit = lesson.fit(threshold, &mut || fitting.progress.tick("fitting"))?;
 
-    let columns: Vec<_> = readers.iter().map(TableReader::columns).collect();
-    let rows = [Model::heading(method, &columns), fit.weights].concat();
+    let rows = [heading, fit.weights].concat();
     resources::write_model(call.host, &name, &rows)?;
     let shares = [fit.after, fit.before].map(|it| [it.precision, it.recall]);
     let shares = shares.as_flattened().iter();
@@ -87,15 +89,27 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
 }
 
 impl FitJob<'_> {
-    /// For `record`, which must search the whole tables to know each pair's rivals.
-    fn things(&mut self) -> Result<TrainingSet> {
-        self.options.allow(&OPTIONS)?;
-        let threads = self.options.threads()?;
+    /// For `record`, which must search the whole tables to know each pair's rivals. It adds the kinds
+    /// of the columns to the model's `heading`.
+    fn things(&mut self, heading: &mut Vec<(String, f64)>) -> Result<TrainingSet> {
+        self.options.allow(&[&OPTIONS[..], &["kinds"]].concat())?;
+        let settings = MatchSettings {
+            kinds: &column_kinds(self.options)?,
+            model: None,
+            job: Job::Pairs,
+            plan: Plan {
+                threshold: 0.0,
+                exact: false,
+                threads: self.options.threads()?,
+            },
+        };
         let (records, listings) = read_records(self.readers, &mut self.progress)?;
         let labels = self.labels.find(&listings).map_err(in_argument(1))?;
         let count = listings.iter().map(|listing| listing.taken()).sum();
         let tick = &mut |done| self.progress.tick(searched(done, count));
-        records::teach(records, &labels, threads, tick)
+        let matcher = Matcher::new(records, &settings, tick)?;
+        heading.push(matcher.schema_row());
+        matcher.teach(&labels, &mut || tick(0.9))
     }
 
     /// For `same`, which looks at the labelled rows alone.

@@ -1,8 +1,9 @@
 //! `sts_match`.
 
-use super::duplicates::JOIN;
+use super::duplicates::{JOIN, explanation};
+use crate::records::Matcher;
 use crate::search::Job;
-use crate::sqlite::engine::table_search::{Request, SearchResult};
+use crate::sqlite::engine::table_search::{EXPLANATION, Request, SearchResult};
 use crate::sqlite::source::reader::TableReader;
 use crate::sqlite::source::row_list::RowList;
 use crate::sqlite::value::Value;
@@ -15,7 +16,14 @@ const SPARE: usize = 30;
 
 pub static MATCH: TableFunction = TableFunction {
     name: "sts_match",
-    columns: &["a_id", "b_id", "score REAL", "a_text", "b_text"],
+    columns: &[
+        "a_id",
+        "b_id",
+        "score REAL",
+        "a_text",
+        "b_text",
+        EXPLANATION,
+    ],
     run,
     ..JOIN
 };
@@ -38,7 +46,11 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
         readers: &TableReader::pair(call, 0, options)?.map(TableReader::with_texts),
     };
     let job = Job::Best(k.saturating_add(if is_one_to_one { SPARE } else { 0 }));
-    let SearchResult { found, listings } = request.run(records::METHOD, job)?;
+    let SearchResult {
+        found,
+        listings,
+        matcher,
+    } = request.run(records::METHOD, job)?;
     let partners: Rc<Partners> = if is_one_to_one {
         let links = records::one_to_one(&found, k)?;
         Rc::new(move |a| {
@@ -49,25 +61,43 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
     } else {
         Rc::new(move |a| found.partners(a))
     };
-    let listings: Rc<[RowList]> = listings.into();
+    let tables = Rc::new((listings, matcher));
     Ok(ResultRows::lazy(move || {
-        let (partners, listings) = (partners.clone(), listings.clone());
-        (0..listings[0].len()).flat_map(move |a| {
-            let found = listings[0].number(a).map_or(Ok(Vec::new()), &*partners);
-            let listings = listings.clone();
+        let (partners, tables) = (partners.clone(), tables.clone());
+        (0..tables.0[0].len()).flat_map(move |a| {
+            let found = tables.0[0].number(a).map_or(Ok(Vec::new()), &*partners);
+            let tables = tables.clone();
             (0..found.as_ref().map_or(1, |found| found.len().max(1))).map(move |rank| {
                 let found = found.as_ref().map_err(Clone::clone)?;
-                Ok(row(&listings, a, found.get(rank).copied()))
+                Ok(row(
+                    &tables.0,
+                    tables.1.as_ref(),
+                    a,
+                    found.get(rank).copied(),
+                ))
             })
         })
     }))
 }
 
-fn row(listings: &[RowList], row: usize, partner: Option<(u32, f64)>) -> ResultRow {
+fn row(
+    listings: &[RowList],
+    matcher: Option<&Matcher>,
+    row: usize,
+    partner: Option<(u32, f64)>,
+) -> ResultRow {
     let (a, b) = (&listings[0], &listings[1]);
     let [key, score, text] = partner.map_or([const { Value::Null }; 3], |(number, score)| {
         let row = b.row(number - a.taken() as u32);
         [b.key(row), Value::Real(score), b.text(row)]
     });
-    ResultRow::from_iter([a.key(row), key, score, a.text(row), text])
+    let reasons = matcher.and_then(|it| Some(it.explain([a.number(row)?, partner?.0])));
+    ResultRow::from_iter([
+        a.key(row),
+        key,
+        score,
+        a.text(row),
+        text,
+        explanation(reasons),
+    ])
 }

@@ -17,7 +17,7 @@ const NAME_LETTERS: usize = 64;
 const SHORT_NAME: usize = 5;
 
 /// The rows of both tables as keys for the search engine.
-pub(super) struct BlockingKeys {
+pub(super) struct Shortlister {
     sides: Vec<(Range<u32>, SparseRows)>,
 }
 
@@ -58,8 +58,12 @@ fn for_each_key(table: &RecordTable, row: &Record, mut visit: impl FnMut(Key, f3
     }
 }
 
-impl BlockingKeys {
-    pub fn new(table: &RecordTable, tick: &mut dyn FnMut() -> Result<()>) -> Result<Self> {
+impl Shortlister {
+    pub fn new(
+        table: &RecordTable,
+        groups: &[u32],
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Self> {
         // Counted by hash without the keys, since a rare collision only lowers a weight.
         let slots = (table.rows.len() * 128).clamp(1 << 16, 1 << 25);
         let mut counts = memory::filled(0_u16, slots)?;
@@ -78,7 +82,7 @@ impl BlockingKeys {
             .into_iter()
             .take(1 + table.second.iter().len())
         {
-            let (mut bags, mut keys) = (SparseRows::default(), Vec::new());
+            let (mut sparse, mut keys) = (SparseRows::default(), Vec::new());
             for at in rows.clone().map(|at| at as usize) {
                 if at % 1024 == 0 {
                     tick()?;
@@ -95,9 +99,9 @@ impl BlockingKeys {
                 keys.dedup_by_key(|key| key.0);
                 keys.sort_by(|a, b| b.1.total_cmp(&a.1));
                 let unit = |&(key, weight): &(Key, f32)| (key, weight / f32::sqrt(squares));
-                bags.push(keys.iter().take(MAX_KEYS).map(unit), table.groups[at])?;
+                sparse.push(keys.iter().take(MAX_KEYS).map(unit), groups[at])?;
             }
-            sides.push((rows, bags));
+            sides.push((rows, sparse));
         }
         Ok(Self { sides })
     }

@@ -3,6 +3,7 @@
 use crate::analysis::{self, Analysis, CleanText, Item, mark};
 use crate::error::Result;
 use crate::lexicon::word_cache::WordCache;
+use crate::lexicon::word_lists::WordClass;
 use crate::runtime::memory;
 use crate::text::{Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use foldhash::HashMap;
@@ -13,8 +14,11 @@ use unicode_normalization::UnicodeNormalization;
 const MAX_CACHE: usize = 32 << 20;
 /// Below this, `v2` is the number of a version. From here on it is a code.
 const MAX_VERSION: f64 = 30.0;
-/// What exports write for a missing value.
-const PLACEHOLDERS: [&str; 6] = ["n/a", "#n/a", "null", "nan", "none", "unknown"];
+/// After these, `I`, `V` and `X` are numbers.
+const NUMBERED: [&str; 12] = [
+    "part", "pt", "volume", "vol", "book", "chapter", "episode", "phase", "type", "mark", "mk",
+    "war",
+];
 
 /// What `resources/records/words.txt` says of a word.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -24,28 +28,53 @@ pub(super) enum RecordWordClass {
     Light,
     Variant,
     Street,
+    /// A variant that excludes the others of its family, as a colour does.
+    Choice(u8),
+    /// A variant that the plain name does not cover: `Pro`, `Diet`.
+    Edition,
+    /// A number before a unit, which has this hash.
+    Quantity(u8),
 }
 
 impl RecordWordClass {
     pub fn is_light(self) -> bool {
         matches!(self, Self::Light | Self::Street)
     }
+
+    pub fn is_variant(self) -> bool {
+        matches!(self, Self::Variant | Self::Choice(_) | Self::Edition)
+    }
+}
+
+fn lines(class: &'static str) -> impl Iterator<Item = &'static str> {
+    let lines = include_str!("../../../resources/records/words.txt").lines();
+    lines.filter_map(move |line| line.strip_prefix(class)?.strip_prefix(' '))
 }
 
 fn listed(class: &'static str) -> impl Iterator<Item = &'static str> {
-    let lines = include_str!("../../resources/records/words.txt").lines();
-    let lists = lines.filter_map(move |line| line.strip_prefix(class)?.strip_prefix(' '));
-    lists.flat_map(|words| words.split(' '))
+    lines(class).flat_map(|words| words.split(' '))
 }
 
-static CLASSES: Lazy<HashMap<Key, RecordWordClass>> = Lazy::new(|| {
+/// Each listed word's class, and for a choice the key that all its spellings share.
+static CLASSES: Lazy<HashMap<Key, (RecordWordClass, Option<Key>)>> = Lazy::new(|| {
     let classes = [
         ("light", RecordWordClass::Light),
         ("variant", RecordWordClass::Variant),
         ("street", RecordWordClass::Street),
     ];
-    let words = |(name, class)| listed(name).map(move |word| (Key::of(word), class));
-    classes.into_iter().flat_map(words).collect()
+    let words = |(name, class)| listed(name).map(move |word| (Key::of(word), (class, None)));
+    let mut classes: HashMap<_, _> = classes.into_iter().flat_map(words).collect();
+    for (family, choices) in (0..).zip(lines("choice")) {
+        for choice in choices.split(' ') {
+            let entry = (RecordWordClass::Choice(family), Some(Key::of(choice)));
+            classes.extend(choice.split('=').map(|word| (Key::of(word), entry)));
+        }
+    }
+    for edition in listed("edition") {
+        let entry = (RecordWordClass::Edition, Some(Key::of(edition)));
+        classes.extend(edition.split('=').map(|word| (Key::of(word), entry)));
+    }
+    classes
 });
 
 #[derive(Debug, Default)]
@@ -88,21 +117,29 @@ impl Speller {
         self.words.growth().map_or(Ok(()), memory::headroom)?;
         (self.sentence).read_plain(CleanText::of(text).text(), Hyphens::Split)?;
         let items = Analysis::of(&mut self.words, &self.sentence).items;
-        let mut at = 0;
+        let (mut at, mut is_numbered, mut is_unit) = (0, false, false);
         while at < items.len() {
-            at += self.spell(&items, at);
-            self.spelt.read_version();
-            if !self.spelt.letters.is_empty() {
-                let class = CLASSES.get(&Key::of(&self.spelt.letters));
-                self.spelt.class = class.copied().unwrap_or_default();
-                visit(&self.spelt)?;
+            let is_number = self.words[items[at].word].is_number;
+            at += self.spell(&items, at, is_numbered);
+            let spelt = &mut self.spelt;
+            spelt.read_version();
+            if spelt.letters.is_empty() {
+                continue;
             }
+            let listed = CLASSES.get(&Key::of(&spelt.letters)).filter(|_| !is_unit);
+            let (class, key) = listed.copied().unwrap_or_default();
+            let unit = items.get(at).map(|next| &self.words[next.word]);
+            let unit = unit.filter(|it| is_number && it.class == WordClass::Unit);
+            spelt.class = unit.map_or(class, |it| RecordWordClass::Quantity(it.identity.0 as u8));
+            spelt.key = key.unwrap_or(spelt.key);
+            (is_numbered, is_unit) = (NUMBERED.contains(&&*spelt.letters), unit.is_some());
+            visit(spelt)?;
         }
         Ok(())
     }
 
     /// Spells the word that starts at an item, and tells how many items it takes.
-    fn spell(&mut self, items: &[Item], at: usize) -> usize {
+    fn spell(&mut self, items: &[Item], at: usize, is_numbered: bool) -> usize {
         let (item, spelt) = (items[at], &mut self.spelt);
         let (word, next) = (&self.words[item.word], items.get(at + 1));
         let shares_token = next.is_some_and(|next| next.start < item.end)
@@ -121,14 +158,18 @@ impl Speller {
             spelt.key = Key::of(&spelt.letters);
             return 2;
         }
-        if shares_token {
+        // The reading gives equal amounts one number and one unit, however they were written.
+        if shares_token
+            || word.class == WordClass::Unit && at > 0 && self.words[items[at - 1].word].is_number
+        {
             spelt.push(word.spelling.as_str());
         }
         if spelt.letters.is_empty() {
             written.for_each(|form| spelt.push(form));
         }
         let roman = || {
-            let is_numeral = spelt.letters.len() > 1 && spelt.letters.starts_with(['i', 'v']);
+            let is_numeral =
+                is_numbered || spelt.letters.len() > 1 && spelt.letters.starts_with(['i', 'v']);
             analysis::roman(&spelt.letters).filter(|_| is_numeral)
         };
         let is_figures = spelt.letters.bytes().all(|byte| byte.is_ascii_digit());
@@ -192,70 +233,8 @@ impl Spelt {
     }
 }
 
-/// Whether a text only says that the value is missing.
-pub(super) fn is_placeholder(text: &str) -> bool {
-    (PLACEHOLDERS.iter()).any(|word| word.eq_ignore_ascii_case(text.trim()))
-}
-
 /// Whether the name of a column, in lower case, says that it holds quantities.
 pub(super) fn names_amounts(column: &str) -> bool {
     let mut words = column.split(|c: char| !c.is_alphabetic());
     words.any(|word| listed("amount").any(|amount| word.ends_with(amount)))
-}
-
-/// A text that is one number.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Number {
-    pub value: f32,
-    /// Whether it is written as no year or code is.
-    pub is_amount: bool,
-}
-
-impl Number {
-    /// Reads `1999`, `$1,299.00`, `12,50 EUR`, or the seconds of `3:45`.
-    pub fn read(text: &str) -> Option<Self> {
-        let text = text.trim();
-        let bare = ["USD", "EUR", "GBP"].iter().fold(text, |text, currency| {
-            text.trim_start_matches(currency).trim_end_matches(currency)
-        });
-        let bare = bare.trim_matches([' ', '$', '€', '£', '¥', '%']);
-        if bare.len() > 20 || !bare.bytes().all(|byte| b"0123456789.,:-".contains(&byte)) {
-            return None;
-        }
-        let digits = match bare.rsplit_once(',') {
-            Some((whole, cents)) if cents.len() < 3 => whole.replace('.', "") + "." + cents,
-            _ => bare.replace(',', ""),
-        };
-        let mut parts = digits.split(':').map(|part| part.parse::<f32>().ok());
-        Some(Self {
-            value: parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part?))?,
-            // A data frame writes the year 1999 as `1999.0`.
-            is_amount: bare != text || bare.trim_end_matches(".0").contains(['.', ',', ':']),
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_read_as_exports_write_them() {
-        for (text, value, is_amount) in [
-            ("1999.0", 1999.0, false),
-            ("$ 1,299", 1299.0, true),
-            ("1.299,50 EUR", 1299.5, true),
-            ("-4.25", -4.25, true),
-            ("1:03:45", 3825.0, true),
-        ] {
-            assert_eq!(
-                Number::read(text),
-                Some(Number { value, is_amount }),
-                "{text}"
-            );
-        }
-        for text in ["", "$", "555-0141", "1.2.3", "3:", "1e9", "12 kg"] {
-            assert_eq!(Number::read(text), None, "{text}");
-        }
-    }
 }

@@ -2,8 +2,9 @@
 
 use super::cell_words::RecordWordClass;
 use super::coverage::{Coverage, WordMatch, cover, replaced};
-use super::row::{CellWord, MAX_COLUMNS, Record, WordShape};
+use super::row::{CellWord, Record, WordShape};
 use super::table::{ColumnContent, RecordTable, share};
+use crate::records::intake::MAX_COLUMNS;
 
 /// The most words of one name that are looked at singly for being left over.
 const MAX_LEFT: usize = 20;
@@ -14,7 +15,7 @@ macro_rules! features {
     ($(#[$about:meta])* $set:ident { $($(#[$doc:meta])* $name:ident: $sign:literal,)* }) => {
         $(#[$about])*
         #[derive(Debug, Clone, Copy, Default)]
-        pub(super) struct $set { $($(#[$doc])* pub $name: f32,)* }
+        pub(crate) struct $set { $($(#[$doc])* pub $name: f32,)* }
 
         impl $set {
             pub const SIGNS: &[(&str, i8)] = &[$((stringify!($name), $sign)),*];
@@ -91,7 +92,7 @@ pub(super) struct Comparison {
     pub features: Pair,
     /// From 0 to 1 for each column; none where a row is blank.
     pub columns: [Option<f32>; MAX_COLUMNS],
-    coverage: [Coverage; 2],
+    pub coverage: [Coverage; 2],
 }
 
 impl Comparison {
@@ -203,7 +204,7 @@ impl RowSide {
             side.numbers_left += f32::from(is_numeric && !is_name);
             side.name_numbers_left += f32::from(is_numeric && is_name);
             side.name_initials_left += f32::from(is_name && !is_numeric && length == 1);
-            side.variants_left += f32::from(word.class == RecordWordClass::Variant);
+            side.variants_left += f32::from(word.class.is_variant() && length > 1);
             side.streets_left += f32::from(word.class == RecordWordClass::Street);
         }
         let mut name = row.cells[table.name].words();
@@ -273,7 +274,7 @@ pub(super) fn compare(table: &RecordTable, a: u32, b: u32) -> Comparison {
             continue;
         }
         if let (ColumnContent::Amounts, Some(p), Some(q)) = (column.content, p.number, q.number) {
-            let gap = column.gap(p.value, q.value);
+            let gap = column.gap(p.value as f32, q.value as f32);
             features.amount_near = features.amount_near.max(column.rarity * (1.0 - 4.0 * gap));
             features.amount_far = features.amount_far.max(column.rarity * gap);
             columns[at] = Some(1.0 - gap.sqrt());

@@ -5,8 +5,8 @@
 //! differ by `remastered` and never by `live`. This follows Fellegi and Sunter,
 //! "A Theory for Record Linkage" (1969), with the evidence of each pair in place of labels.
 
-use super::row::MAX_COLUMNS;
 use crate::error::Result;
+use crate::records::intake::MAX_COLUMNS;
 use crate::runtime::memory;
 
 const LEVELS: usize = 6;

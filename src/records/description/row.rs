@@ -1,12 +1,11 @@
 //! A row as the method `record` sees it: its words, and its letters without spaces or punctuation.
 
-use super::cell_words::{Number, RecordWordClass, Speller};
+use super::cell_words::{RecordWordClass, Speller};
 use crate::error::Result;
+use crate::records::fields::Number;
 use crate::text::Key;
 use std::ops::Range;
 
-/// The most columns of a row: a letter group keeps one bit for each.
-pub(super) const MAX_COLUMNS: usize = 16;
 /// The columns share this many words evenly. What a cell has beyond its share is passed over.
 const MAX_WORDS: usize = 2000;
 /// A word is cut to this many bytes, the last of which stand for all the rest.
@@ -24,6 +23,8 @@ pub(super) enum WordShape {
 pub(super) struct CellWord {
     /// The same for every way to write the word.
     pub id: u32,
+    /// A bit for each of its letters, to dismiss most pairs of words at once.
+    pub letter_set: u32,
     start: u16,
     len: u8,
     pub column: u8,
@@ -97,6 +98,8 @@ impl Record {
                 edges.extend(inner.chain([0, len]).map(|edge| start + edge));
                 words.push(CellWord {
                     id: id_of(word.key)?,
+                    letter_set: (letters[start..].iter())
+                        .fold(0, |set, byte| set | 1 << (byte % 32)),
                     start: start as u16,
                     len: len as u8,
                     column,

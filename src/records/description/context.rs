@@ -1,12 +1,14 @@
 //! A pair among its rivals: the candidates of all rows, and how each stands against the others.
 
-use super::candidates::BlockingKeys;
+use super::blocking::Shortlister;
+use super::conflicts::{self, Conflict};
 use super::features::{compare, features};
 use super::habits::{Habits, LeftWords, Levels, WordHabits};
 use super::table::RecordTable;
 use super::weights::Weights;
 use crate::error::Result;
 use crate::learn::sigmoid;
+use crate::records::cells::Cells;
 use crate::runtime::memory::{self, FlatLists};
 use crate::runtime::threads;
 
@@ -53,7 +55,8 @@ pub(super) struct Candidate {
     /// The lower first.
     pub rows: [u32; 2],
     /// The logit of its own features.
-    evidence: f32,
+    pub evidence: f32,
+    pub conflict: Option<Conflict>,
     letters: f32,
     levels: Levels,
     left: LeftWords,
@@ -68,6 +71,11 @@ impl Candidate {
         Self {
             rows,
             evidence: network.logit(&features.values()),
+            conflict: conflicts::find(
+                table,
+                rows.map(|row| &table.rows[row as usize]),
+                &comparison,
+            ),
             letters: features.letters,
             levels: Levels::of(&comparison.columns, features.covered_both),
             left: LeftWords::of(left.map(|word| word.id)),
@@ -111,7 +119,7 @@ impl Lead {
 
 /// All the candidates of a search.
 pub(super) struct CandidateGraph<'a> {
-    pub table: &'a RecordTable,
+    pub table: RecordTable,
     network: &'a Weights,
     /// In the order of their rows.
     pub candidates: Vec<Candidate>,
@@ -127,51 +135,52 @@ impl<'a> CandidateGraph<'a> {
     /// Finds and weighs the candidates. It also returns those that it takes to give each row
     /// `wanted`, which are nobody's rivals: asking for more must not change a score.
     pub fn new(
-        table: &'a RecordTable,
+        table: RecordTable,
+        cells: &Cells,
         network: &'a Weights,
         wanted: usize,
         threads: usize,
         tick: &mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<(Self, Vec<Candidate>)> {
-        let mut field = Self {
+        let keys = Shortlister::new(&table, &cells.groups, &mut || tick(0.0))?;
+        let mut graph = Self {
+            word_habits: WordHabits::new(table.words())?,
             table,
             network,
             candidates: Vec::new(),
             ranked: FlatLists::default(),
             habits: Habits::default(),
-            word_habits: WordHabits::new(table.words())?,
             partnered: 0.0,
             copied: 0.0,
         };
-        let keys = BlockingKeys::new(table, &mut || tick(0.0))?;
         let mut pairs = keys.pairs(|_| true, [ALWAYS, SHORTLIST], threads, &mut |done| {
             tick(done / 2.0)
         })?;
-        let missed = table
-            .twins()
+        let missed = cells
+            .equal_pairs()
             .filter(|twins| pairs.binary_search(twins).is_err());
         let missed = memory::collect(missed)?;
         memory::extend(&mut pairs, &missed)?;
-        field.admit(&pairs, threads, &mut || tick(0.5))?;
+        graph.admit(&pairs, threads, &mut || tick(0.5))?;
 
-        let is_full = |row| field.strength(row, SHORTLIST - 2) > 0.0;
+        let is_full = |row| graph.strength(row, SHORTLIST - 2) > 0.0;
         let mut pairs = keys.pairs(is_full, [ALWAYS, LONG_SHORTLIST], threads, &mut |_| {
             tick(0.7)
         })?;
-        pairs.retain(|rows| field.find(*rows).is_none());
-        field.admit(&pairs, threads, &mut || tick(0.7))?;
-        field.learn_habits();
+        pairs.retain(|rows| graph.find(*rows).is_none());
+        graph.admit(&pairs, threads, &mut || tick(0.7))?;
+        graph.learn_habits();
 
-        let wants_more = |row| wanted > ALWAYS && table.sides()[0].contains(&row);
+        let wants_more = |row| wanted > ALWAYS && graph.table.sides()[0].contains(&row);
         let mut more = keys.pairs(
             wants_more,
             [wanted.min(LONG_SHORTLIST); 2],
             threads,
             &mut |_| tick(0.8),
         )?;
-        more.retain(|rows| field.find(*rows).is_none());
-        let more = field.weigh(&more, threads, &mut || tick(0.8))?;
-        Ok((field, more))
+        more.retain(|rows| graph.find(*rows).is_none());
+        let more = graph.weigh(&more, threads, &mut || tick(0.8))?;
+        Ok((graph, more))
     }
 
     fn weigh(
@@ -182,9 +191,9 @@ impl<'a> CandidateGraph<'a> {
     ) -> Result<Vec<Candidate>> {
         let mut candidates = memory::filled(Candidate::default(), pairs.len())?;
         let states = &mut vec![(); threads];
-        threads::for_each(states, &mut candidates, tick, |(), at, candidate, pulse| {
-            *candidate = Candidate::new(self.table, self.network, pairs[at]);
-            pulse.check()
+        threads::for_each(states, &mut candidates, tick, |(), at, candidate, stop| {
+            *candidate = Candidate::new(&self.table, self.network, pairs[at]);
+            stop.check()
         })?;
         Ok(candidates)
     }
@@ -222,6 +231,12 @@ impl<'a> CandidateGraph<'a> {
         at.ok().map(|at| &self.candidates[at])
     }
 
+    /// Any two rows, whether or not they are a candidate.
+    pub fn pair(&self, rows: [u32; 2]) -> Candidate {
+        let anew = || Candidate::new(&self.table, self.network, rows);
+        self.find(rows).copied().unwrap_or_else(anew)
+    }
+
     /// The evidence of a row's candidate of this rank.
     fn strength(&self, row: u32, rank: usize) -> f32 {
         let at = self.ranked.of(row).get(rank);
@@ -244,7 +259,7 @@ impl<'a> CandidateGraph<'a> {
 
     fn learn_habits(&mut self) {
         for pair in &self.candidates {
-            let (example, table) = (self.example(pair), self.table);
+            let (example, table) = (self.example(pair), &self.table);
             self.habits.add(pair.levels, example);
             if example[0] > 0.0 {
                 let names = pair
@@ -259,8 +274,14 @@ impl<'a> CandidateGraph<'a> {
                 let likely = |row| sigmoid(self.strength(row, rank).into());
                 rows.clone().map(likely).sum::<f64>() as f32
             });
-            // A small table starts from the belief that few of its rows have a partner.
-            self.partnered = (self.partnered).max((first + 2.0) / (rows.len() as f32 + 10.0));
+            // A small table starts from a belief: that few rows have a copy beside them, but that most
+            // rows which are sought in another table are there. So one row alone fares as in a list.
+            let believed = if self.table.second.is_some() {
+                7.0
+            } else {
+                2.0
+            };
+            self.partnered = (self.partnered).max((first + believed) / (rows.len() as f32 + 10.0));
             self.copied = self.copied.max((second + 2.0) / (first + 10.0));
         }
     }
@@ -272,9 +293,7 @@ impl<'a> CandidateGraph<'a> {
         let rivals = ranked.map(|&at| &self.candidates[at as usize]);
         for rival in rivals.filter(|rival| rival.rows != pair.rows).take(RIVALS) {
             let is_copy = pair.evidence > NO_RIVAL && rival.evidence > NO_RIVAL && {
-                let rows = [partner, rival.other(row)];
-                let anew = || Candidate::new(self.table, self.network, rows);
-                self.find(rows).copied().unwrap_or_else(anew).evidence > 0.0
+                self.pair([partner, rival.other(row)]).evidence > 0.0
             };
             let lead = Lead::over(pair, rival.evidence, rival.letters);
             leads[0] = leads[0].min(lead);

@@ -1,7 +1,9 @@
 //! Which words of each row the other row holds too, in any column and however it writes them.
 
 use super::cell_words::RecordWordClass;
-use super::row::{CellWord, MAX_COLUMNS, Record, WordShape};
+use super::row::{CellWord, Record, WordShape};
+use crate::records::fields::edits;
+use crate::records::intake::MAX_COLUMNS;
 use memchr::memmem;
 use smallvec::{SmallVec, smallvec};
 
@@ -237,40 +239,63 @@ fn find_acronyms(
 fn resemblance(a: &Record, x: &CellWord, b: &Record, y: &CellWord) -> WordMatch {
     let (p, q) = (a.spelling(x), b.spelling(y));
     let (short, long) = if p.len() <= q.len() { (p, q) } else { (q, p) };
-    let same_start = short.iter().zip(long).take_while(|(p, q)| p == q).count();
-    let ends = short[same_start..].iter().rev().zip(long.iter().rev());
-    let same_end = ends.take_while(|(p, q)| p == q).count();
-    let [gone, come] = [short, long].map(|word| &word[same_start..word.len() - same_end]);
+    let edits_within = |limit: usize| {
+        let other_letters = (x.letter_set ^ y.letter_set).count_ones() as usize;
+        let may_be = other_letters <= 2 * limit && long.len() - short.len() <= limit;
+        may_be.then(|| {
+            edits(
+                str::from_utf8(short).ok()?,
+                str::from_utf8(long).ok()?,
+                limit,
+            )
+        })?
+    };
     match (x.shape, y.shape) {
         (WordShape::Letters, WordShape::Letters) => {
-            let is_swap = gone.len() == 2 && come == [gone[1], gone[0]];
-            let is_slip = come.len() <= 1 || is_swap;
-            if x.class == RecordWordClass::Variant
-                && y.class == RecordWordClass::Variant
-                && !gone.is_empty()
-            {
+            let are_choices = matches!(
+                x.class,
+                RecordWordClass::Choice(_) | RecordWordClass::Edition
+            ) && x.class == y.class;
+            let are_variants = x.class.is_variant() && y.class.is_variant();
+            if are_choices || are_variants && !long.starts_with(short) || denies(long, short) {
                 WordMatch::Not
-            } else if is_slip && long.len() >= 4 + usize::from(!gone.is_empty()) {
+            } else if short.len() + long.len() >= 7 + 2 * usize::from(short.len() == long.len())
+                && edits_within(1).is_some()
+            {
                 WordMatch::Misspelt
-            } else if x.column == y.column && same_start > 0 && abbreviates(short, long) {
+            } else if x.column == y.column && short[0] == long[0] && abbreviates(short, long) {
                 WordMatch::Shortened
-            } else if long.len() >= 8 && come.len() <= 2 {
+            } else if long.len() >= 8 && edits_within(2).is_some() {
                 WordMatch::Misspelt
             } else {
                 WordMatch::Not
             }
         }
-        (WordShape::Code, WordShape::Code)
-            if short.len() >= 4 && come.len() <= 2 + long.len() / 10 =>
-        {
-            let is_letters = |part: &[u8]| part.iter().all(u8::is_ascii_alphabetic);
-            match gone.is_empty() && short.len() >= 6 && is_letters(come) {
+        (WordShape::Code, WordShape::Code) if short.len() >= 4 => {
+            let Some(edits) = edits_within(2 + long.len() / 10) else {
+                return WordMatch::Not;
+            };
+            let are_letters_added =
+                edits == long.len() - short.len() && digits(short).eq(digits(long));
+            match are_letters_added && short.len() >= 6 {
                 true => WordMatch::InPart,
                 false => WordMatch::Altered,
             }
         }
         _ => WordMatch::Not,
     }
+}
+
+pub(super) fn digits(code: &[u8]) -> impl Iterator<Item = &u8> {
+    code.iter().filter(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `long` is `short` with a prefix that denies it.
+pub(super) fn denies(long: &[u8], short: &[u8]) -> bool {
+    let prefixes: [&[u8]; 6] = [b"un", b"non", b"de", b"dis", b"anti", b"in"];
+    short.len() >= 4
+        && long.len() > short.len()
+        && (long.strip_suffix(short)).is_some_and(|it| prefixes.contains(&it))
 }
 
 /// Whether `short` starts `long`, or is `long` less its vowels and more: `intl`, `mfg`.

@@ -1,7 +1,11 @@
 //! The rows of one search, and what they say of their words and columns.
 
-use super::row::{CellWord, MAX_COLUMNS, Record, WordShape};
+use super::cell_words::{Speller, names_amounts};
+use super::row::{CellWord, Record, WordShape};
 use crate::error::Result;
+use crate::records::cells::Cells;
+use crate::records::fields::ColumnKind;
+use crate::records::intake::MAX_COLUMNS;
 use crate::runtime::memory;
 use crate::text::Key;
 use foldhash::HashMap;
@@ -10,6 +14,8 @@ use std::ops::Range;
 /// Rows that are imagined beside the real ones, so that a small table is not taken at its word:
 /// of four rows, the two that share a name do not make it common.
 const UNSEEN_ROWS: f32 = 200.0;
+/// Rows are held in many small blocks, so free memory is checked after this many letters.
+const LETTERS_BETWEEN_CHECKS: usize = 100_000;
 const LIGHT_WEIGHT: f32 = 0.2;
 /// A cell of more words than this describes a thing rather than names it.
 const SHORT_CELL: usize = 16;
@@ -42,11 +48,8 @@ pub(super) struct Norms {
 pub(super) struct RecordTable {
     /// No two of one side and group are equal.
     pub rows: Vec<Record>,
-    pub groups: Vec<u32>,
     /// Where the rows of the second table start, if there is one.
     pub second: Option<u32>,
-    /// For each row of the first of two tables, the equal row of the second.
-    twins: Vec<Option<u32>>,
     pub columns: Vec<RecordColumn>,
     /// The column that names the thing.
     pub name: usize,
@@ -61,15 +64,34 @@ pub(super) fn rarity(holders: u32, rows: usize) -> f32 {
     (rows / holders.max(1) as f32).ln() / rows.ln()
 }
 
+/// The rows, and the number of their different words.
+fn read_rows(cells: &Cells, tick: &mut dyn FnMut() -> Result<()>) -> Result<(Vec<Record>, usize)> {
+    let (mut rows, mut speller, mut unchecked) = (Vec::new(), Speller::default(), 0);
+    let mut words = HashMap::<Key, u32>::default();
+    for at in 0..cells.rows() {
+        let texts = Vec::from_iter((0..cells.width()).map(|column| cells.text(at, column)));
+        let row = Record::read(&texts, &mut speller, |key| {
+            memory::reserve_key(&mut words)?;
+            let next = words.len() as u32;
+            Ok(*words.entry(key).or_insert(next))
+        })?;
+        unchecked += row.letters.len() + 20;
+        if unchecked > LETTERS_BETWEEN_CHECKS {
+            tick()?;
+            memory::headroom(std::mem::take(&mut unchecked))?;
+        }
+        memory::push(&mut rows, row)?;
+    }
+    Ok((rows, words.len()))
+}
+
 impl RecordTable {
-    /// `amounts` tells for each column whether its name says that it holds quantities.
     pub fn new(
-        rows: Vec<Record>,
-        groups: Vec<u32>,
-        twins: Option<Vec<Option<u32>>>,
-        words: usize,
-        amounts: &[bool],
+        cells: &Cells,
+        kinds: &[ColumnKind],
+        tick: &mut dyn FnMut() -> Result<()>,
     ) -> Result<Self> {
+        let (rows, words) = read_rows(cells, tick)?;
         // What follows takes no more than this, mostly in pieces too small to fail gently.
         memory::headroom(16 * words + 160 * rows.len())?;
         let (mut word_counts, mut gram_counts) = (vec![0; words], vec![0; 1 << 16]);
@@ -83,10 +105,11 @@ impl RecordTable {
             }
         }
         let rarities = |counts: Vec<u32>| counts.iter().map(|&n| rarity(n, rows.len())).collect();
-        let columns = amounts.iter().enumerate();
-        let columns: Vec<_> = columns
-            .map(|(at, &is)| RecordColumn::of(&rows, at, is))
-            .collect();
+        let column = |(at, &kind): (usize, &ColumnKind)| {
+            let is_named = cells.names.iter().any(|names| names_amounts(&names[at]));
+            RecordColumn::of(&rows, at, is_named || kind == ColumnKind::Amount)
+        };
+        let columns: Vec<_> = kinds.iter().enumerate().map(column).collect();
         let mut table = Self {
             word_rarity: rarities(word_counts),
             gram_rarity: rarities(gram_counts),
@@ -94,9 +117,7 @@ impl RecordTable {
             norms: Vec::new(),
             columns,
             rows,
-            groups,
-            second: twins.as_ref().map(|twins| twins.len() as u32),
-            twins: twins.unwrap_or_default(),
+            second: cells.has_two_tables().then_some(cells.twins.len() as u32),
         };
         table.norms = table.rows.iter().map(|row| table.norms_of(row)).collect();
         Ok(table)
@@ -109,16 +130,6 @@ impl RecordTable {
             0..self.second.unwrap_or(count),
             self.second.unwrap_or(0)..count,
         ]
-    }
-
-    /// Whether two rows are equal but for case and spacing. The lower comes first.
-    pub fn are_equal(&self, [a, b]: [u32; 2]) -> bool {
-        a == b || self.twins.get(a as usize) == Some(&Some(b))
-    }
-
-    /// The equal rows of two tables.
-    pub fn twins(&self) -> impl Iterator<Item = [u32; 2]> {
-        (0..).zip(&self.twins).filter_map(|(a, b)| Some([a, (*b)?]))
     }
 
     /// The number of different words.
@@ -235,7 +246,7 @@ impl RecordColumn {
             ColumnContent::Words
         };
         let logarithms = rows.iter().filter_map(|row| row.cells[at].number);
-        let logarithms = logarithms.map(|number| f64::from(number.value.abs() + 0.01).ln());
+        let logarithms = logarithms.map(|number| (number.value.abs() + 0.01).ln());
         let count = logarithms.clone().count() as f64;
         let mean = logarithms.clone().sum::<f64>() / count;
         let deviations = logarithms.map(|x| (x - mean).abs()).sum::<f64>();

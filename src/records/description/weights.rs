@@ -84,7 +84,7 @@ impl Networks {
 
     pub fn built_in() -> Result<&'static Self> {
         static NETWORKS: Lazy<Result<Networks>> =
-            Lazy::new(|| Networks::parse(include_str!("../../resources/records/weights.json")));
+            Lazy::new(|| Networks::parse(include_str!("../../../resources/records/weights.json")));
         NETWORKS.as_ref().map_err(Clone::clone)
     }
 }
