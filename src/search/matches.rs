@@ -123,27 +123,4 @@ impl Matches {
     pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (&[u32], &[(u32, f64)])> {
         (0..self.rows.len() as u32).map(|entry| (self.rows.of(entry), self.partners.of(entry)))
     }
-
-    /// The rows that match a row which is kept, by the pairs of [`Job::Pairs`]. `preference` lists
-    /// every row, those that should rather be kept first.
-    pub(crate) fn duplicates(&self, preference: &[u32]) -> Result<Vec<Duplicate>> {
-        let mut fates = memory::filled((NO_ENTRY, 0.0), self.rows.len())?;
-        let mut kept = memory::filled(false, self.rows.len())?;
-        for &row in preference {
-            let entry = self.entry_of_row[row as usize];
-            if entry != NO_ENTRY && fates[entry as usize].0 == NO_ENTRY {
-                let keepers = self
-                    .partners
-                    .of(entry)
-                    .iter()
-                    .filter(|other| kept[other.0 as usize]);
-                let keeper = keepers.min_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-                kept[entry as usize] = keeper.is_none();
-                fates[entry as usize] = keeper.map_or((row, 1.0), |&(other, score)| {
-                    (fates[other as usize].0, score)
-                });
-            }
-        }
-        duplicates(&self.entry_of_row, &fates)
-    }
 }

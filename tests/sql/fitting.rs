@@ -314,7 +314,9 @@ fn models_of_format_1_still_apply() {
     things.run(stored);
     assert_eq!(matched(&things, r#"'{"model":"rentals"}'"#), "40|0");
     statements.run(stored);
-    assert_eq!(merged(&statements, r#"'{"model":"requests"}'"#), "1 0");
+    let moved = r#"SELECT sts_same(a, a || ' soon', m) > max(0.6, sts_same(a, a || ' soon')), sts_same(a, a || ' too', m) < 0.5
+                   FROM (SELECT 'Repair the old cart in the barn' AS a, '{"model":"requests"}' AS m)"#;
+    assert_eq!(statements.show(moved), "1|1");
 
     // A feature that was renamed would be passed over without a word.
     for (db, name, fit) in [
