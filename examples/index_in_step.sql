@@ -1,9 +1,8 @@
--- Keep an index in step with a table.
+-- Search a table, and keep the index in step with it.
 .load dist/sts
 .read examples/data/tickets.sql
 
-CREATE VIRTUAL TABLE search USING sts_index(body);
-INSERT INTO search(rowid, body) SELECT id, body FROM tickets;
+CREATE VIRTUAL TABLE search USING sts_index(body, customer UNINDEXED, content = 'tickets', content_rowid = 'id');
 
 -- From now on, only a connection that has the extension can write to `tickets`.
 CREATE TRIGGER tickets_insert AFTER INSERT ON tickets
@@ -15,6 +14,5 @@ BEGIN DELETE FROM search WHERE rowid = old.id; END;
 
 UPDATE tickets SET body = 'The printer is out of ink.' WHERE id = 3;
 
-SELECT customer, tickets.body FROM search JOIN tickets ON id = search.rowid
-WHERE search.body MATCH 'printer needs a cartridge' AND k = 1;
---> garage|The printer is out of ink.
+SELECT customer, snippet FROM search('printers need ink') ORDER BY rank LIMIT 1;
+--> garage|The <mark>printer</mark> is out of <mark>ink</mark>.

@@ -123,6 +123,8 @@ mod learn;
 pub mod lexicon;
 mod measures;
 mod records;
+#[cfg(feature = "extension")]
+mod retrieval;
 mod runtime;
 pub mod search;
 #[cfg(feature = "extension")]

@@ -1,4 +1,4 @@
-"""sts_index over 400,000 rows, beside sqlite-vec's scans of ready-made embeddings."""
+"""The method `score` over 400,000 rows, beside sqlite-vec's scans of ready-made embeddings."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ def build(file: Path) -> Cost:
     """The result is the file's bytes a row, beyond the text."""
     db, stock = Database(file), list(rows())
     db.rows("PRAGMA journal_mode = WAL")
-    db.rows(f"CREATE VIRTUAL TABLE search USING sts_index({COLUMNS})")
+    db.rows(f"CREATE VIRTUAL TABLE search USING sts_index({COLUMNS}, method = score)")
     cost = timed(db.insert, "INSERT INTO search VALUES (?, ?, ?, ?)", stock)
     db.connection.close()
     text_bytes = sum(len(row[0].encode()) for row in stock)
@@ -136,7 +136,7 @@ def millis(costs: Sequence[Cost]) -> str:
 
 
 def index(run: Run) -> str:
-    """The index, with 400,000 rows."""
+    """An index with the method score, with 400,000 rows."""
     with TemporaryDirectory(dir=data.CACHE) as folder:
         file = Path(folder, "index.db")
         built = fresh(build, file)

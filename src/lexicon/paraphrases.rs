@@ -20,6 +20,8 @@ pub struct PairList {
     /// The entries of several tokens, by the chained keys of their lemmas. What only opens a phrase
     /// has no entries.
     phrases: foldhash::HashMap<Key, SmallVec<[Key; 1]>>,
+    /// The keys of the lemmas in each of those entries.
+    lemmas: foldhash::HashMap<Key, SmallVec<[Key; 3]>>,
 }
 
 impl<S: AsRef<str>> FromIterator<(S, S)> for PairList {
@@ -45,10 +47,11 @@ impl PairList {
     }
 
     fn push_phrase(&mut self, entry: &str, key: Key) {
-        let mut chains = SmallVec::<[Key; 8]>::new();
+        let (mut chains, mut lemmas) = (SmallVec::<[Key; 8]>::new(), SmallVec::new());
         let is_whole = for_each_form(entry, Hyphens::Split, |form| {
             if form != "-" {
                 let next = Key::of(&lemma(form));
+                lemmas.push(next);
                 chains.push(chains.last().map_or(next, |chain| chain.and(next)));
             }
             match chains.len() > LONGEST_PHRASE {
@@ -66,6 +69,7 @@ impl PairList {
             let entries = self.phrases.entry(*whole).or_default();
             if !entries.contains(&key) && entries.len() < SPELLINGS {
                 entries.push(key);
+                self.lemmas.insert(key, lemmas);
             }
         }
     }
@@ -74,6 +78,7 @@ impl PairList {
     pub(crate) fn sorted(self) -> Self {
         Self {
             phrases: self.phrases,
+            lemmas: self.lemmas,
             ..Self::from_keys(self.pairs)
         }
     }
@@ -95,7 +100,7 @@ impl PairList {
         pairs.shrink_to_fit();
         Self {
             pairs,
-            phrases: Default::default(),
+            ..Self::default()
         }
     }
 
@@ -167,6 +172,12 @@ impl Glossary {
             .peekable();
         found.peek()?;
         Some(found.flatten().copied().collect())
+    }
+
+    /// The keys of the lemmas in an entry that is a phrase.
+    pub fn lemmas_of(&self, entry: Key) -> &[Key] {
+        let found = self.lists().find_map(|list| list.lemmas.get(&entry));
+        found.map_or(&[], |lemmas| lemmas)
     }
 
     /// The entries that may stand for this one, and those that never do.

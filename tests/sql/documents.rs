@@ -40,7 +40,7 @@ fn a_search_and_an_index_take_documents_among_short_rows() {
         &["row 1", "2,000 tokens"],
     );
 
-    db.run("CREATE VIRTUAL TABLE i USING sts_index(body); INSERT INTO i(rowid, body) SELECT rowid, body FROM t");
+    db.run("CREATE VIRTUAL TABLE i USING sts_index(body, method = score); INSERT INTO i(rowid, body) SELECT rowid, body FROM t");
     let nearest = "SELECT rowid FROM i WHERE i = ? AND k = 1";
     assert_eq!(db.rows(nearest, [stock_list(96)]), ["2"]);
     db.fails(

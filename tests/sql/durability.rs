@@ -32,7 +32,9 @@ fn writes(size: usize) -> (Site, Vec<String>) {
         "UPDATE faq SET question = (SELECT group_concat(body) FROM bulk WHERE rowid < 200)".into(),
         "DELETE FROM faq WHERE rowid > 1".into(),
         "INSERT INTO faq(faq) VALUES ('rebuild')".into(),
-        "CREATE VIRTUAL TABLE more USING sts_index(body)".into(),
+        "INSERT INTO help(body) SELECT body FROM bulk".into(),
+        "DELETE FROM help WHERE rowid > 1".into(),
+        "CREATE VIRTUAL TABLE more USING sts_index(body, content = bulk)".into(),
     ];
     site.open("db").run(&format!(
         "CREATE TABLE bulk AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {size})

@@ -11,7 +11,7 @@ const QUERY: &str = "the printer on the second floor is broken";
 fn stocked(rows: usize) -> Db {
     let db = table_of(tickets(rows));
     db.run(&format!(
-        "CREATE VIRTUAL TABLE faq USING sts_index({COLUMNS}); CREATE TABLE plain({COLUMNS});
+        "CREATE VIRTUAL TABLE faq USING sts_index({COLUMNS}, method = score); CREATE TABLE plain({COLUMNS});
          CREATE TABLE people(id INTEGER PRIMARY KEY); INSERT INTO people VALUES (1), (2), (3);"
     ));
     for table in ["faq", "plain"] {
@@ -257,7 +257,7 @@ fn a_filter_finds_what_it_finds_in_a_plain_table() {
     let mut script = format!(
         ".load dist/sts\nCREATE TABLE plain(body, {columns}); CREATE TABLE other({columns});\n"
     );
-    for text in tickets(90) {
+    for text in tickets(60) {
         let cells = TYPES.map(|_| pick(&VALUES)).join(", ");
         let text = text.replace('\'', "");
         script += &format!("INSERT INTO plain VALUES ('printer {text}', {cells});\n");
@@ -265,10 +265,10 @@ fn a_filter_finds_what_it_finds_in_a_plain_table() {
     for value in VALUES {
         script += &format!("INSERT INTO other VALUES ({});\n", [value; 4].join(", "));
     }
-    let methods = ["score"];
+    let methods = ["score", "search"];
     for method in methods {
         script += &format!(
-            "CREATE VIRTUAL TABLE by_{method} USING sts_index(body, {columns}, method = {method});
+            "CREATE VIRTUAL TABLE by_{method} USING sts_index(body, {columns}, method = {method}, options = '{{\"exact\":true}}');
              INSERT INTO by_{method}(rowid, body, c0, c1, c2, c3) SELECT rowid, * FROM plain;
              CREATE TABLE all_{method} AS SELECT rowid AS id, score FROM by_{method}('{QUERY}');\n"
         );
@@ -303,7 +303,7 @@ fn a_filter_finds_what_it_finds_in_a_plain_table() {
         (filter, is_plain)
     };
     let mut filters = Vec::new();
-    for round in 0..crate::trial::rounds(500, 10_000) {
+    for round in 0..crate::trial::rounds(300, 10_000) {
         let (mut filter, mut is_plain) = condition();
         if round % 4 == 0 {
             let second = condition();

@@ -1,11 +1,11 @@
-//! The `sts_index` virtual table.
+//! The `sts_index` virtual table, with the methods that keep sketches.
 
 use crate::deduplication::{table_of, tickets};
 use crate::host::Db;
 use rusqlite::ffi;
 use std::ffi::{CStr, c_int, c_void};
 
-const FAQ: &str = "CREATE VIRTUAL TABLE faq USING sts_index(question);
+const FAQ: &str = "CREATE VIRTUAL TABLE faq USING sts_index(question, method = score);
     INSERT INTO faq(rowid, question) VALUES (1, 'How do I renew a permit?'), (2, 'Where can I park?'), (3, 'Who renews permits?'), (4, NULL)";
 const BEST: &str =
     "SELECT rowid FROM faq WHERE question MATCH 'How can I renew a permit?' AND k = 1";
@@ -276,7 +276,8 @@ fn an_or_of_two_matches_gives_the_rows_of_both_once() {
 
 #[test]
 fn conflict_clauses_act_as_on_a_table() {
-    let plain = FAQ.replace("VIRTUAL TABLE faq USING sts_index", "TABLE faq");
+    let search = FAQ.replace(", method = score", "");
+    let plain = search.replace("VIRTUAL TABLE faq USING sts_index", "TABLE faq");
     for clause in ["IGNORE", "FAIL", "ABORT", "ROLLBACK", "REPLACE"] {
         for write in [
             "INSERT OR @ INTO faq(rowid, question) VALUES (2, 'Tea')",
@@ -285,7 +286,7 @@ fn conflict_clauses_act_as_on_a_table() {
             "UPDATE OR @ faq SET rowid = 9 WHERE rowid IN (2, 3)",
         ] {
             let write = write.replace('@', clause);
-            let [index, table] = [FAQ, &plain].map(|schema| {
+            let [sketches, postings, table] = [FAQ, &search, &plain].map(|schema| {
                 let db = Db::with(&format!("{schema}; BEGIN; DELETE FROM faq WHERE rowid = 1"));
                 let outcome = db
                     .execute(&write, [])
@@ -297,7 +298,7 @@ fn conflict_clauses_act_as_on_a_table() {
                     db.show("SELECT rowid, * FROM faq"),
                 )
             });
-            assert_eq!(index, table, "{write}");
+            assert_eq!([&sketches, &postings], [&table; 2], "{write}");
         }
     }
 }
@@ -353,7 +354,7 @@ fn bad_definitions_and_queries_say_what_would_work() {
             r#"CREATE VIRTUAL TABLE x USING sts_index(a, options = '{"paraphrases":"mine"}')"#,
             "'mine'",
         ),
-        ("INSERT INTO faq(faq) VALUES ('optimize')", "'rebuild'"),
+        ("INSERT INTO faq(faq) VALUES ('merge')", "'rebuild'"),
         (
             "INSERT INTO faq VALUES (printf('%.60000c', '!'))",
             "50,000 tokens",
@@ -392,7 +393,7 @@ fn bad_definitions_and_queries_say_what_would_work() {
 
 #[test]
 fn null_stands_for_the_default() {
-    let db = Db::with(&FAQ.replace("(question);", "(question, method = NULL, options = NULL);"));
+    let db = Db::with(&FAQ.replace("method = score", "method = NULL, options = NULL"));
     assert_eq!(db.show(BEST), "1");
     let all = db.show("SELECT rowid FROM faq('renew a permit')");
     assert!(all.len() > 1);

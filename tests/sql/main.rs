@@ -32,6 +32,8 @@ mod reading;
 mod reference;
 mod released_index;
 mod resources;
+mod retrieval;
+mod retrieval_upkeep;
 mod sentences;
 mod shapes;
 mod tools;

@@ -184,3 +184,32 @@ fn every_cap_on_a_huge_text_or_list_gives_a_result_or_an_error() {
         sweep(&site, "dist/sts", 8, query);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "takes minutes; `make soak` runs it"]
+fn every_cap_on_an_index_gives_a_result_or_an_error() {
+    let site = stocked(100_000, 1);
+    std::fs::write(site.path("huge"), new_words(45_000, 0)).unwrap();
+    for method in ["search", "score"] {
+        site.open("db").run(&format!(
+            "DROP TABLE IF EXISTS i; CREATE VIRTUAL TABLE i USING sts_index(body, x TEXT, method = {method});
+             INSERT INTO i SELECT body, rowid || printf('%.1500c', 'x') FROM t"
+        ));
+        // The shell ends with the transaction open, which undoes it.
+        let undone = |write| format!("BEGIN; {write}");
+        for query in [
+            "SELECT count(*) FROM i('client', 5) WHERE x > '1'".into(),
+            "SELECT count(*) FROM i('client', 5) WHERE x IN (SELECT code FROM t)".into(),
+            "SELECT count(*) FROM i('says the client')".into(),
+            "SELECT count(*) FROM i('client', 90000)".into(),
+            "SELECT count(*) FROM i(readfile('huge'), 1) WHERE rowid < 9".into(),
+            undone("INSERT INTO i(body) SELECT body FROM varied"),
+            undone("INSERT INTO i(body) VALUES (readfile('huge'))"),
+            undone("INSERT INTO i(i) VALUES ('rebuild')"),
+            "INSERT INTO i(i) VALUES ('integrity-check')".into(),
+        ] {
+            sweep(&site, "dist/sts", 12, &query);
+        }
+    }
+}

@@ -19,6 +19,9 @@ const COLUMNS: &str = "\
 faq question,score,k,faq
 faq_config format_version,sketch_version,stamp
 faq_content id,sketch,text
+help body,score,k,help,rank,snippet
+help_config format_version,sketch_version,stamp,analysis_version
+help_content id,sketch,text
 sts_alignment a_index,b_index,a_word,b_word,stage,similarity,content,arg_a,arg_b,arg_options
 sts_classify id,text,label,score,example,arg_table,arg_column,arg_examples,arg_text_column,arg_label_column,arg_options
 sts_conflicts kind,a_text,b_text,arg_a,arg_b,arg_options
@@ -132,7 +135,7 @@ fn the_functions_and_columns_are_those_that_were_promised() {
     let columns = "SELECT t.name || ' ' || (SELECT group_concat(name) FROM pragma_table_xinfo(t.name)
                                    WHERE name NOT IN ('arg_extra', 'rowid', '_rowid_', 'oid'))
         FROM (SELECT name FROM pragma_module_list WHERE name GLOB 'sts_*' AND name <> 'sts_index'
-              UNION SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'notes' AND name NOT GLOB '*_stslog') AS t ORDER BY 1";
+              UNION SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'notes' AND name NOT GLOB '*_sts*') AS t ORDER BY 1";
     assert_eq!(db.rows(columns, []).join("\n"), COLUMNS);
 }
 
@@ -151,6 +154,7 @@ fn a_database_of_format_1_is_read_and_written() {
     let site = Site::new();
     std::fs::write(site.path("old"), include_bytes!("../fixtures/format-1.db")).unwrap();
     let db = site.open("old");
+    db.run("CREATE VIRTUAL TABLE help USING sts_index(body)");
     let finds = |index: &str, text: &str| {
         db.rows(
             &format!("SELECT rowid, score FROM {index} WHERE {index} MATCH ? AND k = 1"),

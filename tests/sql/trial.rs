@@ -17,6 +17,7 @@ pub const READS: &[&str] = &[
     "SELECT * FROM sts_alignment('sku', 'item')",
     "SELECT * FROM sts_duplicates('notes', 'body', NULL, '{\"threads\":2}')",
     "SELECT rowid, score FROM faq WHERE question MATCH 'unknown item' AND k = 2",
+    "SELECT rowid, score, snippet FROM help('unknown item, crate 7', 2)",
 ];
 
 /// A small number, or in `make soak` a large one.
@@ -115,9 +116,9 @@ impl Db {
             let columns = match &*table {
                 "sts_resources" => "kind, name, format_version",
                 "sts_vectors" => "resource, word, hex(vector)",
-                "faq" => continue,
-                log if log.ends_with("_stslog") => continue,
-                "faq_config" | "more_config" => "format_version",
+                "faq" | "help" => continue,
+                derived if derived.contains("_sts") => continue,
+                "faq_config" | "help_config" | "more_config" => "format_version",
                 "faq_content" => "id, text",
                 _ => "*",
             };
@@ -136,6 +137,7 @@ impl Db {
         let is_writable = self.show("PRAGMA query_only") == "0";
         if is_writable {
             self.run("INSERT INTO faq(faq) VALUES ('integrity-check')");
+            self.run("INSERT INTO help(help) VALUES ('integrity-check')");
         }
     }
 }

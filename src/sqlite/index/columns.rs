@@ -1,22 +1,25 @@
-//! The columns of an index: its text, those that are only stored, and three hidden ones.
+//! The columns of an index: those that it declares, and a few hidden ones.
 
 use crate::error::{Result, excerpt, invalid};
 use crate::sqlite::host::quote;
-use crate::sqlite::options::choose;
 use std::ffi::c_int;
 
 const MAX_STORED: usize = 100;
+/// Words that would make a declared type a constraint.
+const CONSTRAINTS: &str =
+    "AS CHECK COLLATE CONSTRAINT DEFAULT GENERATED HIDDEN NOT NULL PRIMARY REFERENCES UNIQUE";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Column {
     Rowid,
-    Text,
     /// Counted from 0.
-    Stored(usize),
+    Declared(usize),
     Score,
     K,
     /// Has the table's own name, and takes commands.
     Command,
+    Rank,
+    Snippet,
 }
 
 /// How SQLite converts the values that are stored in a column, or compared with it.
@@ -27,43 +30,73 @@ pub enum Affinity {
     Numeric,
 }
 
-pub struct StoredColumn {
-    name: String,
-    /// One of a few type names, or empty.
+pub struct DeclaredColumn {
+    pub name: String,
+    /// In capitals, or empty. The first column's is ignored.
     pub declared: String,
     pub affinity: Affinity,
 }
 
 pub struct Columns {
-    pub text: String,
-    pub stored: Vec<StoredColumn>,
+    pub all: Vec<DeclaredColumn>,
+    /// The numbers of one or more.
+    pub searched: Vec<usize>,
+    is_search: bool,
 }
 
 impl Columns {
-    /// Each definition is a name and perhaps a type. After the text's name, anything is ignored.
-    pub fn parse(definitions: &[&str]) -> Result<Self> {
-        let Some((text, stored)) = definitions.split_first() else {
+    /// Each definition is a name, perhaps a type, and perhaps `UNINDEXED`.
+    ///
+    /// Only the method `search` searches further columns. Those of FTS5 have no type, and a table's
+    /// all have one. So a type marks a column as only stored where the first has none.
+    pub fn parse(definitions: &[&str], is_search: bool) -> Result<Self> {
+        if definitions.is_empty() {
             return Err(invalid!(
                 "expected one text column, as in sts_index(question), but found 0"
             ));
-        };
-        if stored.len() > MAX_STORED {
+        }
+        if definitions.len() > 1 + MAX_STORED {
             return Err(invalid!(
                 "at most {MAX_STORED} columns can be stored beside the text"
             ));
         }
-        let columns = Self {
-            // With anything after it, a quoted name has always been taken whole.
-            text: match split_name(text) {
-                (_, rest) if text.starts_with(QUOTES) && !rest.is_empty() && stored.is_empty() => {
-                    rusqlite::vtab::dequote(text).into()
+        let (mut all, mut searched, mut has_types) = (Vec::new(), Vec::new(), false);
+        for (number, definition) in definitions.iter().enumerate() {
+            let (mut name, rest) = split_name(definition);
+            let rest = rest.to_ascii_uppercase();
+            let unindexed = rest.strip_suffix("UNINDEXED");
+            let mut declared = unindexed.unwrap_or(&rest).trim_end();
+            if number == 0 {
+                // With anything after it, a lone quoted name has always been taken whole.
+                if definition.starts_with(QUOTES)
+                    && !rest.is_empty()
+                    && definitions.len() == 1
+                    && !is_search
+                {
+                    name = rusqlite::vtab::dequote(definition).into();
                 }
-                (name, _) => name,
-            },
-            stored: stored
-                .iter()
-                .map(|definition| StoredColumn::parse(definition))
-                .collect::<Result<_>>()?,
+                has_types = !std::mem::take(&mut declared).is_empty();
+            }
+            let column = DeclaredColumn::new(name, declared)?;
+            let holds_text = declared.is_empty() || has_types && column.affinity == Affinity::Text;
+            if if is_search {
+                holds_text && unindexed.is_none()
+            } else {
+                number == 0
+            } {
+                searched.push(number);
+            }
+            all.push(column);
+        }
+        if searched.is_empty() {
+            return Err(invalid!(
+                "no column is searched: one needs neither a type nor UNINDEXED"
+            ));
+        }
+        let columns = Self {
+            all,
+            searched,
+            is_search,
         };
         let names: Vec<_> = columns.names().collect();
         match (1..names.len()).find(|&i| {
@@ -77,10 +110,8 @@ impl Columns {
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
-        let stored = self.stored.iter().map(|column| &*column.name);
-        ["score", "k", "rowid", &self.text]
-            .into_iter()
-            .chain(stored)
+        let declared = self.all.iter().map(|column| &*column.name);
+        ["score", "k", "rowid"].into_iter().chain(declared)
     }
 
     /// Fails if the column that takes commands could not have this name.
@@ -93,18 +124,23 @@ impl Columns {
 
     /// The statement that tells SQLite of them.
     pub fn declaration(&self, table: &str) -> String {
-        // An older release let a table be renamed to a column's name. It must still open.
-        let mut command = table.to_owned();
-        while self.check_table_name(&command).is_err() {
-            command.push('_');
+        let mut names: Vec<_> = self.names().map(String::from).collect();
+        let mut sql = String::from("CREATE TABLE x(");
+        for column in &self.all {
+            sql += &format!("{} {}, ", quote(&column.name), column.declared);
         }
-        let stored: String = (self.stored.iter())
-            .map(|column| format!("{} {}, ", quote(&column.name), column.declared))
-            .collect();
-        let (text, command) = (quote(&self.text), quote(&command));
-        format!(
-            "CREATE TABLE x({text}, {stored}score REAL HIDDEN, k INTEGER HIDDEN, {command} HIDDEN)"
-        )
+        sql += "score REAL HIDDEN, k INTEGER HIDDEN";
+        let hidden = [(table, ""), ("rank", "REAL"), ("snippet", "TEXT")];
+        // These give way to a column of the user's. An older release let the table take one's name.
+        for (name, declared) in &hidden[..if self.is_search { 3 } else { 1 }] {
+            let mut name = name.to_string();
+            while names.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
+                name.push('_');
+            }
+            sql += &format!(", {} {declared} HIDDEN", quote(&name));
+            names.push(name);
+        }
+        sql + ")"
     }
 
     /// The column that SQLite knows by this number.
@@ -112,42 +148,57 @@ impl Columns {
         let Ok(number) = usize::try_from(number) else {
             return Column::Rowid;
         };
-        match number.checked_sub(self.stored.len() + 1) {
-            None if number == 0 => Column::Text,
-            None => Column::Stored(number - 1),
+        match number.checked_sub(self.all.len()) {
+            None => Column::Declared(number),
             Some(0) => Column::Score,
             Some(1) => Column::K,
-            Some(_) => Column::Command,
+            Some(2) => Column::Command,
+            Some(3) => Column::Rank,
+            Some(_) => Column::Snippet,
         }
     }
 }
 
-impl StoredColumn {
-    fn parse(definition: &str) -> Result<Self> {
-        let (name, declared) = split_name(definition);
-        let declared = declared.to_ascii_uppercase();
-        let types = [
-            ("INTEGER", Affinity::Numeric),
-            ("INT", Affinity::Numeric),
-            ("REAL", Affinity::Numeric),
-            ("NUMERIC", Affinity::Numeric),
-            ("TEXT", Affinity::Text),
-            ("BLOB", Affinity::None),
-        ];
-        let affinity = match &*declared {
-            "" => Affinity::None,
-            declared => choose("type", declared, &types).map_err(|error| {
-                error.at(format_args!(
-                    "column {} takes a type at most",
-                    excerpt(&name)
-                ))
-            })?,
+impl DeclaredColumn {
+    /// Takes any type, such as `BOOLEAN` or `VARCHAR(20)`, by SQLite's rules of affinity.
+    fn new(name: String, declared: &str) -> Result<Self> {
+        let (words, size) = declared.split_once('(').unwrap_or((declared, "1)"));
+        let is_word = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_alphabetic())
+                && word
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                && !CONSTRAINTS.split(' ').any(|constraint| constraint == word)
+        };
+        let is_size = |size: &str| {
+            size.splitn(2, ',')
+                .all(|number| number.trim().parse::<u32>().is_ok())
+        };
+        if !words.split_whitespace().all(is_word) || !size.strip_suffix(')').is_some_and(is_size) {
+            return Err(invalid!(
+                "column {} takes a type at most, such as 'INTEGER' or 'VARCHAR(20)', and then UNINDEXED; not {}",
+                excerpt(&name),
+                excerpt(declared)
+            ));
+        }
+        let has = |parts: &[&str]| parts.iter().any(|part| declared.contains(part));
+        let affinity = match declared {
+            _ if has(&["INT"]) => Affinity::Numeric,
+            _ if has(&["CHAR", "CLOB", "TEXT"]) => Affinity::Text,
+            _ if has(&["BLOB"]) || declared.is_empty() => Affinity::None,
+            _ => Affinity::Numeric,
         };
         Ok(Self {
             name,
-            declared,
+            declared: declared.into(),
             affinity,
         })
+    }
+
+    pub fn is_real(&self) -> bool {
+        ["REAL", "FLOA", "DOUB"]
+            .iter()
+            .any(|part| self.declared.contains(part))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `sts_index` virtual table: stored texts, searched by similarity to a query.
+//! The `sts_index` virtual table: stored texts, and the rows that best match a query.
 
 mod columns;
 mod content;
@@ -7,6 +7,7 @@ mod definition;
 mod filter;
 mod module;
 mod plan;
+mod postings;
 mod question;
 mod routines;
 mod shadow;

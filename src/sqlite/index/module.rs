@@ -30,6 +30,8 @@ static MODULE: Module = {
     let mut base: ffi::sqlite3_module =
         unsafe { std::mem::transmute(vtab::Module::<IndexTable>::update_module()) };
     base.iVersion = 4;
+    base.xBegin = Some(begin);
+    base.xSync = Some(sync);
     base.xRename = Some(rename);
     base.xShadowName = Some(is_shadow_name);
     Module { base, integrity }
@@ -68,12 +70,26 @@ unsafe extern "C" fn is_shadow_name(suffix: *const c_char) -> c_int {
         .into()
 }
 
+/// SQLite tells a table of a commit only if it has this method.
+unsafe extern "C" fn begin(_: *mut ffi::sqlite3_vtab) -> c_int {
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn sync(table: *mut ffi::sqlite3_vtab) -> c_int {
+    // SAFETY: SQLite passes one of our tables, and frees the message that we leave.
+    unsafe {
+        let result = (*table.cast::<IndexTable>()).run(Index::commit);
+        report(result, &raw mut (*table).zErrMsg)
+    }
+}
+
 unsafe extern "C" fn rename(table: *mut ffi::sqlite3_vtab, name: *const c_char) -> c_int {
     // SAFETY: SQLite passes one of our tables and a C string, and frees the message that we leave.
     unsafe {
         let name = CStr::from_ptr(name).to_string_lossy();
         let result = (*table.cast::<IndexTable>()).run(|index| {
             index.definition.columns.check_table_name(&name)?;
+            index.commit()?;
             index.shadow.rename(&index.host, &name)
         });
         report(result, &raw mut (*table).zErrMsg)

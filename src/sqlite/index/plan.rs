@@ -1,6 +1,7 @@
 //! Which constraints of a query the index takes, and what it tells SQLite that they cost.
 
-use super::columns::{Column, Columns};
+use super::columns::Column;
+use super::definition::Definition;
 use super::filter::{Collation, Comparison, Test};
 use super::routines;
 use rusqlite::vtab::{IndexConstraintOp as Op, IndexInfo};
@@ -9,12 +10,13 @@ use serde::{Deserialize, Serialize};
 /// What a value that SQLite hands to the cursor is for. A plan is a list of these.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum PlanTerm {
-    Match,
+    /// In the column with this number, or else in all that are searched.
+    Match(Option<usize>),
     /// `score = x`, which is also how SQLite passes the argument of `name(x)`.
     Score,
     AtLeast,
     K(Test),
-    /// On the stored column with this number, or else on the rowid.
+    /// On the column with this number, or else on the rowid.
     Filter {
         column: Option<usize>,
         comparison: Comparison,
@@ -29,7 +31,8 @@ pub fn decode(plan: Option<&str>) -> Vec<PlanTerm> {
 }
 
 /// Fills in the plan. False if a value that decides the result is not yet known.
-pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
+pub fn choose(definition: &Definition, info: &mut IndexInfo) -> bool {
+    let columns = &definition.columns;
     let (mut terms, mut unknown) = (Vec::new(), Vec::new());
     for (i, constraint) in info.constraints().enumerate() {
         let collation = || Collation::named(info.collation(i).unwrap_or("BINARY"));
@@ -38,13 +41,17 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
             constraint.operator(),
             collation,
         ) {
+            // A sketch method holds no copy of the texts to test.
+            Some(PlanTerm::Filter {
+                column: Some(0), ..
+            }) if !definition.is_search() => {}
             Some(term) if constraint.is_usable() => terms.push((i, term)),
             other => unknown.extend(other),
         }
     }
     let known = |is: fn(&PlanTerm) -> bool| terms.iter().any(|(_, term)| is(term));
     let (is_match, is_k) = (
-        |term: &PlanTerm| *term == PlanTerm::Match,
+        |term: &PlanTerm| matches!(term, PlanTerm::Match(_)),
         |term: &PlanTerm| matches!(term, PlanTerm::K(_)),
     );
     let has_match = known(is_match) || known(|term| *term == PlanTerm::Score);
@@ -96,11 +103,20 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
         // SQLite checks the others again, by its own rules for types.
         usage.set_omit(matches!(
             term,
-            PlanTerm::Match | PlanTerm::Score | PlanTerm::K(_)
+            PlanTerm::Match(_) | PlanTerm::Score | PlanTerm::K(_)
         ));
     }
     let plan: Vec<_> = terms.iter().map(|(_, term)| term).collect();
     info.set_idx_str(&serde_json::to_string(&plan).unwrap_or_default());
+
+    // Rows come best first, so `ORDER BY rank LIMIT 10` reads no more than `k = 10` does.
+    let mut order =
+        (info.order_bys()).map(|term| (columns.at(term.column()), term.is_order_by_desc()));
+    let is_best_first = matches!(
+        (order.next(), order.next()),
+        (Some((Column::Rank, false) | (Column::Score, true)), None)
+    );
+    info.set_order_by_consumed(has_match && is_best_first && definition.is_search());
 
     let left_out = unknown
         .iter()
@@ -130,7 +146,11 @@ pub fn choose(columns: &Columns, info: &mut IndexInfo) -> bool {
 fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<PlanTerm> {
     let test = match op {
         Op::SQLITE_INDEX_CONSTRAINT_MATCH => {
-            return matches!(column, Column::Text | Column::Command).then_some(PlanTerm::Match);
+            return match column {
+                Column::Declared(column) => Some(PlanTerm::Match(Some(column))),
+                Column::Command => Some(PlanTerm::Match(None)),
+                _ => None,
+            };
         }
         Op::SQLITE_INDEX_CONSTRAINT_EQ => Test::Equal,
         Op::SQLITE_INDEX_CONSTRAINT_NE => Test::Unequal,
@@ -159,10 +179,10 @@ fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<Pla
     };
     match (column, test) {
         (Column::Rowid, _) => Some(filter(None)),
-        (Column::Stored(column), _) => Some(filter(Some(column))),
+        (Column::Declared(column), _) => Some(filter(Some(column))),
         _ if is_for_null => None,
         // As in FTS5. SQLite bars MATCH from views and triggers if the schema is untrusted.
-        (Column::Command, Test::Equal | Test::Is) => Some(PlanTerm::Match),
+        (Column::Command, Test::Equal | Test::Is) => Some(PlanTerm::Match(None)),
         (Column::Score, Test::Equal) => Some(PlanTerm::Score),
         (Column::Score, Test::AtLeast | Test::Above) => Some(PlanTerm::AtLeast),
         (Column::K, _) => Some(PlanTerm::K(test)),

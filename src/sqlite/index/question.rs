@@ -4,7 +4,7 @@ use super::filter::{Collation, Condition, Filter, Test};
 use super::plan::PlanTerm;
 use super::routines;
 use super::state::Index;
-use crate::error::{Result, invalid};
+use crate::error::{Result, excerpt, invalid};
 use crate::runtime::allowance::Allowance;
 use crate::search::Wanted;
 use crate::sqlite::value::{Value, numeric};
@@ -14,6 +14,8 @@ use rusqlite::vtab::Filters;
 pub struct Question {
     /// What to match; none for a scan.
     pub text: Option<Value>,
+    /// The one column to search, if the query names one.
+    pub column: Option<usize>,
     pub k: Option<i64>,
     at_least: f64,
     /// Each is a score that a row must have exactly.
@@ -34,7 +36,23 @@ impl Question {
         for (position, (&term, value)) in plan.iter().zip(values.iter()).enumerate() {
             let value = routines::copy(value, &mut allowance)?;
             match term {
-                PlanTerm::Match => question.set_text(value)?,
+                PlanTerm::Match(Some(column)) if !columns.searched.contains(&column) => {
+                    return Err(invalid!(
+                        "column {} is stored but not searched; the method 'search' searches each column that has neither a type nor UNINDEXED",
+                        excerpt(&columns.all[column].name)
+                    ));
+                }
+                PlanTerm::Match(column) => {
+                    question.set_text(value)?;
+                    if column.is_some()
+                        && std::mem::replace(&mut question.column, column)
+                            .is_some_and(|first| Some(first) != column)
+                    {
+                        return Err(invalid!(
+                            "a query matches one column, or all by the table's own name"
+                        ));
+                    }
+                }
                 PlanTerm::Score => question.scores.push(value),
                 PlanTerm::K(test) => question.set_k(test, &value)?,
                 PlanTerm::AtLeast => match as_number(&value) {
@@ -61,7 +79,7 @@ impl Question {
                             ));
                         }
                         Some(column) => {
-                            let column = (column, columns.stored[column].affinity);
+                            let column = (column, columns.all[column].affinity);
                             let condition =
                                 Condition::new(&index.host, column, comparison, values)?;
                             question.filter.conditions.push(condition);
@@ -79,7 +97,7 @@ impl Question {
         match needs_text.filter(|_| question.text.is_none()) {
             Some((name, example)) => Err(invalid!(
                 "{name} needs a MATCH, as in WHERE {} MATCH 'some text' AND {example}",
-                columns.text
+                columns.all[columns.searched[0]].name
             )),
             None => Ok(question),
         }

@@ -1,31 +1,67 @@
 //! The tables in which an index is stored. `sql/index.sql` describes them.
 
-use super::columns::Columns;
+use super::definition::Definition;
 use crate::error::{Error, Result, excerpt, invalid};
+use crate::retrieval::analysis_version;
 use crate::search::Sketch;
 use crate::sqlite::host::{Host, IS_ORDINARY_TABLE, quote};
 use rusqlite::{CachedStatement, OptionalExtension};
 use std::cell::Cell;
 
-/// The journal's is one that no table of a user's is likely to have beside an older index.
-pub const SUFFIXES: [&str; 3] = ["content", "config", "stslog"];
+/// In the order of [`SUFFIXES`] and of `sql/index.sql`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ShadowTable {
+    Content,
+    Config,
+    Journal,
+    Queue,
+    Rows,
+    Segments,
+    Blocks,
+    Dead,
+}
+
+impl ShadowTable {
+    pub const POSTINGS: [Self; 5] = [
+        Self::Queue,
+        Self::Rows,
+        Self::Segments,
+        Self::Blocks,
+        Self::Dead,
+    ];
+}
+
+/// The later ones are such as no table of a user's is likely to have beside an older index.
+pub const SUFFIXES: [&str; 8] = [
+    "content",
+    "config",
+    "stslog",
+    "stsqueue",
+    "stsrows",
+    "stssegments",
+    "stsblocks",
+    "stsdead",
+];
+
+const POSTINGS_FORMAT: i64 = 3;
 
 /// What the config table says.
 #[derive(Clone, Copy)]
 pub struct State {
-    /// Whether the sketches were made as this release makes them.
-    pub has_sketches: bool,
+    /// Whether the sketches or postings were made as this release makes them.
+    pub is_current: bool,
     pub stamp: i64,
 }
 
 pub struct Shadow {
-    schema: String,
+    pub schema: String,
     name: String,
     pub label: String,
-    /// Quoted and qualified.
-    pub content: String,
-    config: String,
-    pub journal: String,
+    /// Those that this index has.
+    tables: Vec<ShadowTable>,
+    /// The name of each, bare, and quoted and qualified.
+    names: [String; SUFFIXES.len()],
+    quoted: [String; SUFFIXES.len()],
     format_version: i64,
     /// The definitions of the stored columns, each with a comma after it.
     stored: String,
@@ -34,8 +70,19 @@ pub struct Shadow {
     has_triggers: Cell<bool>,
 }
 
-fn names(index: &str) -> [String; 3] {
+fn names(index: &str) -> [String; SUFFIXES.len()] {
     SUFFIXES.map(|suffix| format!("{index}_{suffix}"))
+}
+
+/// Whether a stored index has postings. It asks only the schema, which needs no lock.
+pub fn has_postings(host: &Host, schema: &str, name: &str) -> Result<bool> {
+    let (names, schema) = (names(name), Some(schema));
+    let has = |table: ShadowTable| host.table_exists(schema, &*names[table as usize]);
+    let config = &*names[ShadowTable::Config as usize];
+    Ok(match has(ShadowTable::Config)? {
+        true => host.column_exists(schema, config, "analysis_version")?,
+        false => has(ShadowTable::Segments)? || has(ShadowTable::Blocks)?,
+    })
 }
 
 /// What the errors of an index start with.
@@ -44,23 +91,54 @@ pub fn label(name: &str) -> String {
 }
 
 impl Shadow {
-    pub fn new(schema: &str, name: &str, columns: &Columns) -> Self {
-        let [content, config, journal] =
-            names(name).map(|table| format!("{}.{}", quote(schema), quote(&table)));
+    pub fn new(schema: &str, name: &str, definition: &Definition) -> Self {
+        let columns = &definition.columns.all;
+        let mut tables = vec![ShadowTable::Config];
+        tables.extend(
+            definition
+                .external
+                .is_none()
+                .then_some(ShadowTable::Content),
+        );
+        match definition.is_search() {
+            true => tables.extend(ShadowTable::POSTINGS),
+            false => tables.push(ShadowTable::Journal),
+        }
         Self {
             schema: schema.into(),
             name: name.into(),
             label: label(name),
-            content,
-            config,
-            journal,
-            format_version: if columns.stored.is_empty() { 1 } else { 2 },
-            stored: (1..)
-                .zip(&columns.stored)
+            tables,
+            names: names(name),
+            quoted: names(name).map(|table| format!("{}.{}", quote(schema), quote(&table))),
+            format_version: match columns.len() {
+                _ if definition.is_search() => POSTINGS_FORMAT,
+                1 => 1,
+                _ => 2,
+            },
+            stored: (columns.iter().enumerate().skip(1))
                 .map(|(i, column)| format!("c{i} {}, ", column.declared))
                 .collect(),
             vetted: Cell::new(false),
             has_triggers: Cell::new(false),
+        }
+    }
+
+    /// Quoted and qualified.
+    pub fn table(&self, table: ShadowTable) -> &str {
+        &self.quoted[table as usize]
+    }
+
+    /// The tables without which the index cannot work.
+    fn needed(&self) -> impl Iterator<Item = ShadowTable> {
+        (self.tables.iter().copied()).filter(|&table| table != ShadowTable::Journal)
+    }
+
+    /// The column of the config table that names what made the derived data, and this release's value.
+    fn version(&self) -> (&'static str, i64) {
+        match self.format_version {
+            POSTINGS_FORMAT => ("analysis_version", analysis_version()),
+            _ => ("sketch_version", Sketch::VERSION),
         }
     }
 
@@ -92,12 +170,12 @@ impl Shadow {
             "SELECT 1 FROM {}.sqlite_master WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE",
             quote(&self.schema)
         );
-        for table in names(&self.name) {
-            if host.prepare_cached(&triggers)?.exists([&table])? {
+        for table in self.tables.iter().map(|&table| &self.names[table as usize]) {
+            if host.prepare_cached(&triggers)?.exists([table])? {
                 self.has_triggers.set(true);
             }
-            if host.prepare_cached(&sql)?.exists([&table])? {
-                let table = excerpt(&table);
+            if host.prepare_cached(&sql)?.exists([table])? {
+                let table = excerpt(table);
                 return Err(self.damaged(format_args!("{table} is not an ordinary table: drop it")));
             }
         }
@@ -113,68 +191,75 @@ impl Shadow {
         }
     }
 
-    fn tables(&self) -> [&String; 3] {
-        [&self.content, &self.config, &self.journal]
-    }
-
-    /// False for a view.
-    fn has_table(&self, host: &Host, table: &str) -> Result<bool> {
-        Ok(host.table_exists(Some(&*self.schema), table)?)
-    }
-
-    /// False for an index that an older release made, until it is rebuilt.
-    pub fn has_journal(&self, host: &Host) -> Result<bool> {
-        self.has_table(host, &format!("{}_{}", self.name, SUFFIXES[2]))
+    /// False for a view, and for the journal of an index of 0.1.0 until it is rebuilt.
+    pub fn has(&self, host: &Host, table: ShadowTable) -> Result<bool> {
+        Ok(host.table_exists(Some(&*self.schema), &*self.names[table as usize])?)
     }
 
     /// Creates the tables of a new index.
     pub fn create(&self, host: &Host) -> Result<()> {
         // A release that knows no journal leaves it behind when it drops an index.
-        let [content, config, _] = names(&self.name);
-        for table in [content, config] {
-            if self.has_table(host, &table)? {
+        for table in self.needed() {
+            if self.has(host, table)? {
                 return Err(invalid!(
                     "the index needs the name {}, which a table already has",
-                    excerpt(&table)
+                    excerpt(&self.names[table as usize])
                 ));
             }
         }
         self.reset(host)?;
-        self.approve_sketches(host)
+        self.approve(host)
     }
 
-    /// Puts back any missing table, and marks the sketches as not to be used.
+    /// Puts back any missing table, and marks the derived data as not to be used.
     pub fn reset(&self, host: &Host) -> Result<()> {
-        let code = include_str!("../../../sql/index.sql")
-            .lines()
-            .filter(|line| line.starts_with("CREATE"));
-        for (sql, table) in code.zip(self.tables()) {
-            let sql = sql.replace("{stored}", &self.stored);
-            host.execute(&sql.replace("{table}", table), [])?;
+        let code = include_str!("../../../sql/index.sql").lines();
+        let code: Vec<_> = code.filter(|line| line.starts_with("CREATE")).collect();
+        let analysis = match self.format_version {
+            POSTINGS_FORMAT => ", analysis_version INTEGER",
+            _ => "",
+        };
+        for &table in &self.tables {
+            let sql = code[table as usize]
+                .replace("{stored}", &self.stored)
+                .replace("{analysis}", analysis);
+            host.execute(
+                &sql.replace(
+                    &format!("{{{}}}", SUFFIXES[table as usize]),
+                    self.table(table),
+                ),
+                [],
+            )?;
         }
         self.vet(host)?;
         self.read_state(host)?;
         // In this order, so that a failure between the two never leaves the table empty.
-        let config = &self.config;
-        let columns = "rowid, format_version, sketch_version, stamp";
+        let (config, (version, _)) = (self.table(ShadowTable::Config), self.version());
         host.execute(
-            &format!("REPLACE INTO {config} ({columns}) VALUES (1, ?1, 0, random())"),
+            &format!("REPLACE INTO {config} (rowid, format_version, {version}, stamp) VALUES (1, ?1, 0, random())"),
             [self.format_version],
         )?;
         host.execute(&format!("DELETE FROM {config} WHERE rowid <> 1"), [])?;
         Ok(())
     }
 
-    /// Marks the sketches as made by this release.
-    pub fn approve_sketches(&self, host: &Host) -> Result<()> {
-        host.execute(
-            &format!(
-                "UPDATE {} SET sketch_version = ?1, stamp = random()",
-                self.config
-            ),
-            [Sketch::VERSION],
-        )?;
-        Ok(())
+    /// Marks the derived data as made by this release, and sets a new stamp.
+    pub fn approve(&self, host: &Host) -> Result<()> {
+        self.set_version(host, self.version().1)
+    }
+
+    /// Runs a change of several steps. Inside a transaction, SQLite may not undo those before one
+    /// that fails. So the derived data is marked as not to be used until all are done.
+    pub fn in_steps<T>(&self, host: &Host, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.set_version(host, 0)?;
+        let result = change()?;
+        self.approve(host).map(|()| result)
+    }
+
+    fn set_version(&self, host: &Host, value: i64) -> Result<()> {
+        let (config, (version, _)) = (self.table(ShadowTable::Config), self.version());
+        let sql = format!("UPDATE {config} SET {version} = ?1, stamp = random()");
+        Ok(self.prepare(host, &sql)?.execute([value]).map(drop)?)
     }
 
     /// Checks that the tables are there and of our format.
@@ -182,10 +267,10 @@ impl Shadow {
         if !self.vetted.get() {
             self.vet(host)?;
         }
-        let [content, config, _] = names(&self.name);
-        for table in [content, config] {
-            if !self.has_table(host, &table)? {
-                return Err(self.damaged(format_args!("the table {} is missing", excerpt(&table))));
+        for table in self.needed() {
+            if !self.has(host, table)? {
+                let table = excerpt(&self.names[table as usize]);
+                return Err(self.damaged(format_args!("the table {table} is missing")));
             }
         }
         self.read_state(host)?
@@ -193,20 +278,18 @@ impl Shadow {
     }
 
     fn read_state(&self, host: &Host) -> Result<Option<State>> {
+        let (config, (version, current)) = (self.table(ShadowTable::Config), self.version());
         let mut query = self.prepare(
             host,
-            &format!(
-                "SELECT format_version, sketch_version, stamp FROM {}",
-                self.config
-            ),
+            &format!("SELECT format_version, {version}, stamp FROM {config}"),
         )?;
         let row = query
             .query_row([], |row| Ok([0, 1, 2].map(|i| row.get::<_, i64>(i).ok())))
             .optional()?;
         let ours = self.format_version;
         match row.unwrap_or_default() {
-            [Some(format), Some(sketches), Some(stamp)] if format == ours => Ok(Some(State {
-                has_sketches: sketches == Sketch::VERSION,
+            [Some(format), Some(version), Some(stamp)] if format == ours => Ok(Some(State {
+                is_current: version == current,
                 stamp,
             })),
             [Some(newer), ..] if newer > ours => Err(invalid!(
@@ -224,7 +307,7 @@ impl Shadow {
             .query_row([], |row| row.get(0))?;
         let sql = format!(
             "UPDATE {} SET stamp = ?1, sketch_version = CASE sketch_version WHEN ?2 THEN ?2 ELSE 0 END",
-            self.config
+            self.table(ShadowTable::Config)
         );
         self.prepare(host, &sql)?
             .execute([stamp, Sketch::VERSION])?;
@@ -232,22 +315,28 @@ impl Shadow {
     }
 
     pub fn rename(&self, host: &Host, new_name: &str) -> Result<()> {
-        let ([.., journal], new_names) = (names(&self.name), names(new_name));
-        let moves_journal =
-            self.has_table(host, &journal)? && !self.has_table(host, &new_names[2])?;
-        let tables = self.tables().into_iter().zip(new_names);
-        for (table, name) in tables.take(2 + usize::from(moves_journal)) {
-            host.execute(
-                &format!("ALTER TABLE {table} RENAME TO {}", quote(&name)),
-                [],
-            )?;
+        let new_names = names(new_name);
+        for &table in &self.tables {
+            let name = &*new_names[table as usize];
+            if table != ShadowTable::Journal
+                || self.has(host, table)? && !host.table_exists(Some(&*self.schema), name)?
+            {
+                host.execute(
+                    &format!(
+                        "ALTER TABLE {} RENAME TO {}",
+                        self.table(table),
+                        quote(name)
+                    ),
+                    [],
+                )?;
+            }
         }
         Ok(())
     }
 
     pub fn destroy(&self, host: &Host) -> Result<()> {
-        for table in self.tables() {
-            host.execute(&format!("DROP TABLE IF EXISTS {table}"), [])?;
+        for &table in &self.tables {
+            host.execute(&format!("DROP TABLE IF EXISTS {}", self.table(table)), [])?;
         }
         Ok(())
     }

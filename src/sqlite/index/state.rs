@@ -1,11 +1,16 @@
 //! One index on one connection, shared by its table and cursors.
 
+use super::content::Content;
 use super::definition::Definition;
 use super::shadow::Shadow;
-use super::sketches::replica::{Memory, Origin};
+use super::sketches::replica::{Origin, SketchMemory};
 use crate::error::{Result, invalid};
+use crate::lexicon::Glossary;
+use crate::retrieval::postings::{Totals, damaged};
+use crate::retrieval::segment::Block;
 use crate::sqlite::engine::session::Session;
-use crate::sqlite::host::Host;
+use crate::sqlite::host::{Host, in_table};
+use crate::sqlite::resources::{self, Loaded};
 use std::cell::{RefCell, RefMut};
 use std::sync::Arc;
 
@@ -14,7 +19,33 @@ pub struct Index {
     pub session: Arc<Session>,
     pub definition: Definition,
     pub shadow: Shadow,
+    pub content: Content,
     memory: RefCell<Memory>,
+}
+
+/// What a connection keeps of one index between calls.
+#[derive(Default)]
+pub struct Memory {
+    pub sketches: SketchMemory,
+    pub inverted: Option<InvertedRows>,
+    pub backlog: Backlog,
+    /// Whether the present transaction may have left postings to write when it commits.
+    pub has_written: bool,
+    glossary: Option<(Glossary, Loaded)>,
+}
+
+/// Postings that a query has made in memory, and the stamp at which they hold.
+pub struct InvertedRows {
+    pub stamp: i64,
+    pub blocks: Vec<Block>,
+    pub totals: Totals,
+}
+
+/// What the connection believes of the queue of rows. It only decides when that is emptied.
+#[derive(Default)]
+pub struct Backlog {
+    pub bytes: usize,
+    pub was_queried: bool,
 }
 
 impl Index {
@@ -24,11 +55,13 @@ impl Index {
         definition: Definition,
         shadow: Shadow,
     ) -> Self {
+        let content = Content::new(&definition, &shadow);
         Self {
             host,
             session,
             definition,
             shadow,
+            content,
             memory: RefCell::default(),
         }
     }
@@ -41,16 +74,39 @@ impl Index {
             .map_err(|_| invalid!("called from within itself"))
     }
 
+    /// The user's word lists that the options name, as they are now.
+    pub fn glossary<'a>(&self, memory: &'a mut Memory) -> Result<&'a Glossary> {
+        let settings = &self.definition.settings;
+        let kept = match memory.glossary.take() {
+            Some(kept) if kept.1.is_current(&self.host)? => kept,
+            // The old one lives until here, so that its unchanged lists are not read again.
+            _ => resources::load(
+                &self.host,
+                &self.session.lists,
+                settings.clone(),
+                |loader| loader.glossary(),
+            )?,
+        };
+        Ok(&memory.glossary.insert(kept).0)
+    }
+
+    /// Runs one call of SQLite's. Its errors name the index, and those for damage the cure.
+    pub fn call<T>(&self, work: impl FnOnce() -> Result<T>) -> rusqlite::Result<T> {
+        let explain = |error| {
+            if error == damaged() {
+                self.shadow.damaged(error)
+            } else {
+                error
+            }
+        };
+        in_table(&self.shadow.label, || work().map_err(explain))
+    }
+
     pub fn origin(&self) -> Origin<'_> {
         Origin {
             host: &self.host,
             shadow: &self.shadow,
             input: self.definition.input,
         }
-    }
-
-    /// What errors start with.
-    pub fn label(&self) -> &str {
-        &self.shadow.label
     }
 }

@@ -2,16 +2,16 @@
 
 use super::columns::Column;
 use super::cursor::IndexCursor;
-use super::definition::Definition;
+use super::definition::{Definition, SEARCH};
 use super::shadow::{self, Shadow};
 use super::state::Index;
 use super::write::NewRow;
 use super::{plan, routines};
-use crate::Result;
+use crate::error::{Result, invalid};
 use crate::sqlite::engine::session::Session;
-use crate::sqlite::host::in_table;
+use crate::sqlite::host::{Host, in_table};
 use crate::sqlite::options::choose;
-use crate::sqlite::value::text_bytes;
+use crate::sqlite::value::{text, whole_number};
 use rusqlite::ffi;
 use rusqlite::types::ValueRef;
 use rusqlite::vtab::{
@@ -45,34 +45,12 @@ unsafe impl<'vtab> VTab<'vtab> for IndexTable {
         name: &[u8],
         arguments: &[&[u8]],
     ) -> Connected {
-        let session = session.cloned().ok_or(rusqlite::Error::InvalidQuery)?;
-        db.config(VTabConfig::Innocuous)?;
-        // Leaves IGNORE, FAIL and ROLLBACK to SQLite. rusqlite would not pass the argument.
-        // SAFETY: this is the connection whose `xConnect` is running.
-        unsafe { routines::support_constraints(db.handle()) };
-        let (schema, name) = (str::from_utf8(schema)?, str::from_utf8(name)?);
-        let (definition, host) = in_table(&shadow::label(name), || {
-            // SAFETY: it is the session's connection, and this table keeps the host.
-            Ok((Definition::parse(arguments)?, unsafe {
-                session.host(db.handle())
-            }?))
-        })?;
-        let columns = CString::new(definition.columns.declaration(name))?;
-        let shadow = Shadow::new(schema, name, &definition.columns);
-        let index = Rc::new(Index::new(host, session, definition, shadow));
-        Ok((
-            columns.into(),
-            Self {
-                base: Default::default(),
-                index,
-            },
-        ))
+        Self::attach(db, session, [schema, name], arguments, false)
     }
 
     fn best_index(&self, info: &mut IndexInfo) -> rusqlite::Result<bool> {
-        in_table(self.index.label(), || {
-            Ok(plan::choose(&self.index.definition.columns, info))
-        })
+        self.index
+            .call(|| Ok(plan::choose(&self.index.definition, info)))
     }
 
     fn open(&'vtab mut self) -> rusqlite::Result<IndexCursor> {
@@ -86,29 +64,19 @@ impl CreateVTab<'_> for IndexTable {
     fn create(
         db: &mut VTabConnection,
         session: Option<&Arc<Session>>,
-        module: &[u8],
+        _: &[u8],
         schema: &[u8],
         name: &[u8],
         arguments: &[&[u8]],
     ) -> Connected {
-        let (columns, table) = Self::connect(db, session, module, schema, name, arguments)?;
-        table.run(
-            |Index {
-                 host,
-                 session,
-                 definition,
-                 shadow,
-                 ..
-             }| {
-                let name = String::from_utf8_lossy(name);
-                definition.columns.check_table_name(&name)?;
-                definition.check_resources(session, host)?;
-                let rowid = host.last_insert_rowid();
-                shadow
-                    .create(host)
-                    .inspect(|()| host.set_last_insert_rowid(rowid))
-            },
-        )?;
+        let (columns, table) = Self::attach(db, session, [schema, name], arguments, true)?;
+        table.run(|index| {
+            index
+                .definition
+                .columns
+                .check_table_name(&String::from_utf8_lossy(name))?;
+            index.create()
+        })?;
         Ok((columns, table))
     }
 
@@ -128,16 +96,23 @@ impl UpdateVTab<'_> for IndexTable {
             let (row, command) = decode(index, values, unsafe {
                 values.on_conflict(index.host.handle())
             });
-            let Some(command) = text_bytes(&index.host, command)? else {
+            let Some(command) = text(&index.host, command)? else {
                 return index.write(None, Some(row));
             };
-            type Command = fn(&Index) -> Result<()>;
-            let commands: [(&str, Command); 2] = [
-                ("rebuild", Index::rebuild),
-                ("integrity-check", Index::check_integrity),
+            type Command = fn(&Index, ValueRef<'_>) -> Result<()>;
+            let commands: [(&str, Command); 4] = [
+                ("rebuild", |index, _| index.rebuild()),
+                ("integrity-check", |index, _| index.check_integrity()),
+                ("optimize", |index, _| index.optimize()),
+                // As the triggers that are written for FTS5 delete.
+                ("delete", |index, id| {
+                    let id = whole_number(id)
+                        .ok_or_else(|| invalid!("the command 'delete' needs a rowid"))?;
+                    index.write(Some(id), None).map(drop)
+                }),
             ];
-            let rowid = index.host.last_insert_rowid();
-            choose("command", &String::from_utf8_lossy(&command), &commands)?(index).map(|()| rowid)
+            choose("command", &command, &commands)?(index, row.id)?;
+            Ok(index.host.last_insert_rowid())
         })
     }
 
@@ -160,26 +135,61 @@ fn decode<'a>(
 ) -> (NewRow<'a>, ValueRef<'a>) {
     let mut row = NewRow {
         id: ValueRef::Null,
-        text: ValueRef::Null,
-        stored: Vec::new(),
+        values: Vec::new(),
         replaces: on_conflict == ConflictMode::Replace,
     };
     let mut command = ValueRef::Null;
     for (number, value) in (-1..).zip(values.iter().skip(1)) {
         match index.definition.columns.at(number) {
             Column::Rowid => row.id = value,
-            Column::Text => row.text = value,
-            Column::Stored(_) => row.stored.push(value),
+            Column::Declared(_) => row.values.push(value),
             Column::Command => command = value,
-            Column::Score | Column::K => {}
+            Column::Score | Column::K | Column::Rank | Column::Snippet => {}
         }
     }
     (row, command)
 }
 
 impl IndexTable {
+    fn attach(
+        db: &mut VTabConnection,
+        session: Option<&Arc<Session>>,
+        [schema, name]: [&[u8]; 2],
+        arguments: &[&[u8]],
+        is_new: bool,
+    ) -> Connected {
+        let session = session.cloned().ok_or(rusqlite::Error::InvalidQuery)?;
+        db.config(VTabConfig::Innocuous)?;
+        // Leaves IGNORE, FAIL and ROLLBACK to SQLite. rusqlite would not pass the argument.
+        // SAFETY: this is the connection whose `xConnect` or `xCreate` is running.
+        unsafe { routines::support_constraints(db.handle()) };
+        let (schema, name) = (str::from_utf8(schema)?, str::from_utf8(name)?);
+        let (definition, host) = in_table(&shadow::label(name), || {
+            // SAFETY: it is the session's connection, and this table keeps the host.
+            let host = unsafe { session.host(db.handle()) }?;
+            // SAFETY: as above. The shared host is in use if SQLite connects while we prepare a statement.
+            let is_search =
+                is_new || shadow::has_postings(&unsafe { Host::new(db.handle()) }?, schema, name)?;
+            // Before 0.3.0 the default was `score`.
+            Ok((
+                Definition::parse(arguments, if is_search { SEARCH } else { "score" })?,
+                host,
+            ))
+        })?;
+        let columns = CString::new(definition.columns.declaration(name))?;
+        let shadow = Shadow::new(schema, name, &definition);
+        let index = Rc::new(Index::new(host, session, definition, shadow));
+        Ok((
+            columns.into(),
+            Self {
+                base: Default::default(),
+                index,
+            },
+        ))
+    }
+
     pub(crate) fn run<T>(&self, work: impl FnOnce(&Index) -> Result<T>) -> rusqlite::Result<T> {
-        let result = in_table(self.index.label(), || work(&self.index));
+        let result = self.index.call(|| work(&self.index));
         self.index.shadow.release(&self.index.host);
         result
     }

@@ -1,81 +1,137 @@
-//! Changes to an index, and its two commands.
+//! Changes to an index, and its commands.
 //!
-//! A row changes in one statement, after the stamp and before the journal. So whichever step fails,
-//! the tables agree.
+//! A write first checks and analyses its row, and only then changes the config table, the row and
+//! what is derived from it. So a row that is refused changes nothing.
 
-use super::sketches::journal::{self, Change};
-use super::sketches::replica::{Memory, sketch};
-use super::state::Index;
-use crate::error::{Error, Result};
+use super::content::own_column;
+use super::postings;
+use super::shadow::ShadowTable;
+use super::sketches::journal::Change;
+use super::sketches::{self, replica::sketch};
+use super::state::{Index, Memory};
+use crate::error::{Error, Result, invalid};
 use crate::runtime::memory::headroom;
 use crate::search::Sketch;
 use crate::sqlite::value::{numeric, text};
+use rusqlite::ffi;
 use rusqlite::types::{ToSqlOutput, ValueRef};
-use rusqlite::{OptionalExtension, ffi};
 
 /// A row as it is to be.
 pub struct NewRow<'a> {
     /// NULL to have one chosen.
     pub id: ValueRef<'a>,
-    pub text: ValueRef<'a>,
-    pub stored: Vec<ValueRef<'a>>,
+    pub values: Vec<ValueRef<'a>>,
     /// Whether it takes the place of a row that has its id.
     pub replaces: bool,
 }
 
 impl Index {
+    /// Runs `work`, and puts back the connection's last inserted rowid, which our inserts change.
+    fn change<T>(&self, work: impl FnOnce(&mut Memory) -> Result<T>) -> Result<T> {
+        let (memory, rowid) = (&mut *self.enter()?, self.host.last_insert_rowid());
+        let result = headroom(0).and_then(|()| work(memory));
+        self.host.set_last_insert_rowid(rowid);
+        result
+    }
+
     /// Inserts `new`, deletes `old`, or with both, updates. Returns the id of the new row.
     pub fn write(&self, old: Option<i64>, new: Option<NewRow<'_>>) -> Result<i64> {
-        let Self { host, shadow, .. } = self;
-        let memory = &mut *self.enter()?;
-        headroom(0)?;
-        let old_stamp = shadow.state(host)?.stamp;
-        let mut statement = shadow.prepare(host, &self.statement(old, new.as_ref()))?;
-        let mut new_id = None;
-        if let Some(new) = &new {
-            new_id = self.free_id(old, new)?;
-            text(host, new.text).map_err(|error| match new_id {
-                Some(id) => error.at(format_args!("row {id}")),
-                None => error,
-            })?;
-            let sketch = sketch(self.origin(), &mut memory.sketcher, new.text)?;
-            statement.raw_bind_parameter(2, new_id)?;
-            statement.raw_bind_parameter(3, sketch.as_ref().map(Sketch::to_bytes))?;
-            for (i, &value) in (4..).zip([&new.text].into_iter().chain(&new.stored)) {
-                statement.raw_bind_parameter(i, ToSqlOutput::Borrowed(value))?;
-            }
-        }
-        statement.raw_bind_parameter(1, old)?;
+        let new_id = self.change(|memory| match self.definition.is_search() {
+            true => self.write_with_postings(memory, old, new.as_ref()),
+            false => self.write_with_sketch(memory, old, new.as_ref()),
+        });
+        new_id.map(Option::unwrap_or_default)
+    }
 
-        let last_insert = host.last_insert_rowid();
-        let new_stamp = shadow.restamp(host)?;
-        statement.raw_execute()?;
-        let new_id = new.map(|_| new_id.unwrap_or_else(|| host.last_insert_rowid()));
+    fn write_with_sketch(
+        &self,
+        memory: &mut Memory,
+        old: Option<i64>,
+        new: Option<&NewRow<'_>>,
+    ) -> Result<Option<i64>> {
+        let old_stamp = self.shadow.state(&self.host)?.stamp;
+        let (mut new_id, mut bytes) = (None, None);
+        if let Some(new) = new {
+            new_id = self.free_id(old, new)?;
+            text(&self.host, new.values[0]).map_err(in_row(new_id))?;
+            bytes = sketch(self.origin(), &mut memory.sketches.sketcher, new.values[0])?
+                .as_ref()
+                .map(Sketch::to_bytes);
+        }
+        let new_stamp = self.shadow.restamp(&self.host)?;
+        let new_id = self.store_row(old, new, new_id, bytes)?;
         let change = Change {
             old_stamp,
             new_stamp,
             ids: [old, new_id],
         };
-        if let Some(mut replica) = memory.replica.take()
-            && replica.follow(self.origin(), change)?
-        {
-            memory.replica = Some(replica);
-        }
-        let recorded = journal::record(host, shadow, change);
-        host.set_last_insert_rowid(last_insert);
-        recorded.map(|()| new_id.unwrap_or_default())
+        sketches::upkeep::record(self, &mut memory.sketches, change).map(|()| new_id)
     }
 
-    /// Its parameters are the old id, the new, the sketch, the text and the stored columns.
+    fn write_with_postings(
+        &self,
+        memory: &mut Memory,
+        old: Option<i64>,
+        new: Option<&NewRow<'_>>,
+    ) -> Result<Option<i64>> {
+        let state = self.shadow.state(&self.host)?;
+        let (mut new_id, mut document) = (None, Vec::new());
+        if let Some(new) = new {
+            new_id = self.free_id(old, new)?;
+            document = postings::document(self, &new.values).map_err(in_row(new_id))?;
+        }
+        // Postings of two analyses must not mix.
+        if !state.is_current {
+            postings::rebuild(self, &mut memory.backlog)?;
+        }
+        memory.has_written = true;
+        self.shadow.in_steps(&self.host, || {
+            let is_external = self.content.is_external;
+            if !is_external {
+                new_id = self.store_row(old, new, new_id, None)?;
+            }
+            let may_replace = is_external || new.is_some_and(|new| new.replaces);
+            let replaced = new_id.filter(|_| may_replace && new_id != old);
+            (old.into_iter().chain(replaced)).try_for_each(|id| postings::remove(self, id))?;
+            if let Some(id) = new_id {
+                postings::add(self, &mut memory.backlog, id, &document)?;
+            }
+            Ok(new_id)
+        })
+    }
+
+    /// Changes the content table. Returns the id of the new row.
+    fn store_row(
+        &self,
+        old: Option<i64>,
+        new: Option<&NewRow<'_>>,
+        id: Option<i64>,
+        sketch: Option<Vec<u8>>,
+    ) -> Result<Option<i64>> {
+        let Self { host, shadow, .. } = self;
+        let mut statement = shadow.prepare(host, &self.statement(old, new))?;
+        statement.raw_bind_parameter(1, old)?;
+        if let Some(new) = new {
+            statement.raw_bind_parameter(2, id)?;
+            statement.raw_bind_parameter(3, sketch)?;
+            for (i, &value) in (4..).zip(&new.values) {
+                statement.raw_bind_parameter(i, ToSqlOutput::Borrowed(value))?;
+            }
+        }
+        statement.raw_execute()?;
+        Ok(new.map(|_| id.unwrap_or_else(|| host.last_insert_rowid())))
+    }
+
+    /// Its parameters are the old id, the new, the sketch and the columns.
     fn statement(&self, old: Option<i64>, new: Option<&NewRow<'_>>) -> String {
-        let table = &self.shadow.content;
+        let table = self.shadow.table(ShadowTable::Content);
         let Some(new) = new else {
             return format!("DELETE FROM {table} WHERE id = ?1");
         };
-        let (mut names, mut values) = ("id, sketch, text".to_owned(), "?2, ?3, ?4".to_owned());
-        for i in 1..=new.stored.len() {
-            names += &format!(", c{i}");
-            values += &format!(", ?{}", i + 4);
+        let (mut names, mut values) = ("id, sketch".to_owned(), "?2, ?3".to_owned());
+        for column in 0..new.values.len() {
+            names.extend([", ", &own_column(column)]);
+            values += ", ?";
         }
         let conflict = if new.replaces { "REPLACE" } else { "ABORT" };
         match old {
@@ -87,12 +143,19 @@ impl Index {
     }
 
     /// The id that a row asks for. SQLite can ignore a conflict only if nothing was written yet.
+    /// A user's table has settled its own conflicts.
     fn free_id(&self, old: Option<i64>, new: &NewRow<'_>) -> Result<Option<i64>> {
         let refuse = |code, message: &str| Error::Host {
             code,
             message: message.into(),
         };
+        let is_external = self.content.is_external;
         let id = match numeric(new.id) {
+            ValueRef::Null if is_external => {
+                return Err(invalid!(
+                    "an index with content needs the rowid of each row that is written to it"
+                ));
+            }
             ValueRef::Null if old.is_none() => return Ok(None),
             ValueRef::Integer(id) => id,
             _ => {
@@ -100,10 +163,10 @@ impl Index {
                 return Err(refuse(ffi::SQLITE_MISMATCH, message));
             }
         };
-        let sql = format!("SELECT 1 FROM {} WHERE id = ?1", self.shadow.content);
-        if !new.replaces
+        if !is_external
+            && !new.replaces
             && old != Some(id)
-            && self.shadow.prepare(&self.host, &sql)?.exists([id])?
+            && self.content.has(&self.host, &self.shadow, id)?
         {
             let message = "UNIQUE constraint failed: the rowid is in use";
             return Err(refuse(ffi::SQLITE_CONSTRAINT_PRIMARYKEY, message));
@@ -111,68 +174,61 @@ impl Index {
         Ok(Some(id))
     }
 
-    /// Makes all derived data afresh from the texts. Cut short, it leaves the sketches unused.
-    pub fn rebuild(&self) -> Result<()> {
-        let Self { host, shadow, .. } = self;
-        let memory = &mut *self.enter()?;
-        shadow.reset(host)?;
-        host.execute(&format!("DELETE FROM {}", shadow.journal), [])?;
-        let mut update = shadow.prepare(
-            host,
-            &format!("UPDATE {} SET sketch = ?2 WHERE id = ?1", shadow.content),
-        )?;
-        self.for_each_wrong_sketch(memory, |id, sketch| {
-            Ok(update.execute((id, sketch)).map(drop)?)
-        })?;
-        shadow.approve_sketches(host)
+    /// Creates the tables of a new index, and indexes the rows that the user's table already has.
+    pub fn create(&self) -> Result<()> {
+        self.definition.check_resources(&self.session, &self.host)?;
+        self.change(|_| self.shadow.create(&self.host))?;
+        if self.content.is_external {
+            self.rebuild()
+        } else {
+            Ok(())
+        }
     }
 
-    /// Fails unless every sketch that is in use is that of its text.
-    pub fn check_integrity(&self) -> Result<()> {
-        let memory = &mut *self.enter()?;
-        if !self.shadow.state(&self.host)?.has_sketches {
-            return Ok(());
-        }
-        self.for_each_wrong_sketch(memory, |id, _| {
-            Err(self.shadow.damaged(format_args!(
-                "the sketch of row {id} does not match its text"
-            )))
+    /// Makes all derived data afresh from the texts.
+    pub fn rebuild(&self) -> Result<()> {
+        self.change(|memory| match self.definition.is_search() {
+            true => postings::rebuild(self, &mut memory.backlog),
+            false => sketches::upkeep::rebuild(self, &mut memory.sketches),
         })
     }
 
-    /// Calls `visit` with the right sketch. No read is open meanwhile, so it may write the row.
-    fn for_each_wrong_sketch(
-        &self,
-        memory: &mut Memory,
-        mut visit: impl FnMut(i64, Option<Vec<u8>>) -> Result<()>,
-    ) -> Result<()> {
-        let sql = format!(
-            "SELECT id, sketch, text FROM {} WHERE id >= ?1 ORDER BY id LIMIT 1",
-            self.shadow.content
-        );
-        let mut query = self.shadow.prepare(&self.host, &sql)?;
-        let mut next = Some(i64::MIN);
-        while let Some(from) = next {
-            let read = query.query_row([from], |row| {
-                let right = sketch(self.origin(), &mut memory.sketcher, row.get_ref(2)?)
-                    .map(|sketch| sketch.as_ref().map(Sketch::to_bytes));
-                let stored = row.get_ref(1)?;
-                let is_right = right.as_ref().is_ok_and(|right| {
-                    stored == right.as_deref().map_or(ValueRef::Null, ValueRef::Blob)
-                });
-                Ok((row.get::<_, i64>(0)?, right, is_right))
-            });
-            let Some((id, right, is_right)) = read.optional()? else {
-                break;
-            };
-            if !is_right {
-                visit(
-                    id,
-                    right.map_err(|error| error.at(format_args!("update or delete row {id}")))?,
-                )?;
-            }
-            next = id.checked_add(1).filter(|&next| next > from);
+    /// Makes the postings as compact as they can be. Sketches always are.
+    pub fn optimize(&self) -> Result<()> {
+        self.change(|memory| match self.shadow.state(&self.host)?.is_current {
+            _ if !self.definition.is_search() => Ok(()),
+            true => postings::optimize(self, &mut memory.backlog),
+            false => postings::rebuild(self, &mut memory.backlog),
+        })
+    }
+
+    /// Fails unless the derived data that is in use is that of the texts.
+    pub fn check_integrity(&self) -> Result<()> {
+        self.change(|memory| match self.definition.is_search() {
+            _ if !self.shadow.state(&self.host)?.is_current => Ok(()),
+            true => postings::check_integrity(self),
+            false => sketches::upkeep::check_integrity(self, &mut memory.sketches),
+        })
+    }
+
+    /// Finishes the writes of a transaction that is about to commit. The index may have been renamed
+    /// or dropped since, through another instance. A queue that stays is only slower to search.
+    pub fn commit(&self) -> Result<()> {
+        if !std::mem::take(&mut self.enter()?.has_written) {
+            return Ok(());
         }
-        Ok(())
+        self.change(|memory| match self.shadow.state(&self.host) {
+            Ok(state) if state.is_current => postings::commit(self, &mut memory.backlog),
+            Ok(_) | Err(Error::Invalid(_)) => Ok(()),
+            Err(error) => Err(error),
+        })
+    }
+}
+
+/// Names the row in an error, if its id is known.
+fn in_row(id: Option<i64>) -> impl Fn(Error) -> Error {
+    move |error| match id {
+        Some(id) => error.at(format_args!("row {id}")),
+        None => error,
     }
 }

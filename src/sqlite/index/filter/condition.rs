@@ -112,6 +112,23 @@ pub fn loose_key(value: ValueRef<'_>) -> u64 {
     }
 }
 
+/// The [`loose_key`] under which postings list a value that is written to a column, unless it is
+/// long, and so unlikely to be looked up.
+pub fn indexed_key(host: &Host, value: ValueRef<'_>, affinity: Affinity) -> Result<Option<u64>> {
+    if let (ValueRef::Real(_), Affinity::Text) = (value, affinity) {
+        let spelt = text_bytes(host, value)?.unwrap_or_default();
+        return Ok(Some(loose_key(ValueRef::Text(&spelt))));
+    }
+    Ok(is_short(value).then(|| loose_key(value)))
+}
+
+/// Equal for values that any rule makes equal.
+fn is_short(value: ValueRef<'_>) -> bool {
+    numeric(value)
+        .as_bytes()
+        .map_or(true, |bytes| trim(bytes).len() <= 64)
+}
+
 /// What SQLite tells of a condition while it plans.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
@@ -219,6 +236,18 @@ impl Condition {
     pub fn keys(&self) -> Option<impl Iterator<Item = u64>> {
         let keys = self.operands.iter().map(|operand| operand.key);
         matches!(self.test, Test::Equal | Test::Is).then_some(keys)
+    }
+
+    /// Those keys without repeats, if there are no more than `most` and each is an [`indexed_key`].
+    pub fn indexed_keys(&self, most: usize) -> Option<Vec<u64>> {
+        let are_indexed = self.operands.len() <= most
+            && self
+                .operands
+                .iter()
+                .all(|operand| is_short(operand.value.as_ref()));
+        let mut keys: Vec<_> = self.keys().filter(|_| are_indexed)?.collect();
+        keys.dedup();
+        Some(keys)
     }
 
     /// The one value that every rule compares with, byte by byte if it is a text.

@@ -2,7 +2,9 @@
 
 mod condition;
 
-pub use condition::{Collation, Comparison, Condition, Doubts, FAILS, Test, is_within, loose_key};
+pub use condition::{
+    Collation, Comparison, Condition, Doubts, FAILS, Test, indexed_key, is_within, loose_key,
+};
 
 use crate::error::Result;
 use crate::runtime::memory;

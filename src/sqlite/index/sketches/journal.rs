@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Result};
 use crate::sqlite::host::Host;
-use crate::sqlite::index::shadow::Shadow;
+use crate::sqlite::index::shadow::{Shadow, ShadowTable};
 use rusqlite::CachedStatement;
 
 /// How many writes are remembered. After more, reading all sketches costs less than they did.
@@ -20,7 +20,7 @@ pub struct Change {
 
 /// None if the index has no journal, or one that was altered.
 fn prepare<'a>(host: &'a Host, shadow: &Shadow, sql: &str) -> Result<Option<CachedStatement<'a>>> {
-    if !shadow.has_journal(host)? {
+    if !shadow.has(host, ShadowTable::Journal)? {
         return Ok(None);
     }
     match shadow.prepare(host, sql) {
@@ -31,7 +31,7 @@ fn prepare<'a>(host: &'a Host, shadow: &Shadow, sql: &str) -> Result<Option<Cach
 
 /// Adds a write to the journal. Changes the connection's last inserted rowid.
 pub fn record(host: &Host, shadow: &Shadow, change: Change) -> Result<()> {
-    let table = &shadow.journal;
+    let table = shadow.table(ShadowTable::Journal);
     let sql =
         format!("INSERT INTO {table} (old_stamp, new_stamp, old_id, new_id) VALUES (?, ?, ?, ?)");
     let Some(mut insert) = prepare(host, shadow, &sql)? else {
@@ -76,7 +76,7 @@ impl Trail {
         if !self.knows(fork) {
             let sql = format!(
                 "SELECT old_stamp, new_stamp, old_id, new_id FROM {} ORDER BY rowid DESC LIMIT {LENGTH}",
-                shadow.journal
+                shadow.table(ShadowTable::Journal)
             );
             let Some(mut query) = prepare(host, shadow, &sql)? else {
                 return Ok(false);

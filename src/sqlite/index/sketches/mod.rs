@@ -5,3 +5,4 @@ mod column_values;
 pub mod journal;
 pub mod query;
 pub mod replica;
+pub mod upkeep;

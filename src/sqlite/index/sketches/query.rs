@@ -1,13 +1,13 @@
 //! Answers a `MATCH`: sketches choose the candidates, and the scalar function's engine scores them.
 
-use super::replica::{Memory, for_each_part};
+use super::replica::{SketchMemory, for_each_part};
 use crate::runtime::allowance::Allowance;
 use crate::runtime::memory;
 use crate::search::{FlatScan, TopK, Wanted};
 use crate::sqlite::engine::settings::{Method, MethodUser};
 use crate::sqlite::index::content::stored_text;
 use crate::sqlite::index::filter::{Doubts, FAILS, Filter};
-use crate::sqlite::index::shadow::State;
+use crate::sqlite::index::shadow::{ShadowTable, State};
 use crate::sqlite::index::state::Index;
 use crate::text::Fingerprint;
 use crate::{Error, Measure, Result};
@@ -41,7 +41,7 @@ impl MethodUser for SketchSearch<'_> {
         let Index {
             host, definition, ..
         } = index;
-        let memory = &mut *index.enter()?;
+        let memory = &mut index.enter()?.sketches;
         let state = index.shadow.state(host)?;
         let engine = index.session.engine::<M>(host, definition.request())?;
         engine.with(host, |comparer, store| {
@@ -100,7 +100,7 @@ impl MethodUser for SketchSearch<'_> {
 /// One search through the rows.
 struct Pass<'a> {
     search: &'a SketchSearch<'a>,
-    memory: &'a mut Memory,
+    memory: &'a mut SketchMemory,
     state: State,
     shortlist: &'a Shortlister<'a>,
     score: &'a mut RowScorer<'a>,
@@ -119,7 +119,7 @@ impl Pass<'_> {
         } = *self.search;
         let sql = format!(
             "SELECT id, text FROM {} WHERE id BETWEEN ?1 AND ?2",
-            index.shadow.content
+            index.shadow.table(ShadowTable::Content)
         );
         let mut between = index.shadow.prepare(&index.host, &sql)?;
         let mut by_id = |id| {

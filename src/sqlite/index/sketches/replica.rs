@@ -9,7 +9,7 @@ use crate::search::{FlatScan, Sketch, Sketcher};
 use crate::sqlite::host::Host;
 use crate::sqlite::index::content::stored_text;
 use crate::sqlite::index::filter::{Doubts, FAILS, Filter, is_within, restrict};
-use crate::sqlite::index::shadow::{Shadow, State};
+use crate::sqlite::index::shadow::{Shadow, ShadowTable, State};
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
 use std::collections::BTreeSet;
@@ -26,9 +26,9 @@ pub struct Origin<'a> {
     pub input: Input,
 }
 
-/// What a connection keeps of one index between calls.
+/// What a connection keeps of the sketches between calls.
 #[derive(Default)]
-pub struct Memory {
+pub struct SketchMemory {
     pub sketcher: Sketcher,
     pub replica: Option<Replica>,
 }
@@ -70,15 +70,15 @@ impl RowBatch {
 
     /// The query for the rows that [`Self::add`] takes. Sketches of another release are made anew.
     fn select(&self, origin: Origin<'_>, state: State) -> String {
-        let source = if state.has_sketches { "sketch" } else { "text" };
+        let source = if state.is_current { "sketch" } else { "text" };
         let stored: String = self
             .columns
             .iter()
-            .map(|(column, _)| format!(", c{}", column + 1))
+            .map(|(column, _)| format!(", c{column}"))
             .collect();
         format!(
             "SELECT id, {source}{stored} FROM {} WHERE {source} NOT NULL",
-            origin.shadow.content
+            origin.shadow.table(ShadowTable::Content)
         )
     }
 
@@ -90,7 +90,7 @@ impl RowBatch {
         row: &Row<'_>,
     ) -> Result<()> {
         let (id, source) = (row.get(0)?, row.get_ref(1)?);
-        let sketch = if state.has_sketches {
+        let sketch = if state.is_current {
             let damaged = || {
                 origin
                     .shadow
@@ -222,7 +222,7 @@ impl Replica {
 /// from memory, unless they are too many.
 pub fn for_each_part(
     origin: Origin<'_>,
-    Memory { sketcher, replica }: &mut Memory,
+    SketchMemory { sketcher, replica }: &mut SketchMemory,
     state: State,
     filter: &Filter,
     mut visit: impl FnMut(&RowBatch) -> Result<()>,
