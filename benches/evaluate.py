@@ -1,7 +1,7 @@
 """`make eval`: the tables of docs/accuracy.md."""
 
 from . import report
-from .accuracy import classify, deletions, merging, model, papers, records, topics
+from .accuracy import classify, deletions, merging, model, papers, records, retrieval, topics
 
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
@@ -13,6 +13,7 @@ SECTIONS: dict[str, report.Section] = {
     "merging": merging.merging,
     "records": records.records,
     "fitting": records.fitting,
+    "answers": retrieval.answers,
     "topics": topics.topics,
     "templates": topics.shapes,
     "stability": topics.stability,

@@ -1,7 +1,7 @@
 """`make bench`: the tables of docs/performance.md."""
 
 from . import report
-from .speed import endurance, index, recall, records, resources, scoring, search, topics
+from .speed import endurance, index, recall, records, resources, retrieval, scoring, search, topics
 
 SECTIONS: dict[str, report.Section] = {
     "machine": scoring.machine,
@@ -15,6 +15,7 @@ SECTIONS: dict[str, report.Section] = {
     "scaling": search.scaling,
     "millions": search.millions,
     "shapes": search.shapes,
+    "retrieval": retrieval.retrieval,
     "index": index.index,
     "exploring": topics.topics,
     "classifying": topics.classifying,

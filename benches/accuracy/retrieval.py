@@ -12,7 +12,11 @@ from ..report import Run, fraction, table
 
 TOP = 5
 RARE_WORDS = 300
-WITH_RARE_WORDS = ("Question to FAQ entries", "Question to paragraphs", "Bug title to whole tickets")
+WITH_RARE_WORDS = (
+    "Question to FAQ entries",
+    "Question to paragraphs",
+    "Bug title to whole tickets",
+)
 # A row's searched columns.
 Row = tuple[str, ...]
 # Queries to the places of their best rows, one more than TOP.
