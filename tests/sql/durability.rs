@@ -129,7 +129,8 @@ fn a_full_disk_undoes_the_write() {
     };
     for sql in statements.iter().filter(takes_room) {
         let [before, after] = outcomes(&site, sql);
-        for begin in ["", "BEGIN"] {
+        // An index writes its postings when the transaction commits.
+        for (begin, end) in [("", "SELECT 1"), ("BEGIN", "COMMIT")] {
             let db = copy(&site);
             let pages: i64 = db.get("PRAGMA page_count", []);
             let fits = (0..).step_by(rounds(3, 1)).find(|spare| {
@@ -139,6 +140,7 @@ fn a_full_disk_undoes_the_write() {
                 ));
                 let result = db
                     .try_rows(sql, [])
+                    .and_then(|_| db.try_rows(end, []))
                     .map_err(|error| error.sqlite_error_code());
                 finish(&db);
                 match result {
