@@ -10,10 +10,10 @@ from .sources import Source
 
 #: The share of each kind of source in what is drawn.
 SHARES = {
-    "labelled": 0.6,
+    "labelled": 0.52,
     "edits.txt": 0.07,
-    "groups.txt": 0.07,
-    "paws": 0.16,
+    "groups.txt": 0.11,
+    "paws": 0.2,
     "generated": 0.06,
     "spoilt": 0.04,
     "distant": 0.03,
@@ -24,8 +24,6 @@ MADE = ("generated", "spoilt", "distant")
 ARGUABLE_WEIGHT, ARGUABLE_LABEL = 0.3, 0.5
 #: A table counts as this power of its pairs, since more labels of one kind add little.
 EVENING = 0.7
-#: Added to the log-odds that a difference matters.
-SHIFT = 0.0
 
 
 class TrainingSet:
@@ -47,9 +45,7 @@ class TrainingSet:
             chances[kinds == kind] *= share / chances[kinds == kind].sum()
         labels = np.array([0, ARGUABLE_LABEL, 1], np.float32)[self.grades]
         numbers, is_read = np.unique(tables, return_inverse=True)[1], ~np.isin(kinds, MADE)
-        model = network.fit(self.pairs, labels, chances, numbers, is_read)
-        model.head[1] += SHIFT
-        return model
+        return network.fit(self.pairs, labels, chances, numbers, is_read)
 
 
 def scores(model: Model, pairs: Described) -> Floats:

@@ -18,9 +18,9 @@ Keys = NDArray[np.uint64]
 #: The network is so many smaller ones, fitted apart and then averaged.
 UNITS, MEMBERS = 64, 4
 FLOOR = 0.002
-BATCH, STEPS, RATE = 384, 1_500, 0.012
+BATCH, STEPS, RATE = 384, 4_000, 0.012
 #: Weight decay, and the chance that an input is hidden during a step, for common and for rare inputs.
-DECAY, DROPOUT = (0.1, 0.6), (0.03, 0.25)
+DECAY, DROPOUT = (0.15, 0.7), (0.03, 0.25)
 #: An input is learnt if it is used so often by so many sources, and is rare below `COMMON`.
 LEAST_USES, LEAST_SOURCES, COMMON = 40, 3, 300
 

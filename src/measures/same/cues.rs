@@ -35,13 +35,12 @@ pub(crate) enum Cue {
     /// The rest are kinds of single word.
     Light,
     Narrowing,
-    Weakening,
     /// A verb for how things stand, whose past tense says that they no longer do.
     State,
     Intention,
     Exclusion,
-    /// `Number`, `count` and the like, which ask for a figure and not for the things.
-    Tally,
+    /// A particle or conjunction that turns what is said, such as `off` or `or`.
+    Turning,
     /// `Over` and `under`, beside a number.
     Above,
     Below,
@@ -49,14 +48,14 @@ pub(crate) enum Cue {
 
 impl Cue {
     #[rustfmt::skip]
-    const NAMED: [(&str, Self); 21] = [
+    const NAMED: [(&str, Self); 20] = [
         ("greeting", Self::Greeting), ("thanks", Self::Thanks), ("request", Self::Request),
         ("inquiry", Self::Inquiry), ("method", Self::Method), ("leave", Self::Leave),
         ("necessity", Self::Necessity), ("doubt", Self::Doubt),
         ("hedge", Self::Hedge), ("assent", Self::Assent), ("plea", Self::Plea),
         ("politeness", Self::Politeness), ("light", Self::Light), ("narrowing", Self::Narrowing),
-        ("weakening", Self::Weakening), ("state", Self::State),
-        ("intention", Self::Intention), ("exclusion", Self::Exclusion), ("tally", Self::Tally),
+        ("state", Self::State),
+        ("intention", Self::Intention), ("exclusion", Self::Exclusion), ("turning", Self::Turning),
         ("above", Self::Above), ("below", Self::Below),
     ];
 }

@@ -3,8 +3,10 @@
 use super::cues::{self, Cue, Cues};
 use super::links::{Frame, Node};
 use crate::analysis::mark;
+use crate::analysis::passages::WHOLE;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::text::Key;
+use std::sync::OnceLock;
 
 #[inline]
 fn opens_clause(nodes: &[Node<'_>], at: usize) -> bool {
@@ -85,8 +87,32 @@ fn note_question(word: Key, framing: &mut Frame) {
     };
 }
 
-/// Makes the words of each frame weightless fillers.
-pub(crate) fn find(nodes: &mut [Node<'_>]) -> Frame {
+/// The frames of a whole text, which are found for the first pair that needs them.
+pub(crate) type KnownFrames = OnceLock<(Frame, u128)>;
+
+/// Makes the words of each frame weightless fillers. `known` is for a passage that is a whole text.
+pub(crate) fn apply(nodes: &mut [Node<'_>], known: Option<&KnownFrames>) -> Frame {
+    const _: () = assert!(WHOLE <= u128::BITS as usize);
+    let Some(known) = known.filter(|_| nodes.len() <= WHOLE) else {
+        return find(nodes);
+    };
+    let &(frame, mut places) = known.get_or_init(|| {
+        let frame = find(nodes);
+        let framed = nodes.iter().rev().map(|node| u128::from(node.is_frame));
+        (frame, framed.fold(0, |places, bit| places << 1 | bit))
+    });
+    while places != 0 {
+        set_aside(&mut nodes[places.trailing_zeros() as usize]);
+        places &= places - 1;
+    }
+    frame
+}
+
+fn set_aside(node: &mut Node<'_>) {
+    (node.class, node.weight, node.is_frame) = (WordClass::Filler, 0.0, true);
+}
+
+fn find(nodes: &mut [Node<'_>]) -> Frame {
     let (mut framing, mut at, mut is_first, mut has_asked) = (Frame::default(), 0, true, false);
     while at < nodes.len() {
         let node = nodes[at];
@@ -99,9 +125,7 @@ pub(crate) fn find(nodes: &mut [Node<'_>]) -> Frame {
         let asks = match found {
             Some((cue, end)) => {
                 framing.cues.add(cue);
-                for node in &mut nodes[at..end] {
-                    (node.class, node.weight, node.is_frame) = (WordClass::Filler, 0.0, true);
-                }
+                nodes[at..end].iter_mut().for_each(set_aside);
                 at = end;
                 framing.asks_openly |= cue == Cue::Method;
                 (Cue::Request..=Cue::Doubt).contains(&cue) || node.word.key == key::PLEASE

@@ -2,6 +2,7 @@
 
 use super::adjustment::{Adjustment, Evidence};
 use super::costs::{self, CostModel};
+use super::frames::KnownFrames;
 use super::rules::parses;
 use super::verdict::{HOPELESS, Passage, Verdict, screen};
 use crate::analysis::{self, Analysis, Item, Items, Pooled, mark, passages};
@@ -20,6 +21,7 @@ const REORDERED: f64 = 0.99;
 pub struct Text {
     pub(crate) reading: Analysis,
     roles: Option<Box<[parses::Role]>>,
+    frames: KnownFrames,
 }
 
 /// The duplicate measure.
@@ -118,6 +120,7 @@ impl Judge {
                 visit(&Passage {
                     items: whole,
                     parses: parses.filter(|_| reworded.is_none()).map(Into::into),
+                    frames: texts.map(|text| reworded.is_none().then_some(&text.frames)),
                     pooled: readings.map(|reading| &reading.pooled),
                 })
             } else {
@@ -131,6 +134,7 @@ impl Judge {
                 visit(&Passage {
                     items: [&items[0], &items[1]],
                     parses: None,
+                    frames: [None; 2],
                     pooled: [&a, &b],
                 })
             };
@@ -164,6 +168,7 @@ impl Measure for Judge {
     fn analyse(&mut self, sentence: &Sentence) -> Text {
         let reading = Analysis::of(&mut self.words, sentence);
         Text {
+            frames: KnownFrames::new(),
             roles: parses::roles(sentence, &reading.items),
             reading,
         }

@@ -4,7 +4,7 @@
 //! them a conflict.
 
 use super::cues::{self, Cues};
-use super::frames;
+use super::frames::{self, KnownFrames};
 use super::links::{Links, Node, Relation, attach, slot};
 use super::relations::relate;
 use crate::analysis::{Item, cosine, mark};
@@ -21,7 +21,12 @@ const PHRASE_COSINE: f32 = 0.7;
 const GRADE_COSINE: f32 = 0.6;
 
 impl<'a> Links<'a> {
-    pub fn fill(&mut self, words: &'a WordCache, texts: [&[Item]; 2]) {
+    pub fn fill(
+        &mut self,
+        words: &'a WordCache,
+        texts: [&[Item]; 2],
+        known: [Option<&KnownFrames>; 2],
+    ) {
         for (side, items) in self.sides.iter_mut().zip(texts) {
             side.extend(items.iter().map(|&item| {
                 let word = &words[item.word];
@@ -40,7 +45,7 @@ impl<'a> Links<'a> {
         }
         let [a, b] = &mut self.sides;
         let (a, b) = (&mut a[..], &mut b[..]);
-        self.framings = [frames::find(a), frames::find(b)];
+        self.framings = [frames::apply(a, known[0]), frames::apply(b, known[1])];
         frames::restore_if_alone([a, b], &self.framings);
         self.is_foreign = is_foreign(a) || is_foreign(b);
         if self.is_foreign {

@@ -3,6 +3,7 @@
 use super::adjustment::{Adjustment, Evidence};
 use super::costs::CostModel;
 use super::differences::{self, Context, Difference, Register, Visitor};
+use super::frames::KnownFrames;
 use super::inputs::{Inputs, input};
 use super::links::Links;
 use super::rules::findings::Findings;
@@ -40,6 +41,7 @@ pub(crate) fn screen(cosine: f32, items: [&[Item]; 2]) -> Option<f64> {
 pub(crate) struct Passage<'a> {
     pub items: [&'a [Item]; 2],
     pub parses: Option<[&'a [Role]; 2]>,
+    pub frames: [Option<&'a KnownFrames>; 2],
     pub pooled: [&'a Pooled; 2],
 }
 
@@ -54,7 +56,7 @@ impl Passage<'_> {
     #[inline]
     pub fn examine<T>(&self, words: &WordCache, then: impl FnOnce(&Verdict<'_, '_>) -> T) -> T {
         let (mut links, mut findings) = (Links::default(), Findings::default());
-        links.fill(words, self.items);
+        links.fill(words, self.items, self.frames);
         conflicts::find(&mut links, self.parses, &mut findings);
         then(&Verdict {
             veto: vetoes::find(&links),

@@ -85,7 +85,12 @@ pub(crate) fn visit(
     mut visitor: impl Visitor,
 ) -> Option<()> {
     words::visit(links, findings.order.is_explained, context, &mut visitor)?;
-    mood::visit(links, context.acts, &mut visitor)?;
+    mood::visit(
+        links,
+        context.acts,
+        findings.order.crossings > 0.0,
+        &mut visitor,
+    )?;
     order::visit(links, findings, &mut visitor)
 }
 

@@ -4,7 +4,7 @@ use super::{Change, Difference, Reason, Visitor};
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::Cue;
+use crate::measures::same::cues::{Cue, Cues};
 use crate::measures::same::inputs::{Inputs, input};
 use crate::measures::same::links::{Inflection, Links, Node};
 use crate::measures::same::rules::questions;
@@ -58,13 +58,19 @@ fn opens_with_bare_verb(nodes: &[Node<'_>]) -> bool {
     let mut words = nodes.iter().filter(|node| node.class != WordClass::Filler);
     let is_object = |it: &Node| matches!(it.class, WordClass::Article | WordClass::Pronoun);
     words.next().is_some_and(|first| {
-        first.class.is_content()
+        (WordClass::Word..=WordClass::Mutual).contains(&first.class)
+            && first.word.part != PartOfSpeech::Adverb
             && first.ending() == Inflection::Bare
             && (first.word.part == PartOfSpeech::Verb || words.next().is_some_and(is_object))
     })
 }
 
-pub(super) fn visit(links: &Links<'_>, acts: [Act; 2], visitor: &mut impl Visitor) -> Option<()> {
+pub(super) fn visit(
+    links: &Links<'_>,
+    acts: [Act; 2],
+    is_reordered: bool,
+    visitor: &mut impl Visitor,
+) -> Option<()> {
     let [x, y] = &links.framings;
     let nodes = || links.sides.iter().flatten();
     let own_frames = || nodes().filter(|node| node.is_frame && node.link.is_none());
@@ -78,9 +84,32 @@ pub(super) fn visit(links: &Links<'_>, acts: [Act; 2], visitor: &mut impl Visito
         either(questions::asks_for_more),
         either(questions::asks_otherwise),
     );
-    let reason = match asks_more || asks_otherwise {
-        true => Reason::Contrary,
-        false => Reason::Good,
+    let is_pair = |one: &[Act], other: &[Act], side: usize| {
+        one.contains(&acts[side]) && other.contains(&acts[1 - side])
+    };
+    // `Play my list` against `What is on my list?`, though `Show my list` asks the same.
+    let orders_a_deed = |side: usize| {
+        let verb = links.sides[side]
+            .iter()
+            .find(|it| it.class != WordClass::Filler);
+        is_pair(
+            &[Act::Command, Act::Request],
+            &[Act::Fact, Act::Whether],
+            side,
+        ) && !links.framings[side].cues.has(Cue::Inquiry)
+            && opens_with_bare_verb(&links.sides[side])
+            && verb
+                .is_some_and(|verb| !Cues::of(verb.word.key).is_some_and(|it| it.has(Cue::Light)))
+    };
+    // `It is a local file` against `Local file`, which only names what the other claims.
+    let is_label = |side: usize| is_reordered && is_pair(&[Act::Phrase], &[Act::Statement], side);
+    let asks_again = x.asks.max(y.asks) > x.asks.min(y.asks).max(1) && x.wanted != y.wanted;
+    let reason = if asks_more || asks_otherwise || (0..2).any(orders_a_deed) {
+        Reason::Contrary
+    } else if asks_again || (0..2).any(is_label) {
+        Reason::Lacking
+    } else {
+        Reason::Good
     };
     let mut inputs = Inputs::default();
     inputs

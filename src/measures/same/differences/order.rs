@@ -22,7 +22,7 @@ pub(super) fn visit(
     if order.crossings > 0.0 {
         overall(order, inputs.start(input!("reordered")));
         let reason = match order.turns_a_compound {
-            true => Reason::Lacking,
+            true => Reason::Contrary,
             false => Reason::Good,
         };
         visitor(
@@ -39,7 +39,16 @@ pub(super) fn visit(
         }
     }
     for i in 0..a.len() {
-        if let Some(j) = reattached(a, b, i, &mut inputs) {
+        if let Some(j) = a[i]
+            .partner()
+            .filter(|&j| reasons::changes_direction(a, b, i, j))
+        {
+            let moved = Difference::at(Change::Moved, 0, i, Some(j));
+            visitor(
+                moved.because(Reason::Contrary),
+                inputs.start(input!("redirected")),
+            )?;
+        } else if let Some(j) = reattached(a, b, i, &mut inputs) {
             let moved = Difference::at(Change::Moved, 0, i, Some(j));
             visitor(moved.because(reasons::of_reattached(&a[i])), &inputs)?;
         }

@@ -8,6 +8,7 @@ use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::cues::Cue;
 use crate::measures::same::links::{Inflection, Node, Relation, slot};
+use crate::measures::same::rules::blocks::marker;
 use crate::measures::same::swaps::{self, Swappable};
 use crate::text::Key;
 
@@ -35,10 +36,10 @@ impl Register {
     /// What the network's cost is multiplied by. The factors were chosen on tables left out of the fit.
     pub fn factor(self, reason: Reason) -> f32 {
         let [good, weak, lacking, contrary] = match (self.is_conversation, self.is_minimal_pair) {
-            (true, false) => [0.4, 0.5, 0.7, 40.0],
-            (true, true) => [0.41, 0.71, 3.0, 1e4],
-            (false, false) => [0.6, 3.0, 15.0, 1e4],
-            (false, true) => [0.61, 5.0, 80.0, 1e4],
+            (true, false) => [0.3, 0.5, 1.8, 100.0],
+            (true, true) => [0.3, 0.7, 3.0, 1e4],
+            (false, false) => [0.45, 2.0, 7.0, 1e4],
+            (false, true) => [0.5, 4.0, 60.0, 1e4],
         };
         match reason {
             Reason::Good => good,
@@ -52,16 +53,18 @@ impl Register {
 /// A word with no partner, and the word that stands just in its place in the other text, if any.
 pub(super) fn of_added(node: &Node<'_>, rival: Option<&Node<'_>>) -> Reason {
     use WordClass::{
-        And, Article, Filler, Modal, Negator, Preposition, Pronoun, Quantifier, Question, Sign,
+        And, Article, Filler, Modal, Negator, Preposition, Privative, Pronoun, Quantifier,
+        Question, Sign,
     };
     let is_plain_article = |it: &Node| [key::A, key::THE].contains(&it.word.key);
     match (node.class, rival) {
         (Quantifier, _) if node.is(Cue::Narrowing) && node.word.key != key::ALL => Reason::Contrary,
+        (Privative, _) => Reason::Contrary,
         (_, None) if node.is(Cue::Light) && node.word.part == PartOfSpeech::Verb => Reason::Weak,
         (class, _) if class.is_content() || node.has(mark::KEYWORD) => Reason::Lacking,
         (Negator | Sign, _) => Reason::Lacking,
         (_, Some(rival)) if swaps::of(node.word, rival.word).is_some() => Reason::Good,
-        _ if node.is(Cue::Narrowing) => Reason::Lacking,
+        _ if node.is(Cue::Narrowing) || node.is(Cue::Turning) => Reason::Lacking,
         (Modal, Some(rival)) if rival.class == Modal => Reason::Contrary,
         (Modal | Question | Preposition | And, Some(_)) => Reason::Lacking,
         (Pronoun, Some(rival)) if rival.class == Pronoun => Reason::Lacking,
@@ -126,6 +129,16 @@ pub(super) fn of_moved(markers: [Option<Key>; 2]) -> Reason {
         }
         _ => Reason::Good,
     }
+}
+
+/// Whether a name or a number follows `from` in one text, and another preposition in the other.
+pub(super) fn changes_direction(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> bool {
+    let is_place = a[i].has(mark::NAME) || a[i].class == WordClass::Number;
+    let is_goal = |marker| [key::TO, key::IN, key::AT].contains(&marker);
+    is_place
+        && marker(a, &(i..i + 1))
+            .zip(marker(b, &(j..j + 1)))
+            .is_some_and(|(x, y)| x == key::FROM && is_goal(y) || y == key::FROM && is_goal(x))
 }
 
 /// A function word that leads to another word than its partner does.

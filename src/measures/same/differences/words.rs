@@ -1,7 +1,7 @@
 //! Differences in single words: added, replaced or inflected.
 
 use super::context::{Context, cosine_of};
-use super::{Change, Difference, Visitor, reasons};
+use super::{Change, Difference, Reason, Visitor, reasons};
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
@@ -29,7 +29,10 @@ pub(super) fn visit(
                 }
                 let rival = rival(a, b, i);
                 let exact = rival.filter(|&j| slot(a, b, i, j) == [2; 2]);
-                let reason = reasons::of_added(node, exact.map(|j| &b[j]));
+                let reason = match bounds_a_number(a, b, i) {
+                    true => Reason::Contrary,
+                    false => reasons::of_added(node, exact.map(|j| &b[j])),
+                };
                 added(a, b, i, rival, &mut inputs);
                 against_other_text(node, context, side, &mut inputs);
                 let change = rival.map_or(Change::Added, |_| Change::Replaced);
@@ -94,9 +97,20 @@ fn is_cancelled(x: &Node<'_>, y: &Node<'_>) -> bool {
 
 fn is_inflected(x: &Node<'_>, y: &Node<'_>) -> bool {
     let is_one_word = x.word.key == y.word.key || x.word.lemma == y.word.lemma;
-    is_one_word
-        && (x.word.identity != y.word.identity
-            || (x.item.marks ^ y.item.marks) & (mark::OWNER | mark::PAST) != 0)
+    // `passed away` and `died` are listed as one word, and are in one form.
+    let is_one_form =
+        x.word.identity == y.word.identity || x.is_past() && x.class == WordClass::Word;
+    is_one_word && (!is_one_form || (x.item.marks ^ y.item.marks) & (mark::OWNER | mark::PAST) != 0)
+}
+
+/// Whether `a[i]` makes a bound of a number that has none in `b`: the `over` of `over 5 kg`.
+fn bounds_a_number(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> bool {
+    (i + 1..a.len()).take(4).any(|at| {
+        bound(a, at).is_some_and(|found| found.1 == i)
+            && a[at]
+                .partner()
+                .is_some_and(|other| bound(b, other).is_none())
+    })
 }
 
 /// What stands one step from the word at `at`, and whether it has a partner.
@@ -162,8 +176,6 @@ fn added(a: &[Node<'_>], b: &[Node<'_>], i: usize, rival: Option<usize>, inputs:
     if let Some(after) = after {
         inputs.in_order(input!("next bigram"), node.word.key.0, after.word.key.0);
     }
-    let mut next_figure = (i + 1..a.len()).take(4).filter_map(|at| bound(a, at));
-    inputs.flag(input!("bounds"), next_figure.any(|bound| bound.1 == i));
     if let Some(j) = rival {
         let cosine = cosine_of(&node.word.direction, &b[j].word.direction);
         inputs

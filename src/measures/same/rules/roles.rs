@@ -378,7 +378,10 @@ pub(crate) fn find(
     }
     let is_harmless =
         overlap.is_complete() && findings.clashes.is_empty() && moves::is_harmless(links, &all);
-    if converse.is_some() || is_harmless {
+    let order = &findings.order;
+    let is_turned_pair =
+        overlap.is_complete() && order.crossings == 1.0 && order.swaps[Swap::List as usize] == 1.0;
+    if converse.is_some() || is_harmless || is_turned_pair {
         findings.order = Order::explained();
     }
     findings.blocks = all;
