@@ -31,6 +31,17 @@ impl Detail {
         }
     }
 
+    /// Code with the same letters and digits is the same only if all else is, but for line endings.
+    pub fn code(code: &str, place: Range<usize>) -> Self {
+        let letters = code
+            .bytes()
+            .filter(|it| it.is_ascii_alphanumeric() || !it.is_ascii());
+        let letters: Vec<_> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
+        let lines = code.trim().lines().map(|line| Key::of(line.trim_end()));
+        let value = lines.fold(Key::default(), Key::and);
+        Self::new(Key::of_bytes(&letters), value, place)
+    }
+
     /// The letter case of `written`.
     pub fn case(written: &str, place: Range<usize>) -> Self {
         let subject = Key::of(&written.to_lowercase()).and(Key::of("case"));

@@ -13,15 +13,14 @@ pub(crate) mod passages;
 mod pooled;
 mod urls;
 
-pub(crate) use crate::lexicon::numerals::roman;
-pub(crate) use crate::lexicon::word::Word;
-pub(crate) use crate::lexicon::word_cache::WordCache;
-pub(crate) use crate::lexicon::word_lists::WordClass;
+use crate::lexicon::word::Word;
+use crate::lexicon::word_cache::WordCache;
+use crate::lexicon::word_lists::WordClass;
 pub(crate) use cleanup::CleanText;
 pub(crate) use fingerprint::of as fingerprint;
 pub(crate) use item::{Item, Items, mark};
 pub(crate) use pooled::Pooled;
-pub use pooled::cosine;
+pub(crate) use pooled::cosine;
 
 use crate::text::{Fingerprint, Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use details::Detail;

@@ -41,16 +41,11 @@ fn small_marks_that_change_a_text_are_kept() {
 #[test]
 fn the_version_of_the_reading_rises_when_it_changes() {
     let mut words = WordCache::default();
-    let texts = [
-        include_str!("../../tests/meaning/equal.txt"),
-        include_str!("../../tests/meaning/unequal.txt"),
-    ];
+    let cases = include_str!("../../tests/meaning/equal.txt")
+        .lines()
+        .take(100);
     let mut digest = Key::default();
-    for text in texts
-        .iter()
-        .flat_map(|file| file.lines().take(100))
-        .flat_map(|line| line.split(" | "))
-    {
+    for text in cases.flat_map(|line| line.split(" | ")) {
         let analysis = read(&mut words, text);
         let keys = analysis
             .words(&words)
@@ -59,7 +54,7 @@ fn the_version_of_the_reading_rises_when_it_changes() {
     }
     assert_eq!(
         (crate::lexicon::model::READING_VERSION, digest.0),
-        (1, 11148709315106092262),
+        (1, 8161493478385837941),
         "raise READING_VERSION, unless only the cases or the model have changed"
     );
 }

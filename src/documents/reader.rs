@@ -2,11 +2,14 @@
 
 use super::variables;
 use super::vector::Vector;
-use crate::analysis::{CleanText, Word, WordClass, mark};
+use crate::analysis::{CleanText, mark};
 use crate::formats::annotation::{self, Input};
+use crate::lexicon::WordId;
 use crate::lexicon::kernel;
+use crate::lexicon::word::Word;
+use crate::lexicon::word_lists::WordClass;
 use crate::measures::score::Scorer;
-use crate::measures::{WordId, sentence_for};
+use crate::measures::sentence_for;
 use crate::runtime::allowance::Allowance;
 use crate::runtime::memory;
 use crate::text::{Key, Sentence};

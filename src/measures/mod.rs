@@ -8,7 +8,6 @@ pub mod same;
 pub mod score;
 
 use crate::Result;
-pub(crate) use crate::lexicon::{Vocabulary, WordId};
 use crate::text::{Fingerprint, Hyphens, Key, MAX_TOKENS, Sentence};
 
 /// A text as one instance of a measure sees it. It means nothing to another instance.

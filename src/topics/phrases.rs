@@ -1,9 +1,9 @@
 //! The phrases of some texts that could name them.
 
 use super::texts::TopicTexts;
-use crate::analysis::WordClass;
 use crate::documents::{DocumentReader, Occurrence, PLACEHOLDER};
 use crate::lexicon::thesaurus::PartOfSpeech;
+use crate::lexicon::word_lists::WordClass;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 

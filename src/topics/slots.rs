@@ -5,9 +5,9 @@
 //! so make no slot.
 
 use crate::Result;
-use crate::analysis::WordClass;
 use crate::documents::{DocumentReader, PLACEHOLDER};
 use crate::lexicon::thesaurus::PartOfSpeech;
+use crate::lexicon::word_lists::WordClass;
 use crate::runtime::memory::{self, FlatLists};
 use crate::text::Key;
 

@@ -5,8 +5,9 @@
 use super::partition::Tick;
 use super::texts::TopicTexts;
 use crate::Result;
-use crate::analysis::{Word, WordClass};
 use crate::documents::{DocumentReader, PLACEHOLDER};
+use crate::lexicon::word::Word;
+use crate::lexicon::word_lists::WordClass;
 use crate::runtime::memory;
 
 /// The fewest rows of a template. Outside a log it must also have one in `COMMON` of all rows.

@@ -3,10 +3,10 @@
 use super::partition::{NONE, Tick};
 use super::slots::Slots;
 use crate::Result;
-use crate::analysis::WordClass;
 use crate::documents::{
     BodyScratch, DocumentReader, Occurrence, PLACEHOLDER, RecurringText, Vector,
 };
+use crate::lexicon::word_lists::WordClass;
 use crate::runtime::memory::{self, FlatLists};
 use crate::text::Key;
 use std::cmp::Reverse;

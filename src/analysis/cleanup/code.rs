@@ -1,7 +1,6 @@
 //! Code between backticks, as Markdown sets it off. It is not cleaned, and its every sign counts.
 
 use crate::analysis::details::Detail;
-use crate::text::Key;
 use std::ops::Range;
 
 /// The most backticks in a fence.
@@ -46,16 +45,7 @@ pub(super) fn prose(text: &str) -> impl Iterator<Item = Range<usize>> {
     spans.map(move |span| std::mem::replace(&mut start, span.end)..span.start)
 }
 
-/// Code with the same letters and digits is the same only if all else is, but for line endings.
-pub(super) fn detail(code: &str, place: Range<usize>) -> Detail {
-    let letters = code.bytes().filter(u8::is_ascii_alphanumeric);
-    let letters: Vec<_> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
-    let lines = code.trim().lines().map(|line| Key::of(line.trim_end()));
-    let value = lines.fold(Key::default(), Key::and);
-    Detail::new(Key::of_bytes(&letters), value, place)
-}
-
 pub(super) fn note_spans(text: &str, details: &mut Vec<Detail>) {
     let spans = spans(text).into_iter().filter(|span| !span.is_empty());
-    details.extend(spans.map(|span| detail(&text[span.clone()], span)));
+    details.extend(spans.map(|span| Detail::code(&text[span.clone()], span)));
 }

@@ -160,7 +160,7 @@ pub(super) fn html(text: &str, details: &mut Vec<Detail>) -> Option<EditedText> 
             && let Some(end) = tags.peek().filter(|next| is_end(next))
         {
             let inside = &text[tag.range.end..end.range.start];
-            details.push(code::detail(inside, tag.range.start..end.range.end));
+            details.push(Detail::code(inside, tag.range.start..end.range.end));
         }
         let is_style = STYLES.contains(&tag.name) && tag.attributes == 0;
         if let Some(target) = &tag.target {

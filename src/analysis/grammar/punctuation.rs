@@ -207,6 +207,9 @@ impl Parser<'_> {
             return 1;
         };
         self.quote_end = end;
+        if self.form(at) != "`" && !self.is_glued(at) {
+            self.note_quotation(at + 1..end);
+        }
         let is_mark = |at| self.class(at) == Some(WordClass::Punctuation) && self.is_glued(at + 1);
         if self.is_glued(at) || !(at + 1..end).all(is_mark) {
             return 1;

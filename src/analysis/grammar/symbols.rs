@@ -14,6 +14,9 @@ const LONGEST_EMPHASIS: usize = 40;
 impl Parser<'_> {
     /// Reads a mark that means something where it stands, though prose ignores it elsewhere.
     pub(super) fn symbol(&mut self, at: usize) -> Option<usize> {
+        if let Some(width) = self.pattern(at) {
+            return Some(width);
+        }
         let (form, after) = (self.form(at), self.is_glued(at + 1));
         let opens = !self.is_glued(at)
             || matches!(self.form(at - 1), "(" | "[" | "`" | "\"" | "'" | "*" | "=")
@@ -36,6 +39,8 @@ impl Parser<'_> {
             "." if opens && after && self.form(at + 1) == "." && !self.is_glued(at + 2) => {
                 return Some(self.push_as(WordClass::Sign, "..", at, 2));
             }
+            "." if self.is_glued(at) && after && self.is_wildcard(at + 1) => true,
+            "*" if self.is_wildcard(at) => true,
             "." => leads_word && !self.sentence.tokens()[at + 1].capitalised,
             "*" if is_inner && self.is_alphanumeric(at + 1) || is_alone => {
                 return Some(self.push_spelt("×", at, 1));
@@ -57,6 +62,29 @@ impl Parser<'_> {
             self.note_marks(at);
             self.push_as(WordClass::Sign, form, at, 1)
         })
+    }
+
+    /// Reads a pattern of marks alone, such as `*.*` or `\\`, as a word.
+    fn pattern(&mut self, at: usize) -> Option<usize> {
+        if self.is_glued(at) || matches!(self.form(at), "'" | "\"" | "`") {
+            return None;
+        }
+        let width = 1 + (at + 1..at + 8).take_while(|&at| self.is_glued(at)).count();
+        let forms = (at..at + width).map(|at| self.form(at));
+        let is_pattern = forms.clone().any(|it| matches!(it, "*" | "\\"))
+            && forms.clone().any(|it| !matches!(it, "*" | "_"))
+            && !(at..at + width).any(|at| self.is_alphanumeric(at));
+        let pattern: String = (is_pattern && (2..8).contains(&width)).then(|| forms.collect())?;
+        Some(self.push_as(WordClass::Opaque, &pattern, at, width))
+    }
+
+    /// Whether the token is a star that ends a run, and closes no emphasis: `report*`.
+    fn is_wildcard(&self, at: usize) -> bool {
+        let is_star = |at: usize| self.form(at) == "*";
+        is_star(at)
+            && self.is_glued(at)
+            && !(self.is_glued(at + 1) && (is_star(at + 1) || self.is_alphanumeric(at + 1)))
+            && !(at.saturating_sub(LONGEST_EMPHASIS)..at).any(is_star)
     }
 
     fn follows_flag(&self) -> bool {
@@ -156,6 +184,17 @@ impl Parser<'_> {
         if written.contains(CODE_MARKS) || written.contains('/') && written.contains('.') {
             self.note_case(start..end);
         }
+    }
+
+    /// Notes just how a short quotation is written, since `"Y"` is not `"y"`.
+    pub(super) fn note_quotation(&mut self, tokens: std::ops::Range<usize>) {
+        let bytes = self.bytes(tokens);
+        let written = self.sentence.text().get(bytes.clone()).unwrap_or_default();
+        let detail = Detail::code(written.trim_end_matches(['.', ',']), bytes);
+        self.details.push(Detail {
+            is_case: true,
+            ..detail
+        });
     }
 
     /// Notes which of `/` and `-` stands between two words, since either may be an operator.

@@ -2,7 +2,8 @@
 
 use super::entries::MAX_WORD_BYTES;
 use crate::error::{Result, excerpt, invalid};
-use crate::measures::{Vocabulary, WordId};
+use crate::lexicon::Vocabulary;
+use crate::lexicon::WordId;
 use crate::text::{Hyphens, Key, for_each_form};
 use std::ops::ControlFlow;
 

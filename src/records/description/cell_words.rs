@@ -1,7 +1,8 @@
 //! The words of a cell's reading, each with the letters that it was written in.
 
-use crate::analysis::{self, Analysis, CleanText, Item, mark};
+use crate::analysis::{Analysis, CleanText, Item, mark};
 use crate::error::Result;
+use crate::lexicon::numerals;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
 use crate::runtime::memory;
@@ -170,7 +171,7 @@ impl Speller {
         let roman = || {
             let is_numeral =
                 is_numbered || spelt.letters.len() > 1 && spelt.letters.starts_with(['i', 'v']);
-            analysis::roman(&spelt.letters).filter(|_| is_numeral)
+            numerals::roman(&spelt.letters).filter(|_| is_numeral)
         };
         let is_figures = spelt.letters.bytes().all(|byte| byte.is_ascii_digit());
         match word.value.or_else(|| roman().map(f64::from)) {
