@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import subprocess
 import sys
 import textwrap
 import time
@@ -83,6 +84,37 @@ def replace_section(name: str, text: str) -> None:
     sys.exit(f"no page under docs/ has the markers {start} and {end}")
 
 
+def committed_section(name: str) -> str:
+    """What stands between a section's markers in the last commit; nothing outside a checkout."""
+    for page in (ROOT / "docs").glob("*.md"):
+        if f"<!-- {name} -->" in page.read_text(encoding="utf-8") and (ROOT / ".git").exists():
+            show = ["git", "-C", str(ROOT), "show", f"HEAD:docs/{page.name}"]
+            content = subprocess.run(
+                show, capture_output=True, encoding="utf-8", check=False
+            ).stdout
+            return content.partition(f"<!-- {name} -->")[2].partition(f"<!-- /{name} -->")[0]
+    return ""
+
+
+def ratios(text: str) -> dict[tuple[str, str], str]:
+    """The cells of a section's tables that end in ×, by their row's first cell and their column."""
+    found = {}
+    for block in text.split("\n\n"):
+        lines = (line.strip("| ").split("|") for line in block.splitlines() if line.startswith("|"))
+        rows = [[cell.strip() for cell in line] for line in lines]
+        for row in rows[2:]:
+            cells = zip(rows[0], row, strict=False)
+            found |= {(row[0], column): cell for column, cell in cells if cell.endswith("×")}
+    return found
+
+
+def beside_committed(name: str, text: str) -> str:
+    """A table of a section's ratios beside those that were last committed, if it has any."""
+    before = ratios(committed_section(name))
+    rows = [[*key, now, before.get(key, "")] for key, now in ratios(text).items()]
+    return table(["Row", "Ratio", "Now", "Last commit"], rows) if rows else ""
+
+
 def main(command: str, sections: Mapping[str, Section]) -> None:
     parser = argparse.ArgumentParser(
         prog=f"make {command} ARGS=",
@@ -120,6 +152,8 @@ def main(command: str, sections: Mapping[str, Section]) -> None:
         started = time.perf_counter()
         text = sections[name](run)
         print(f"## {title(sections[name])}\n\n{text}\n", flush=True)
+        if changes := beside_committed(name, text):
+            print(f"{changes}\n", flush=True)
         print(f"({name}: {time.perf_counter() - started:.0f} s)\n", file=sys.stderr)
         if arguments.write:
             replace_section(name, text)

@@ -10,7 +10,7 @@ from .. import data
 from ..host import Database
 from ..report import DEFAULT_THRESHOLDS, Run, number, prose, table
 from . import tables
-from .process import Cost, fresh, remembered, timed
+from .process import Cost, best, fresh, remembered, timed
 
 Pairs = set[tuple[str, str]]
 LOWER = 0.15
@@ -135,22 +135,17 @@ def edits(run: Run) -> str:
 def wrappers(run: Run) -> str:
     """The same questions, each inside one footer, form or prompt."""
 
-    def compare(size: int) -> tuple[float, float]:
-        """The lowest overlap with the bare questions' pairs, and the highest ratio of times."""
-        bare = tables.questions(size)
-        plain = fresh(search, bare, bare, "same")
-        overlaps, times = [], []
+    def compare(size: int) -> list[list[str]]:
+        bare, rows = tables.questions(size), []
+        plain = best(search, bare, bare, "same")
         for name in tables.WRAPPERS:
             texts = tables.wrapped(name, size)
-            cost, inner = fresh(search, texts, texts, "same"), dict(zip(texts, bare, strict=True))
+            cost, inner = best(search, texts, texts, "same"), dict(zip(texts, bare, strict=True))
             found = {tuple(sorted((inner[a], inner[b]))) for a, b in cost.result}
-            overlaps.append(len(found & plain.result) / len(found | plain.result))
-            times.append(cost.cpu / plain.cpu)
-        return min(overlaps), max(times)
+            overlap = len(found & plain.result) / len(found | plain.result)
+            time = f"{number(cost.cpu / plain.cpu)}×"
+            rows.append([f"A {name}, {size:,} rows", f"{overlap:.1%}", time])
+        return rows
 
-    (few, _), (many, slower) = compare(2000), compare(30_000)
-    return prose(
-        f"""A footer, form or prompt around every question leaves {few:.1%} of the pairs unchanged
-        among 2,000 rows and {many:.1%} among 30,000 (intersection over union), in up to
-        {number(slower)} times the time."""
-    )
+    head = ["Around every question", "Pairs unchanged", "Time over the bare questions"]
+    return table(head, compare(2000) + compare(30_000))

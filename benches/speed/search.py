@@ -86,11 +86,25 @@ def growth(method: str, sizes: tuple[int, ...], threads: tuple[int, ...]) -> lis
 def scaling(run: Run) -> str:
     """sts_duplicates as a table grows."""
     method, sizes = run.methods[0], (40_000, 400_000)
+    costs = growth(method, sizes, (1, 2))
     rows = [
-        [f"{size:,}", number(one.cpu), f"{number(one.wall / two.wall)}×", number(one.grew)]
-        for size, (one, two) in zip(sizes, growth(method, sizes, (1, 2)), strict=True)
+        [
+            f"{size:,}",
+            number(one.cpu),
+            f"{number(one.cpu / costs[0][0].cpu)}×",
+            f"{number(one.wall / two.wall)}×",
+            number(one.grew),
+        ]
+        for size, (one, two) in zip(sizes, costs, strict=True)
     ]
-    return table([f"Rows, method `{method}`", "Seconds", "Two threads over one", "MB added"], rows)
+    head = [
+        f"Rows, method `{method}`",
+        "Seconds",
+        "Over 40,000",
+        "Two threads over one",
+        "MB added",
+    ]
+    return table(head, rows)
 
 
 def millions(run: Run) -> str:
