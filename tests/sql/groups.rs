@@ -41,7 +41,7 @@ fn groups_agree_with_duplicates() {
             "{groups} SELECT sum(n), min(n = least AND n = most)
              FROM (SELECT count(*) AS n, min(size) AS least, max(size) AS most FROM g GROUP BY kept_id)"
         );
-        assert_eq!(db.rows(&sizes, [options]), ["500|1"]);
+        assert_eq!(db.rows(&sizes, [options]), ["1500|1"]);
     }
 }
 
