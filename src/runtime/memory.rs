@@ -49,7 +49,26 @@ fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
     if list.capacity() * size_of::<T>() < SMALL {
         return Ok(());
     }
+    #[cfg(target_os = "linux")]
+    advise_huge_pages(list.as_ptr().addr(), list.capacity() * size_of::<T>());
     headroom(0)
+}
+
+/// Asks for huge pages under a large list. With small ones, most random reads also miss the TLB.
+#[cfg(target_os = "linux")]
+fn advise_huge_pages(address: usize, bytes: usize) {
+    use std::ffi::{c_int, c_void};
+    unsafe extern "C" {
+        fn madvise(start: *mut c_void, bytes: usize, advice: c_int) -> c_int;
+    }
+    const MADV_HUGEPAGE: c_int = 14;
+    const PAGE: usize = 4096;
+    if bytes >= 4 << 20 {
+        // Whole pages, so that the allocator's mapping stays in one piece and can still be moved.
+        let start = std::ptr::without_provenance_mut(address - address % PAGE);
+        // SAFETY: this advice changes no contents, and does no harm if it is refused.
+        unsafe { madvise(start, address % PAGE + bytes, MADV_HUGEPAGE) };
+    }
 }
 
 #[inline]
@@ -60,6 +79,11 @@ pub(crate) fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {
 #[inline]
 pub(crate) fn extend<T: Copy>(list: &mut Vec<T>, values: &[T]) -> Result<()> {
     reserve(list, values.len()).map(|()| list.extend_from_slice(values))
+}
+
+/// Moves all of `other` to the end.
+pub(crate) fn append<T>(list: &mut Vec<T>, other: &mut Vec<T>) -> Result<()> {
+    reserve(list, other.len()).map(|()| list.append(other))
 }
 
 pub(crate) fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
@@ -136,12 +160,9 @@ impl<T: Copy> FlatLists<T> {
         &self.values[start..self.ends[list as usize]]
     }
 
-    /// Lists of the same lengths.
-    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Result<FlatLists<U>> {
-        Ok(FlatLists {
-            values: collect(self.values.iter().map(convert))?,
-            ends: collect(self.ends.iter().copied())?,
-        })
+    /// Makes room for `more` values.
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        reserve(&mut self.values, more)
     }
 
     pub fn len(&self) -> usize {

@@ -4,21 +4,12 @@
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
     let start = std::ptr::from_ref(value).cast::<i8>();
-    let last = (align_of::<T>() < 64).then(|| size_of::<T>() - 1);
-    for offset in (0..size_of::<T>()).step_by(64).chain(last) {
-        line(start.wrapping_add(offset));
-    }
-}
-
-/// The same for the first of `values`, up to `most` of them.
-#[inline(always)]
-pub fn prefetch_all<T>(values: &[T], most: usize) {
-    let (start, bytes) = (
-        values.as_ptr().cast::<i8>(),
-        values.len().min(most) * size_of::<T>(),
-    );
-    for at in 0..bytes.div_ceil(64) {
+    for at in 0..size_of::<T>().div_ceil(64) {
         line(start.wrapping_add(64 * at));
+    }
+    // Unless it is aligned to them, a value may end in one more line.
+    if align_of::<T>() < size_of::<T>().min(64) {
+        line(start.wrapping_add(size_of::<T>() - 1));
     }
 }
 

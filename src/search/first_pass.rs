@@ -1,7 +1,7 @@
 //! The first pass of a search, which reads every text once.
 
 use super::boilerplate::{Boilerplate, Trimmer};
-use super::candidates::sketch_index::TableSketches;
+use super::candidates::closeness::TableSketches;
 use super::methods::Route;
 use super::rows::DistinctTexts;
 use super::sketch::builder::SketchBuilder;
@@ -36,7 +36,7 @@ impl FirstPass {
         let (mut all, mut describe, mut boilerplate) = (Self::default(), None, None);
         memory::reserve(&mut all.fingerprints, texts.len())?;
         if let Route::Sketches(own, limits) = route {
-            all.sketches.reserve(texts.len())?;
+            all.sketches.cores.reserve(texts.len())?;
             describe = Some(*own);
             if limits.trims {
                 boilerplate = Some(Boilerplate::new(workers, &texts.cells, texts.columns())?);
@@ -73,8 +73,7 @@ impl FirstPass {
         };
         workers.in_parts(texts.len(), read, |(part, ..)| {
             all.fingerprints.append(&mut part.fingerprints);
-            memory::reserve(&mut all.faults, part.faults.len())?;
-            all.faults.append(&mut part.faults);
+            memory::append(&mut all.faults, &mut part.faults)?;
             all.sketches.append(&mut part.sketches)
         })?;
         Ok(all)

@@ -3,7 +3,7 @@
 use super::candidates::engine::CandidateEngine;
 use super::candidates::postings::Postings;
 use super::candidates::prefix_filter::PrefixFilter;
-use super::candidates::sketch_index::{Effort, SketchIndex};
+use super::candidates::sketch_index::SketchIndex;
 use super::first_pass::{FirstPass, UNREAD};
 use super::matches::{self, Duplicate, Job, Matches};
 use super::methods::{Findable, Route};
@@ -25,7 +25,7 @@ const MAX_MATCHES: usize = 10_000_000;
 const FEW_BYTES: usize = 16 << 10;
 const FEW_TEXTS: usize = 300;
 /// The bytes of prepared texts that each thread keeps, if the whole table fits and if it does not.
-const CACHE_WHOLE: usize = 48 << 20;
+const CACHE_WHOLE: usize = 80 << 20;
 const CACHE_PART: usize = 12 << 20;
 /// What all threads keep together if each text is scored many times.
 const CACHE_HOT: usize = 256 << 20;
@@ -72,8 +72,6 @@ pub(crate) struct Search<M: Measure> {
     pass: FirstPass,
     route: Route<M>,
     plan: Plan,
-    /// None for what the threshold calls for.
-    effort: Option<Effort>,
 }
 
 impl<M: Findable> Search<M> {
@@ -90,7 +88,7 @@ impl<M: Findable> Search<M> {
         let (texts, rows) = rows.into_parts();
         let (route, threads) = match texts.len() <= FEW_TEXTS && texts.bytes() <= FEW_BYTES {
             true => (Route::AllPairs, 1),
-            false => (M::route(plan.threshold, plan.exact), plan.threads),
+            false => (measure.route(plan.threshold, plan.exact), plan.threads),
         };
         let fork = |_| memory::headroom(measure.bytes()).map_or(None, |()| measure.fork());
         let forks: Vec<_> = (1..threads.min(texts.len())).map_while(fork).collect();
@@ -113,7 +111,6 @@ impl<M: Findable> Search<M> {
             pass,
             route,
             plan,
-            effort: None,
         })
     }
 
@@ -154,23 +151,18 @@ impl<M: Findable> Search<M> {
         matches::duplicates(&entry_of_row, &fates)
     }
 
-    /// `k` close rows for each row, in a fraction of the time that the best would take.
-    pub fn likely_neighbours(mut self, k: usize, caller: &mut Caller<'_>) -> Result<Matches> {
-        self.effort = Some(Effort::ROUGH);
-        // Every text is scored many times, and forgetting the words forgets the texts too.
-        let share = CACHE_HOT / 2 / self.caches.len();
-        (self.caches.iter_mut()).for_each(|cache| cache.word_bytes = cache.word_bytes.max(share));
-        self.matches(Job::Neighbours(k), caller)
-    }
-
     /// The pairs at or above the threshold that `job` asks for.
-    pub fn matches(self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
-        let order = memory::collect(0..self.rows.len() as u32)?;
+    pub fn matches(mut self, job: Job, caller: &mut Caller<'_>) -> Result<Matches> {
+        let order = match job {
+            // Of equally good partners, the first row is the best.
+            Job::Best(_) => memory::collect(0..self.rows.len() as u32)?,
+            _ => rows::order_by_content(&mut self.rows, &self.caches[0].texts)?,
+        };
         let (mut run, entry_of_row) = self.index(order, job, caller)?;
         let count = run.verifier.entries.len();
         let (need, each) = match job {
             Job::Pairs | Job::Join => (Need::All, count),
-            Job::Neighbours(k) | Job::Best(k) => (Need::Best(k), k.min(count)),
+            Job::Best(k) => (Need::Best(k), k.min(count)),
         };
         // A few for each row are in step with the rows, and need no limit of their own.
         let most = MAX_MATCHES.max(if each <= 32 { each * count } else { 0 });
@@ -229,9 +221,8 @@ impl<M: Findable> Search<M> {
                     CandidateEngine::PrefixFilter(PrefixFilter::new(workers, &entries, rule)?)
                 }
                 Route::Sketches(_, limits) => {
-                    let effort = self.effort.unwrap_or(Effort::new(&limits));
                     let sketches = self.pass.sketches;
-                    let index = SketchIndex::new(workers, sketches, &entries, limits, effort)?;
+                    let index = SketchIndex::new(workers, sketches, &entries, limits)?;
                     CandidateEngine::Sketches(index)
                 }
             };

@@ -11,8 +11,6 @@ pub(crate) enum Job {
     Pairs,
     /// Every pair of a query and a target.
     Join,
-    /// The best few other rows for each row of a table.
-    Neighbours(usize),
     /// The best few targets for each query.
     Best(usize),
 }
@@ -89,25 +87,20 @@ impl Matches {
         if entry == NO_ENTRY {
             return Ok(matches);
         }
-        let (is_within, k) = match self.job {
-            Job::Pairs => (true, None),
-            Job::Join => (false, None),
-            Job::Neighbours(k) => (true, Some(k)),
-            Job::Best(k) => (false, Some(k)),
+        let k = if let Job::Best(k) = self.job {
+            Some(k)
+        } else {
+            None
         };
-        let itself = is_within.then_some((entry, 1.0));
+        let itself = (self.job == Job::Pairs).then_some((entry, 1.0));
         for (other, score) in self.partners.of(entry).iter().copied().chain(itself) {
             let mut rows = self.rows.of(other);
             if self.job == Job::Pairs {
                 rows = &rows[rows.partition_point(|&other| other <= row)..];
             }
-            let rows = &rows[..k.map_or(rows.len(), |k| rows.len().min(k.saturating_add(1)))];
+            let rows = &rows[..k.map_or(rows.len(), |k| rows.len().min(k))];
             memory::reserve(&mut matches, rows.len())?;
-            matches.extend(
-                rows.iter()
-                    .filter(|&&other| other != row)
-                    .map(|&other| (other, score)),
-            );
+            matches.extend(rows.iter().map(|&other| (other, score)));
         }
         match k {
             None => matches.sort_unstable_by_key(|found| found.0),

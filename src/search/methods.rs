@@ -3,8 +3,8 @@
 //! The floors and weights here are fitted to the measures. After a change to the built-in model,
 //! check them with the benchmark's `recall` section.
 
+use super::candidates::closeness::Limits;
 use super::candidates::prefix_filter::LinkRule;
-use super::candidates::sketch_index::Limits;
 use super::sketch::builder::SketchBuilder;
 use super::sketch::store::ClosenessWeights;
 use crate::Measure;
@@ -42,7 +42,7 @@ pub(crate) trait Findable: Measure + Sized {
     const DEFAULT_THRESHOLD: f64;
 
     /// How to find the pairs at or above a threshold; with `exact`, all of them.
-    fn route(threshold: f64, exact: bool) -> Route<Self>;
+    fn route(&self, threshold: f64, exact: bool) -> Route<Self>;
 
     /// A copy for another thread; none if it reads a store, which only the calling thread may.
     fn fork(&self) -> Option<Self>;
@@ -55,7 +55,7 @@ impl Findable for Aligner {
     const DEFAULT_THRESHOLD: f64 = 0.8;
 
     /// The score is the harmonic mean of the two shares.
-    fn route(threshold: f64, _exact: bool) -> Route<Self> {
+    fn route(&self, threshold: f64, _exact: bool) -> Route<Self> {
         let shares = [threshold / (2.0 - threshold), threshold];
         Route::PrefixFilter(LinkRule {
             offer: Self::offer,
@@ -77,7 +77,7 @@ impl Findable for Iac {
     const DEFAULT_THRESHOLD: f64 = 0.8;
 
     /// Equal lemmas count 1 each. The others seldom add more than 0.4, and 0.35 for each of them.
-    fn route(threshold: f64, exact: bool) -> Route<Self> {
+    fn route(&self, threshold: f64, exact: bool) -> Route<Self> {
         let describe: Describe<Self> = |_, text, builder| {
             let repeats = text.chunk_by(|a, b| a.key == b.key);
             repeats.for_each(|all| builder.word(all[0].key, all.len() as f32, false));
@@ -92,7 +92,7 @@ impl Findable for Iac {
             step: 0.01,
             reward: 0.0,
             grace: 0.0,
-            allowance: None,
+            strict: false,
             vectors: false,
             numbers: false,
             trims: false,
@@ -126,7 +126,7 @@ fn describe(words: &WordCache, reading: &Analysis, builder: &mut SketchBuilder) 
 impl Findable for Scorer {
     const DEFAULT_THRESHOLD: f64 = 0.85;
 
-    fn route(threshold: f64, exact: bool) -> Route<Self> {
+    fn route(&self, threshold: f64, exact: bool) -> Route<Self> {
         let limits = Limits {
             weights: ClosenessWeights {
                 unshared: 0.22,
@@ -137,7 +137,7 @@ impl Findable for Scorer {
             step: 0.005,
             reward: 0.02,
             grace: 0.0,
-            allowance: None,
+            strict: false,
             vectors: true,
             numbers: false,
             trims: false,
@@ -161,15 +161,17 @@ impl Findable for Scorer {
 impl Findable for Judge {
     const DEFAULT_THRESHOLD: f64 = same::DEFAULT_THRESHOLD;
 
-    fn route(threshold: f64, exact: bool) -> Route<Self> {
+    fn route(&self, threshold: f64, exact: bool) -> Route<Self> {
         let describe: Describe<Self> = |judge, text, builder| {
             describe(&judge.words, &text.reading, builder);
             text.reading
                 .figures(&judge.words)
                 .for_each(|key| builder.number(key));
         };
-        // Texts whose vectors are far apart stay just under the default threshold.
+        // From the default threshold up, every difference needs a reason. Lower scores are a looser
+        // ranking, and what a user's own model forgives, the sketches cannot know.
         let above = (threshold - same::DEFAULT_THRESHOLD) as f32;
+        let strict = above >= 0.0 && self.adjustment.is_none();
         let floor = if above >= 0.0 {
             0.5 + 0.3 * above
         } else {
@@ -177,16 +179,16 @@ impl Findable for Judge {
         };
         let limits = Limits {
             weights: ClosenessWeights {
-                unshared: 0.2,
+                unshared: if strict { 0.1 } else { 0.2 },
                 long_unshared: 0.9,
                 brevity: 0.0,
             },
             floor,
             step: 0.002,
-            reward: 0.055,
+            reward: 0.07,
             // A slip, initials or a phrase may match a word whose vector is quite another.
-            grace: 0.12,
-            allowance: Some(1.0),
+            grace: 0.05,
+            strict,
             vectors: true,
             // A conflict keeps a score under one half.
             numbers: threshold >= 0.5,

@@ -80,7 +80,7 @@ impl SearchRows {
             ));
         }
         let mut cells = (0..columns).map(|column| cells.get(column).copied().unwrap_or_default());
-        let hash = (cells.clone()).fold(0, |seed, cell| xxh3_64_with_seed(cell, seed));
+        let hash = hash(cells.clone());
         memory::reserve_key(&mut self.by_hash)?;
         let new = self.texts.len() as u32;
         let mut text = *(self.by_hash.entry([hash as u32, (hash >> 32) as u32])).or_insert(new);
@@ -98,6 +98,31 @@ impl SearchRows {
     pub(crate) fn into_parts(self) -> (DistinctTexts, Vec<SearchRow>) {
         (self.texts, self.rows)
     }
+}
+
+fn hash<'a>(cells: impl Iterator<Item = &'a [u8]>) -> u64 {
+    cells.fold(0, |seed, cell| xxh3_64_with_seed(cell, seed))
+}
+
+/// The numbers of the rows in an order that depends on their texts alone, and numbers their groups
+/// likewise. What an approximate search finds then does not depend on the order of the table.
+pub(crate) fn order_by_content(rows: &mut [SearchRow], texts: &DistinctTexts) -> Result<Vec<u32>> {
+    let hashes = rows.iter().map(|row| hash(texts.of(row.text)));
+    let mut order = memory::collect(hashes.zip(0..))?;
+    let mut sums = foldhash::HashMap::<u32, u64>::default();
+    for (row, &(hash, _)) in rows.iter().zip(&order) {
+        memory::reserve_key(&mut sums)?;
+        let sum = sums.entry(row.group).or_default();
+        *sum = sum.wrapping_add(hash.rotate_left(row.side as u32));
+    }
+    let mut groups = memory::collect(sums.iter().map(|(&group, &sum)| (sum, group)))?;
+    groups.sort_unstable();
+    for (rank, &(_, group)) in (0..).zip(&groups) {
+        sums.entry(group).insert_entry(rank);
+    }
+    (rows.iter_mut()).for_each(|row| row.group = sums[&row.group] as u32);
+    order.sort_unstable();
+    memory::collect(order.into_iter().map(|(_, row)| row))
 }
 
 /// The rows of one group and side that have the same text.

@@ -11,6 +11,7 @@ use crate::runtime::memory;
 use crate::text::Sentence;
 use std::sync::Arc;
 
+/// Past this many bytes of words, the measure starts afresh.
 const WORD_BYTES: usize = 32 << 20;
 /// What a prepared text is taken to cost for each byte of its source, and reading it at worst.
 const KEPT_PER_BYTE: usize = 8;
@@ -36,8 +37,6 @@ pub(crate) struct TextCache<M: Measure> {
     slots: Vec<Slot<M::Text>>,
     bytes: usize,
     budget: usize,
-    /// Past this many bytes of words, the measure starts afresh.
-    pub word_bytes: usize,
     /// What may have been allocated since memory was last checked.
     unchecked: usize,
 }
@@ -53,7 +52,6 @@ impl<M: Measure> TextCache<M> {
             slots: Vec::new(),
             bytes: 0,
             budget: 0,
-            word_bytes: WORD_BYTES,
             unchecked: CHECK_EVERY,
         };
         cache.raise_budget(budget).map(|()| cache)
@@ -123,7 +121,7 @@ impl<M: Measure> TextCache<M> {
 
     #[inline]
     fn make_room(&mut self) {
-        let too_many_words = self.measure.bytes() > self.word_bytes;
+        let too_many_words = self.measure.bytes() > WORD_BYTES;
         if too_many_words {
             self.measure.forget();
         }

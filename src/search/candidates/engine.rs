@@ -9,7 +9,6 @@ use crate::runtime::memory;
 use crate::search::text_cache::TextCache;
 
 /// Where candidates come from.
-#[expect(clippy::large_enum_variant, reason = "a search has only one")]
 pub(crate) enum CandidateEngine<M: Measure> {
     AllPairs,
     PrefixFilter(PrefixFilter<M>),

@@ -1,5 +1,6 @@
 //! Candidate generation: a file for each algorithm.
 
+pub(crate) mod closeness;
 pub(crate) mod engine;
 pub(crate) mod flat_scan;
 pub(crate) mod ivf;

@@ -16,7 +16,7 @@ pub(crate) const MOST_TERMS: usize = 64;
 const VECTOR_BYTES: usize = size_of::<[Bits; 2]>();
 
 /// A small summary of a text, from which its closeness to another can be estimated.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Sketch {
     pub(crate) vector: [Bits; 2],
     /// In the order of their hashes, with no repeats.
@@ -49,6 +49,14 @@ impl Sketch {
     #[inline]
     pub(crate) fn terms(&self) -> &[WeightedTerm] {
         &self.terms[..self.count.into()]
+    }
+
+    /// The hashes of its `count` weightiest words, in that order, or 0 if it has no word.
+    pub fn keys(&self, count: usize) -> Vec<u32> {
+        let mut terms = self.terms().to_vec();
+        terms.resize(terms.len().max(1), WeightedTerm(0));
+        terms.sort_by_key(|term| std::cmp::Reverse(term.weight()));
+        terms.iter().take(count).map(|term| term.word()).collect()
     }
 
     /// Eight 64-bit words of the vector, a byte that counts the terms, then 32 bits for each term.

@@ -108,28 +108,15 @@ pub(crate) fn distances(all: &[Bits], own: &Bits, distances: &mut [u8]) {
     }
 }
 
-/// The place of the first among the closest of `all`, which are fewer than 2^23.
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+popcnt",
-    "x86_64+avx2+popcnt"
-))]
-pub(crate) fn closest(all: &[Bits], own: &Bits) -> u32 {
-    let mut least = u32::MAX;
-    for (place, signs) in all.iter().enumerate() {
-        least = least.min(distance(signs, own) << 23 | place as u32);
-    }
-    least & ((1 << 23) - 1)
-}
-
 /// Each bit as most of `all` have it, and as `tie` has it if they are evenly split.
-pub(crate) fn majority<'a>(all: impl Iterator<Item = &'a Bits>, tie: &Bits) -> Bits {
+pub(crate) fn majority(all: impl Iterator<Item = Bits>, tie: Bits) -> Bits {
     // Eight bits of a byte become eight counters of a byte each, which a sample cannot overflow.
     let spread = |byte: u8| {
         (u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101)
             .swap_bytes()
     };
     let (mut counts, mut voters) = ([0_u64; BITS / 8], 0);
-    let mut vote = |signs: &Bits| {
+    let mut vote = |signs: Bits| {
         let bytes = signs.iter().flat_map(|word| word.to_le_bytes());
         (counts.iter_mut().zip(bytes)).for_each(|(count, byte)| *count += spread(byte));
     };
@@ -200,9 +187,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         let [a, b, c]: [Bits; 3] = [(); 3].map(|()| [(); 4].map(|()| random.u64(..)));
         let most: Bits = std::array::from_fn(|i| a[i] & b[i] | b[i] & c[i] | a[i] & c[i]);
-        assert_eq!(majority([&a, &b, &c].into_iter(), &a), most);
-        assert_eq!(majority([&a, &b].into_iter(), &c), most);
-        assert_eq!(majority(std::iter::repeat_n(&a, 300), &b), a);
+        assert_eq!(majority([a, b, c].into_iter(), a), most);
+        assert_eq!(majority([a, b].into_iter(), c), most);
+        assert_eq!(majority(std::iter::repeat_n(a, 300), b), a);
     }
 
     #[test]

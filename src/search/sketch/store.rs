@@ -2,7 +2,7 @@
 
 use super::Sketch;
 use super::quantiser::{self, Bits};
-use super::term::{WeightedTerm, shared_weight, surplus};
+use super::term::{WeightedTerm, shared_weight};
 use crate::Result;
 use crate::runtime::memory;
 use crate::runtime::prefetch::prefetch;
@@ -13,9 +13,6 @@ const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
 const BITS_PER_COSINE: f32 = 110.0;
 /// Long texts all point much the same way, so between these numbers of terms their words take over.
 const LONG: [f32; 2] = [16.0, 64.0];
-
-/// The fall in the cosine that makes a match as unlikely as a [`surplus`] of 1 does.
-const PER_SURPLUS: f32 = 0.185;
 
 /// How closeness is made up, for one measure.
 #[derive(Debug, Clone, Copy)]
@@ -55,6 +52,25 @@ pub(crate) struct SketchHeader {
 }
 
 impl SketchHeader {
+    /// The header of a sketch, whose body it adds to `bodies`.
+    #[inline]
+    fn new(sketch: &Sketch, link: u32, bodies: &mut Vec<WeightedTerm>) -> Result<Self> {
+        let (terms, body) = (sketch.terms(), bodies.len() as u32);
+        memory::reserve(bodies, LARGE + terms.len())?;
+        bodies.extend(bytemuck::cast::<_, [u32; LARGE]>(sketch.vector[1]).map(WeightedTerm));
+        bodies.extend_from_slice(terms);
+        let words = (terms.iter()).fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
+        Ok(Self {
+            words: [words as u64, (words >> 64) as u64],
+            body,
+            numbers: sketch.numbers,
+            link,
+            weight: terms.iter().map(|term| term.weight() as u16).sum(),
+            terms: terms.len() as u8,
+            reworded: sketch.reworded,
+        })
+    }
+
     /// False if the text certainly lacks the word.
     #[inline]
     pub fn may_have(&self, term: WeightedTerm) -> bool {
@@ -62,13 +78,24 @@ impl SketchHeader {
     }
 }
 
-/// Sketches by place.
+/// Sketches by place, with the signs side by side for a scan of all.
 #[derive(Default)]
 pub(crate) struct SketchStore {
     pub signs: Vec<Bits>,
     pub headers: Vec<SketchHeader>,
     bodies: Vec<WeightedTerm>,
 }
+
+/// Sketches by place, with the signs and header of each in one cache line for reads at random.
+#[derive(Default)]
+pub(crate) struct SketchRecords {
+    records: Vec<SketchRecord>,
+    bodies: Vec<WeightedTerm>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct SketchRecord(Bits, SketchHeader);
 
 /// A sketch in a store.
 #[derive(Clone, Copy)]
@@ -88,62 +115,20 @@ impl SketchStore {
         size_of_val(&*self.bodies)
     }
 
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
-        memory::reserve(&mut self.signs, more)?;
-        memory::reserve(&mut self.headers, more)
-    }
-
     /// Puts a sketch at a place that is in use, or at the next.
     #[inline]
     pub fn put(&mut self, place: usize, sketch: &Sketch, link: u32) -> Result<()> {
-        let (terms, [signs, large]) = (sketch.terms(), sketch.vector);
-        self.reserve(1)?;
-        memory::reserve(&mut self.bodies, LARGE + terms.len())?;
-        let words = terms
-            .iter()
-            .fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
-        let header = SketchHeader {
-            words: [words as u64, (words >> 64) as u64],
-            body: self.bodies.len() as u32,
-            numbers: sketch.numbers,
-            link,
-            weight: terms.iter().map(|term| term.weight() as u16).sum(),
-            terms: terms.len() as u8,
-            reworded: sketch.reworded,
-        };
-        self.bodies
-            .extend(bytemuck::cast::<_, [u32; LARGE]>(large).map(WeightedTerm));
-        self.bodies.extend_from_slice(terms);
+        memory::reserve(&mut self.signs, 1)?;
+        memory::reserve(&mut self.headers, 1)?;
+        let (signs, header) = (
+            sketch.vector[0],
+            SketchHeader::new(sketch, link, &mut self.bodies)?,
+        );
         if place < self.len() {
             (self.signs[place], self.headers[place]) = (signs, header);
         } else {
             self.signs.push(signs);
             self.headers.push(header);
-        }
-        Ok(())
-    }
-
-    /// Moves the sketches of `other` to the end.
-    pub fn append(&mut self, other: &mut Self) -> Result<()> {
-        let start = self.bodies.len() as u32;
-        other
-            .headers
-            .iter_mut()
-            .for_each(|header| header.body += start);
-        memory::extend(&mut self.signs, &other.signs)?;
-        memory::extend(&mut self.headers, &other.headers)?;
-        memory::extend(&mut self.bodies, &other.bodies)?;
-        other.signs.clear();
-        other.headers.clear();
-        other.bodies.clear();
-        Ok(())
-    }
-
-    /// Keeps the sketches at `places`, in that order.
-    pub fn arrange(&mut self, places: impl Iterator<Item = usize> + Clone) -> Result<()> {
-        if !places.clone().eq(0..self.len()) {
-            self.signs = memory::collect(places.clone().map(|place| self.signs[place]))?;
-            self.headers = memory::collect(places.map(|place| self.headers[place]))?;
         }
         Ok(())
     }
@@ -154,6 +139,51 @@ impl SketchStore {
             signs: &self.signs[place as usize],
             header: &self.headers[place as usize],
             bodies: &self.bodies,
+        }
+    }
+}
+
+impl SketchRecords {
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        memory::reserve(&mut self.records, more)
+    }
+
+    pub fn push(&mut self, sketch: &Sketch, link: u32) -> Result<()> {
+        let header = SketchHeader::new(sketch, link, &mut self.bodies)?;
+        memory::push(&mut self.records, SketchRecord(sketch.vector[0], header))
+    }
+
+    /// Moves the sketches of `other` to the end.
+    pub fn append(&mut self, other: &mut Self) -> Result<()> {
+        (other.records.iter_mut()).for_each(|record| record.1.body += self.bodies.len() as u32);
+        memory::append(&mut self.records, &mut other.records)?;
+        memory::append(&mut self.bodies, &mut other.bodies)
+    }
+
+    /// Keeps the sketches at `places`, in that order.
+    pub fn arrange(&mut self, places: impl Iterator<Item = usize> + Clone) -> Result<()> {
+        if !places.clone().eq(0..self.len()) {
+            self.records = memory::collect(places.map(|place| self.records[place]))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, place: u32) {
+        prefetch(&self.records[place as usize]);
+    }
+
+    #[inline(always)]
+    pub fn at(&self, place: u32) -> StoredSketch<'_> {
+        let (SketchRecord(signs, header), bodies) = (&self.records[place as usize], &self.bodies);
+        StoredSketch {
+            signs,
+            header,
+            bodies,
         }
     }
 }
@@ -206,16 +236,32 @@ impl<'a> StoredSketch<'a> {
         f32::from(self.header.reworded.min(other.header.reworded)) / 255.0
     }
 
-    /// A quick estimate: the Hamming distance of the signs, plus the penalties of closeness in bits.
     #[inline(always)]
-    pub fn rough_distance(self, other: Self, weights: ClosenessWeights) -> i32 {
+    pub fn has_paraphrases(self) -> bool {
+        self.header.reworded > 0
+    }
+
+    /// About how many words the two share, by their Bloom filters.
+    #[inline(always)]
+    fn shared(self, other: Self) -> u32 {
+        let [a, b] = [self.header.words, other.header.words];
+        (a[0] & b[0]).count_ones() + (a[1] & b[1]).count_ones()
+    }
+
+    /// About how many words the longer has that the other lacks.
+    #[inline(always)]
+    pub fn unshared(self, other: Self) -> u32 {
+        u32::from(self.header.terms.max(other.header.terms)) - self.shared(other)
+    }
+
+    /// About what closeness takes off the cosine, as bits to add to the Hamming distance of the signs.
+    #[inline(always)]
+    pub fn penalty_bits(self, other: Self, weights: ClosenessWeights) -> i32 {
         let [a, b] = [self.header, other.header];
-        let shared =
-            (a.words[0] & b.words[0]).count_ones() + (a.words[1] & b.words[1]).count_ones();
-        let overlap = (2 * shared) as f32 / f32::from((a.terms + b.terms).max(1));
+        let overlap = (2 * self.shared(other)) as f32 / f32::from((a.terms + b.terms).max(1));
         let (unshared, brevity) = weights.at(a.terms);
         let penalty = unshared * (1.0 - overlap) - brevity - self.reworded(other);
-        quantiser::distance(self.signs, other.signs) as i32 + (penalty * BITS_PER_COSINE) as i32
+        (penalty * BITS_PER_COSINE) as i32
     }
 
     /// The estimated cosine, less a penalty for the words that the two do not share.
@@ -233,30 +279,8 @@ impl<'a> StoredSketch<'a> {
         cosine + (1.0 - cosine).min(self.reworded(other)) - unshared * (1.0 - overlap) + brevity
     }
 
-    /// As [`closeness`](Self::closeness), but lower if one has a [`surplus`] over the `allowance`,
-    /// however much the two share. Under `floor` that no longer matters.
     #[inline(always)]
-    pub fn strict_closeness(
-        self,
-        other: Self,
-        weights: ClosenessWeights,
-        floor: f32,
-        allowance: Option<f32>,
-    ) -> f32 {
-        let plain = self.closeness(other, weights);
-        // Long texts are judged in parts, whose differences do not add up.
-        let is_short = f32::from(self.header.terms.min(other.header.terms)) <= 2.0 * LONG[0];
-        match allowance {
-            Some(allowance) if plain >= floor && is_short && self.reworded(other) == 0.0 => {
-                let excess = surplus(self.terms(), other.terms()) - allowance;
-                plain.min(self.cosine(other) - PER_SURPLUS * excess)
-            }
-            _ => plain,
-        }
-    }
-
-    #[inline(always)]
-    fn cosine(self, other: Self) -> f32 {
+    pub fn cosine(self, other: Self) -> f32 {
         quantiser::cosine([self.signs, &self.large()], [other.signs, &other.large()])
     }
 }
