@@ -8,8 +8,6 @@ Topics and the method `record` judge a row by the whole table, so they cannot be
 
 import argparse
 import csv
-import itertools
-import json
 import sqlite3
 import sys
 from collections import Counter
@@ -17,53 +15,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-import dask
 import dask.bag
 import sqlite_sts
+import sqlite_sts.cluster
 from dask.distributed import Client
 
-Row = tuple[int, str]
 Pair = tuple[int, int, float]
-
-# `exact` makes the result independent of how the rows are split. Dask supplies the threads.
-OPTIONS = json.dumps({"exact": True, "threads": 1})
-
-
-def connect(**tables: Iterable[Row]) -> closing[sqlite3.Connection]:
-    """A database in this worker's memory, holding these tables."""
-    db = sqlite3.connect(":memory:")
-    sqlite_sts.load(db)
-    for name, rows in tables.items():
-        db.execute(f"CREATE TABLE {name}(id INTEGER PRIMARY KEY, body)")
-        db.executemany(f"INSERT INTO {name} VALUES (?, ?)", rows)
-    return closing(db)
 
 
 def score_partition(pairs: Iterable[list[str]]) -> list[tuple[str, str, float]]:
-    with connect() as db:
+    with closing(sqlite3.connect(":memory:")) as db:
+        sqlite_sts.load(db)
         return [db.execute("SELECT ?1, ?2, sts_score(?1, ?2)", pair).fetchone() for pair in pairs]
-
-
-def pairs_within(rows: Iterable[Row], threshold: float | None) -> list[Pair]:
-    query = "SELECT a_id, b_id, score FROM sts_pairs('a', 'body', ?, ?)"
-    with connect(a=rows) as db:
-        return db.execute(query, (threshold, OPTIONS)).fetchall()
-
-
-def pairs_across(a: Iterable[Row], b: Iterable[Row], threshold: float | None) -> list[Pair]:
-    query = """SELECT min(a_id, b_id), max(a_id, b_id), score
-               FROM sts_join('a', 'body', 'b', 'body', ?, ?)"""
-    with connect(a=a, b=b) as db:
-        return db.execute(query, (threshold, OPTIONS)).fetchall()
-
-
-def find_pairs(rows: dask.bag.Bag, threshold: float | None) -> list[Pair]:
-    """The rows of `sts_pairs`, in order: a task for each partition, and one for each two."""
-    parts = rows.to_delayed()
-    tasks = [dask.delayed(pairs_within)(part, threshold) for part in parts]
-    for a, b in itertools.combinations(parts, 2):
-        tasks.append(dask.delayed(pairs_across)(a, b, threshold))
-    return sorted(itertools.chain.from_iterable(dask.compute(*tasks)))
 
 
 def duplicates(pairs: Iterable[Pair]) -> Iterator[Pair]:
@@ -102,7 +65,7 @@ def main() -> None:
         if args.job == "score":
             results = bag.map_partitions(score_partition).compute()
         else:
-            results = find_pairs(bag, args.threshold)
+            results = sorted(sqlite_sts.cluster.pairs(bag, args.threshold).compute())
     if args.job == "duplicates":
         results = duplicates(results)
     elif args.job == "groups":

@@ -58,3 +58,29 @@ def test_groups_are_the_same(tools, texts):
     expected = in_one_process(f"SELECT id, kept_id, size FROM sts_groups('t', 'body', {EXACT})")
     assert len(expected) == len(texts) and max(size for _, _, size in expected) > 1
     assert on_cluster(tools, "groups", "texts.txt") == expected
+
+
+LOSING_A_WORKER = """
+import os, pathlib, dask.bag, sqlite_sts.cluster
+from dask.distributed import Client
+
+def die_once(row):
+    if row[0] == 150 and not os.path.exists("died"):
+        pathlib.Path("died").touch()
+        os._exit(1)
+    return row
+
+if __name__ == "__main__":
+    rows = list(enumerate(pathlib.Path("texts.txt").read_text().splitlines(), 1))
+    with Client(n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0"):
+        bag = dask.bag.from_sequence(rows, npartitions=8).map(die_once)
+        for pair in sorted(sqlite_sts.cluster.pairs(bag).compute()):
+            print(*pair, sep=",")
+"""
+
+
+def test_the_loss_of_a_worker_loses_no_pair(tools, texts):
+    Path("job.py").write_text(LOSING_A_WORKER)
+    found = rounded(run(tools / "python", "job.py").splitlines())
+    assert Path("died").exists()
+    assert found == in_one_process(f"SELECT * FROM sts_pairs('t', 'body', {EXACT}) ORDER BY 1, 2")

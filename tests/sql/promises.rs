@@ -8,6 +8,7 @@ sts_align 2,3
 sts_annotate 1,2
 sts_explain 2,3
 sts_iac 2,3,4
+sts_keys 1
 sts_pearson 2
 sts_same 2,3
 sts_score 2,3

@@ -81,6 +81,40 @@ fn a_large_table_gives_nearly_all_the_pairs_of_a_cross_join() {
 }
 
 #[test]
+fn shuffling_a_table_changes_nothing_in_its_pairs_but_the_ids() {
+    let mut rows: Vec<_> = tickets(2600).into_iter().enumerate().collect();
+    let pairs = |rows: &[(usize, String)], options: &str| {
+        let db = Db::with("CREATE TABLE t(code, shop, body)");
+        for (code, body) in rows {
+            let row = (*code as i64, code % 9 == 0, body);
+            db.execute("INSERT INTO t VALUES (?, ?, ?)", row).unwrap();
+        }
+        let sql = "SELECT min(a.code, b.code), max(a.code, b.code), score
+                   FROM sts_pairs('t', 'body', 0.75, ?) JOIN t a ON a.rowid = a_id JOIN t b ON b.rowid = b_id
+                   ORDER BY 1, 2";
+        db.rows(sql, [options])
+    };
+    for options in ["{}", r#"{"method":"score","group_by":"shop"}"#] {
+        let before = pairs(&rows, options);
+        fastrand::Rng::with_seed(1).shuffle(&mut rows);
+        assert!(
+            before.len() > 30 && before == pairs(&rows, options),
+            "{options}"
+        );
+    }
+}
+
+#[test]
+fn like_texts_share_their_first_key() {
+    let db = Db::with("");
+    let keys = "SELECT sts_keys('Where is my passport?') ->> 0 = sts_keys('My PASSPORTS') ->> 0,
+                       sts_keys('Where is my passport?') ->> 0 = sts_keys('Where is my parcel?') ->> 0,
+                       json_array_length(sts_keys('One two red green blue cats')), sts_keys(' '), sts_keys('???'),
+                       sts_keys(NULL) IS NULL";
+    assert_eq!(db.show(keys), "1|0|4|[]|[0]|1");
+}
+
+#[test]
 fn a_footer_on_every_row_changes_few_duplicates() {
     let removed = |footer: &str| -> BTreeSet<String> {
         let db = table_of(

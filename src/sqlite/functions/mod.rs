@@ -8,6 +8,7 @@ pub(crate) mod explain;
 pub(crate) mod fit;
 pub(crate) mod import;
 pub(crate) mod init_drop;
+pub(crate) mod keys;
 pub(crate) mod matches;
 pub(crate) mod scores;
 pub(crate) mod sentences;
