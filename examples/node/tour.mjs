@@ -22,7 +22,7 @@ show("match", "SELECT b_text FROM sts_match('ours', 'firm', 'theirs', 'firm')");
 
 show("sentence", "SELECT sentence FROM sts_sentences(?)", "Dr. Lee rang. Why?");
 
-db.exec(`CREATE VIRTUAL TABLE search USING sts_index(body, owner);
+db.exec(`CREATE VIRTUAL TABLE search USING sts_index(body, owner UNINDEXED);
   INSERT INTO search(body, owner) SELECT body, owner FROM notes`);
 const nearest = "SELECT body FROM search WHERE body MATCH ? AND owner = ? AND k = ?";
 show("nearest", nearest, "forgot the password", "ben", 1);

@@ -33,7 +33,7 @@ for (sentence,) in db.execute("SELECT sentence FROM sts_sentences(?)", ["Dr. Lee
     print("sentence:", sentence)
 
 db.executescript("""
-    CREATE VIRTUAL TABLE search USING sts_index(body, owner);
+    CREATE VIRTUAL TABLE search USING sts_index(body, owner UNINDEXED);
     INSERT INTO search(body, owner) SELECT body, owner FROM notes;
 """)
 nearest = "SELECT body FROM search WHERE body MATCH ? AND owner = ? AND k = ?"

@@ -324,6 +324,9 @@ fn a_filter_finds_what_it_finds_in_a_plain_table() {
             // Where SQLite hides the rule, further rows may follow the best `k`.
             let best = if is_plain {
                 "AND k = 3"
+            } else if filter.contains("NOCASE OR") || filter.contains("RTRIM OR") {
+                // A newer SQLite keeps such an OR to itself, and so applies it after `k`.
+                "ORDER BY score DESC, id LIMIT 3"
             } else {
                 "AND k = 3 ORDER BY score DESC, id LIMIT 3"
             };
