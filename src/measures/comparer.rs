@@ -100,11 +100,6 @@ impl<M: Measure> Comparer<M> {
         Ok(self.measure.score(a, b))
     }
 
-    pub(crate) fn score_bytes(&mut self, a: &[u8], b: &[u8], store: &dyn Store) -> Result<f64> {
-        let [a, b] = [a, b].map(String::from_utf8_lossy);
-        self.score_with([&a, &b], store)
-    }
-
     /// Reads two texts for work on the [`measure`](Self::measure) itself, if memory allows that.
     pub(crate) fn read_pair(&mut self, texts: [&str; 2], input: Input) -> Result<[Sentence; 2]> {
         let mut sentences = [sentence_for::<M>(), sentence_for::<M>()];

@@ -61,7 +61,7 @@ impl MethodUser for SketchSearch<'_> {
                 scored += 1;
                 let growing = Measure::bytes(comparer.measure()) + scored * size_of::<(i64, f64)>();
                 allowance.spend_on_text(text.len() + stored.len(), growing)?;
-                let score = comparer.score_bytes(text.as_bytes(), stored.as_bytes(), store)?;
+                let score = comparer.score_with([text, &stored], store)?;
                 Ok((score > 0.0 || !Fingerprint::of(&stored).is_blank()).then_some(score))
             };
             let mut score = |row: &Row<'_>| {
