@@ -164,5 +164,6 @@ pub mod score {
 #[doc(hidden)]
 pub mod internals {
     pub use crate::formats::{annotation, import};
+    pub use crate::measures::same::internals::{DescribedPassage, describe, judge_with, pooled};
     pub use crate::records::training as records;
 }

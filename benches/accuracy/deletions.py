@@ -59,7 +59,7 @@ def sample(merges: Sequence[Pair]) -> tuple[int, list[Pair]]:
 
     found = [pair for pair in merges if bare(pair.a) != bare(pair.b)]
     distinct = {name(pair.a, pair.b): pair for pair in found}
-    first = sorted(distinct, key=lambda it: digest("".join(it)))[:SAMPLE]
+    first = sorted(distinct, key=lambda it: digest(" ".join(it)))[:SAMPLE]
     return len(found), [distinct[it] for it in first]
 
 

@@ -12,7 +12,7 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 use sts::annotation::Input;
-use sts::same::training::{describe, judge_with, pooled};
+use sts::internals::{describe, judge_with, pooled};
 use sts::same::{DEFAULT_THRESHOLD, Judge};
 use sts::search::{self, Caller, Corpus, Plan, Side};
 use sts::{Comparer, NoStore};

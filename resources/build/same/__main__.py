@@ -21,7 +21,7 @@ def write_parity(model: network.Model) -> None:
     texts = written.test_texts()
     cases = [(0.0, a, b) for a, b in zip(texts[::2], texts[1::2], strict=True)]
     scores = fitting.scores(model, described := network.describe(program.records(cases)))
-    asked = np.flatnonzero(np.diff(described.pair_starts) > 0)
+    asked = np.flatnonzero((np.diff(described.pair_starts) > 0) & (scores > fitting.REMOTE))
     chosen = asked[:: len(asked) // PARITY_PAIRS]
     lines = (f"{scores[at]:.5f}\t{cases[at][1]}\t{cases[at][2]}\n" for at in chosen)
     (OUTPUT / "parity.tsv").write_text("".join(lines))

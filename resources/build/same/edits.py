@@ -328,7 +328,9 @@ def clause(rng: Random) -> str:
 
     def thing() -> str:
         name = "".join(rng.choice("bdklmnrst") + rng.choice("aeiou") for _ in range(2)).title()
-        return rng.choice([name, f"the {rng.choice(familiar('n'))}"])
+        nouns = rng.choices(familiar("n"), k=2)
+        listed = " and ".join(f"{rng.choice(familiar('a'))} {rng.choice(nouns)}s" for _ in nouns)
+        return rng.choice([name, name, f"the {nouns[0]}", f"the {nouns[1]}", listed])
 
     verb = f"{rng.choice(familiar('v')).removesuffix('e')}ed"
     gift = f"{rng.choice(GIVING)} the {rng.choice(familiar('n'))} to"

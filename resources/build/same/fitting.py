@@ -13,13 +13,15 @@ SHARES = {
     "labelled": 0.52,
     "edits.txt": 0.07,
     "groups.txt": 0.11,
-    "paws": 0.2,
+    "paws": 0.27,
     "generated": 0.06,
     "spoilt": 0.04,
     "distant": 0.03,
 }
 #: The kinds that a rule labelled.
 MADE = ("generated", "spoilt", "distant")
+#: Under this score the Rust code stops adding up costs, and so gives more than `scores` does.
+REMOTE = 0.1
 #: An arguable pair weighs this, where a clear one weighs 1, and counts as this likely a duplicate.
 ARGUABLE_WEIGHT, ARGUABLE_LABEL = 0.3, 0.5
 #: A table counts as this power of its pairs, since more labels of one kind add little.

@@ -3,12 +3,11 @@
 //! The odds against a merge are the sum of the costs. No cost is negative, so what two texts share
 //! can never pay for what they do not.
 
-use super::inputs::Inputs;
+use super::inputs::{Inputs, MOST_INPUTS};
 use crate::learn::network::{Activation, Network};
 use crate::learn::odds;
-use foldhash::HashMap;
+use crate::text::Key;
 use once_cell::sync::Lazy;
-use smallvec::SmallVec;
 
 const UNITS: usize = 64;
 
@@ -22,9 +21,41 @@ pub(crate) struct CostModel {
     pub floor: f32,
     bias: f32,
     output: [f32; UNITS],
-    rows: Vec<[f32; UNITS]>,
+    /// The rows, from `first` on, where a cache line starts.
+    weights: Vec<f32>,
+    first: usize,
     /// The row of each input. An input without one was too rare to learn from.
-    places: HashMap<u64, u32>,
+    places: Places,
+}
+
+/// A hash table with buckets of four slots, so that a look-up takes no branch. A slot holds the
+/// low half of a key and its row from 1.
+#[derive(Debug)]
+struct Places(Vec<[(u32, u32); 4]>);
+
+impl Places {
+    /// Grows the table until no bucket overflows.
+    fn of(keys: impl ExactSizeIterator<Item = u64> + Clone) -> Self {
+        let filled = |size: usize| {
+            let mut buckets = vec![[(0, 0); 4]; size];
+            for (key, row) in keys.clone().zip(1..) {
+                let bucket = &mut buckets[Key(key).slot(size)];
+                *bucket.iter_mut().find(|slot| slot.1 == 0)? = (key as u32, row);
+            }
+            Some(Self(buckets))
+        };
+        let mut sizes = (1..).map(|half| 1 + half * keys.len() / 2);
+        sizes.find_map(filled).expect("the keys are distinct")
+    }
+
+    /// The row of a key from 1, or 0.
+    #[inline]
+    fn get(&self, key: u64) -> u32 {
+        let bucket = &self.0[Key(key).slot(self.0.len())];
+        (bucket.iter()).fold(0, |row, slot| {
+            row | (slot.1 * u32::from(slot.0 == key as u32))
+        })
+    }
 }
 
 pub(crate) static BUILT_IN: Lazy<CostModel> =
@@ -38,15 +69,24 @@ impl CostModel {
         let (head, rest) = bytes.split_at(4 * (2 + UNITS));
         let records = rest.as_chunks::<{ 12 + UNITS }>().0;
         let key = |record: &[u8]| u64::from_le_bytes(record.as_chunks().0[0]);
-        let row = |record: &[u8]| {
-            std::array::from_fn(|unit| float(record, 2) * f32::from(record[12 + unit] as i8))
-        };
+        let mut weights: Vec<f32> = Vec::with_capacity(UNITS * (records.len() + 1));
+        let first = weights.as_ptr().align_offset(64).min(UNITS);
+        weights.resize(first, 0.0);
+        for record in records {
+            let scale = float(record, 2);
+            weights.extend(
+                record[12..]
+                    .iter()
+                    .map(|&byte| scale * f32::from(byte as i8)),
+            );
+        }
         Self {
             floor: float(head, 0),
             bias: float(head, 1),
             output: std::array::from_fn(|unit| float(head, 2 + unit)),
-            rows: records.iter().map(|record| row(record)).collect(),
-            places: records.iter().map(|record| key(record)).zip(0..).collect(),
+            weights,
+            first,
+            places: Places::of(records.iter().map(|record| key(record))),
         }
     }
 
@@ -54,7 +94,7 @@ impl CostModel {
         Network {
             floors: &[],
             ceilings: &[],
-            hidden: &self.rows,
+            hidden: self.weights[self.first..].as_chunks().0,
             activation: Activation::Relu,
             output: &self.output,
             bias: self.bias,
@@ -62,9 +102,13 @@ impl CostModel {
     }
 
     fn sums(&self, start: &Shared, inputs: &Inputs) -> Shared {
-        let place = |&(key, value): &(u64, f32)| Some((*self.places.get(&key)?, value));
-        let known: SmallVec<[_; 64]> = inputs.values().iter().filter_map(place).collect();
-        self.network().add_rows(start, &known)
+        let (mut known, mut count) = ([(0, 0.0); MOST_INPUTS], 0);
+        for &(key, value) in inputs.values() {
+            let row = self.places.get(key);
+            known[count % MOST_INPUTS] = (row.wrapping_sub(1), value);
+            count += usize::from(row > 0);
+        }
+        self.network().add_rows(start, &known[..count])
     }
 
     pub fn shared(&self, context: &Inputs) -> Shared {

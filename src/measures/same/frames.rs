@@ -8,6 +8,9 @@ use crate::lexicon::word_lists::{WordClass, key};
 use crate::text::Key;
 use std::sync::OnceLock;
 
+/// The bit of [`Frame::wanted`] for `how much` and `how many`.
+pub(crate) const FIGURE: u8 = 16;
+
 #[inline]
 fn opens_clause(nodes: &[Node<'_>], at: usize) -> bool {
     nodes
@@ -82,7 +85,7 @@ fn note_question(word: Key, framing: &mut Frame) {
         key::WHERE => 2,
         key::WHO => 4,
         key::WHY => 8,
-        key::HOW_MUCH => 16,
+        key::HOW_MUCH => FIGURE,
         _ => 0,
     };
 }

@@ -3,7 +3,6 @@
 //! Only `+ - * /` and square roots go into a value, so every processor gets the same bits.
 
 use crate::text::Key;
-use smallvec::SmallVec;
 
 /// The key of an input, from its name.
 macro_rules! input {
@@ -14,26 +13,41 @@ macro_rules! input {
 pub(crate) use input;
 
 /// Keys with their values, which lie between 0 and about 3. Inputs that are 0 are left out.
-#[derive(Debug, Default)]
-pub(crate) struct Inputs(SmallVec<[(u64, f32); 64]>);
+#[derive(Debug)]
+pub(crate) struct Inputs {
+    values: [(u64, f32); MOST_INPUTS],
+    count: usize,
+}
+
+/// No description comes near this. It is a power of two, so that places need no check.
+pub(crate) const MOST_INPUTS: usize = 64;
+
+impl Default for Inputs {
+    fn default() -> Self {
+        Self {
+            values: [(0, 0.0); MOST_INPUTS],
+            count: 0,
+        }
+    }
+}
 
 impl Inputs {
     pub fn values(&self) -> &[(u64, f32)] {
-        &self.0
+        &self.values[..self.count.min(MOST_INPUTS)]
     }
 
     /// Empties it, and sets the input that says which kind of thing the rest describe.
     #[inline]
     pub fn start(&mut self, kind: u64) -> &mut Self {
-        self.0.clear();
+        self.count = 0;
         self.flag(kind, true)
     }
 
     #[inline]
     pub fn value(&mut self, input: u64, value: f32) -> &mut Self {
-        if value > 0.0 {
-            self.0.push((input, value.min(3.0)));
-        }
+        // Always writing, and counting only what is not 0, spares a mispredicted branch.
+        self.values[self.count % MOST_INPUTS] = (input, if value < 3.0 { value } else { 3.0 });
+        self.count += usize::from(value > 0.0);
         self
     }
 

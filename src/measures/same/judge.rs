@@ -183,6 +183,11 @@ impl Measure for Judge {
         }
     }
 
+    #[inline]
+    fn prefetch(&self, sentence: &Sentence) {
+        self.words.prefetch(sentence);
+    }
+
     fn compare(&self, a: &Text, b: &Text) -> f64 {
         self.compare_from(a, b, 0.0)
     }

@@ -12,6 +12,8 @@ mod cues;
 mod differences;
 mod frames;
 mod inputs;
+#[cfg(feature = "internals")]
+pub(crate) mod internals;
 mod judge;
 mod linker;
 mod links;
@@ -19,9 +21,6 @@ mod relations;
 mod report;
 mod rules;
 mod swaps;
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod training;
 mod verdict;
 
 pub(crate) use adjustment::{Adjustment, Evidence, Term};

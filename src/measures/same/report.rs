@@ -181,11 +181,10 @@ impl Ledger<'_> {
                     spans,
                     cost,
                 });
-                Some(())
             };
             match verdict.veto {
-                Some(veto) => _ = note(veto, f32::INFINITY),
-                None => verdict.price(costs, |it, cost| note(it, cost.strict)),
+                Some(veto) => note(veto, f32::INFINITY),
+                None => _ = verdict.price(costs, 0.0, note),
             }
         }
         // Equal texts can differ in their annotations, but never conflict.

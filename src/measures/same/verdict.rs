@@ -12,6 +12,7 @@ use super::rules::{conflicts, vetoes};
 use crate::analysis::{Item, Pooled};
 use crate::learn::sigmoid;
 use crate::lexicon::word_cache::WordCache;
+use std::cell::Cell;
 
 /// The score from which two texts are merged, unless the user chooses another.
 pub const DEFAULT_THRESHOLD: f64 = 0.8;
@@ -22,8 +23,10 @@ pub(crate) const HOPELESS: f64 = 0.01;
 
 /// The most that a passage scores if a difference in it has too little reason.
 const UNACCOUNTED: f64 = 0.79;
-/// Once a score is under this, further differences are not priced.
-const NEGLIGIBLE: f64 = 0.0003;
+/// If its content words alone leave a score under this, the lesser differences are not priced.
+const REMOTE: f64 = 0.1;
+/// Once a score is under this, no further difference is.
+const NEGLIGIBLE: f64 = 0.002;
 
 /// Texts whose pooled vectors have a lower cosine than this are not looked at any closer,
 /// unless one is so short that a single slip or spelt-out number could be the cause.
@@ -67,15 +70,6 @@ impl Passage<'_> {
     }
 }
 
-/// The odds that a difference changes the meaning.
-#[derive(Clone, Copy)]
-pub(crate) struct Cost {
-    /// As the network sees them.
-    likely: f32,
-    /// Scaled by the reason that the difference has.
-    pub strict: f32,
-}
-
 /// All that is known of a passage.
 pub(crate) struct Verdict<'a, 'w> {
     pub links: &'a Links<'w>,
@@ -92,49 +86,54 @@ impl Verdict<'_, '_> {
 
     /// Gives `start` the inputs that all differences share, and gives each difference to the
     /// visitor that it returns.
-    pub fn describe<V: Visitor>(&self, start: impl FnOnce(&Inputs, Register) -> V) -> Option<()> {
+    pub fn describe<V: Visitor>(
+        &self,
+        start: impl FnOnce(&Inputs, Register) -> V,
+        wants_rest: impl FnOnce() -> bool,
+    ) -> Option<()> {
         let context = Context::of(self.links, self.pooled.map(|it| &it.direction));
         let mut shared = Inputs::default();
         context.describe(self.links, self.findings, &mut shared);
         if let Some(veto) = self.veto {
             shared.category(input!("veto"), veto.change as u64);
         }
-        differences::visit(
-            self.links,
-            self.findings,
-            &context,
-            start(&shared, context.register),
-        )
+        let visitor = start(&shared, context.register);
+        differences::visit(self.links, self.findings, &context, visitor, wants_rest)
     }
 
-    /// Visits each difference with its [`Cost`], until `visit` returns `None`.
-    pub fn price(&self, model: &CostModel, mut visit: impl FnMut(Difference, Cost) -> Option<()>) {
-        self.describe(|context, register| {
+    /// Visits each difference with its strict cost, and returns the chance that the two are the same,
+    /// or any under `enough` if it is.
+    ///
+    /// A cost is the odds that the difference changes the meaning. The strict one is scaled by the
+    /// reason that it has, and only that can allow a merge. Under the bar the network's own costs
+    /// order the pairs.
+    pub fn price(
+        &self,
+        model: &CostModel,
+        enough: f64,
+        mut visit: impl FnMut(Difference, f32),
+    ) -> f64 {
+        let totals = &Cell::new([1.0 + f64::from(model.floor); 2]);
+        let chance = || {
+            let [likely, strict] = totals.get();
+            (UNACCOUNTED / likely).max(1.0 / strict)
+        };
+        let start = |context: &Inputs, register: Register| {
             let shared = model.shared(context);
             move |difference: Difference, inputs: &Inputs| {
                 let likely = model.cost(&shared, inputs);
-                let strict = likely * register.factor(difference.reason);
-                visit(difference, Cost { likely, strict })
+                let (strict, sums) = (likely * register.factor(difference.reason), totals.get());
+                totals.set([sums[0] + f64::from(likely), sums[1] + f64::from(strict)]);
+                visit(difference, strict);
+                (chance() >= enough.max(NEGLIGIBLE)).then_some(())
             }
-        });
-    }
-
-    /// The chance that the two are the same, or any under `enough` if it is.
-    ///
-    /// Only the strict costs can allow a merge. Under that bar the network's own view orders the pairs.
-    fn probability(&self, model: &CostModel, enough: f64) -> f64 {
-        let [mut likely, mut strict] = [1.0 + f64::from(model.floor); 2];
-        let chance = |likely: f64, strict: f64| (UNACCOUNTED / likely).max(1.0 / strict);
-        self.price(model, |_, cost| {
-            likely += f64::from(cost.likely);
-            strict += f64::from(cost.strict);
-            (chance(likely, strict) >= enough.max(NEGLIGIBLE)).then_some(())
-        });
-        chance(likely, strict)
+        };
+        self.describe(start, || chance() >= REMOTE);
+        chance()
     }
 
     pub fn evidence(&self, model: &CostModel) -> Evidence {
-        let probability = self.probability(model, 0.0);
+        let probability = self.price(model, 0.0, |_, _| ());
         let logit = (probability / (1.0 - probability)).ln();
         let cosine = self.pooled[0].cosine(self.pooled[1]);
         Evidence::of_passage(logit, self.ceiling(), self.links, self.findings, cosine)
@@ -150,7 +149,7 @@ impl Verdict<'_, '_> {
         if let Some(adjustment) = adjustment {
             return score(adjustment.logit(&self.evidence(model)), ceiling);
         }
-        under(self.probability(model, enough), ceiling)
+        under(self.price(model, enough, |_, _| ()), ceiling)
     }
 }
 

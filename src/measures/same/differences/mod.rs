@@ -77,14 +77,18 @@ pub(crate) trait Visitor: FnMut(Difference, &Inputs) -> Option<()> {}
 
 impl<F: FnMut(Difference, &Inputs) -> Option<()>> Visitor for F {}
 
-/// Visits the differences, those that usually cost most first.
+/// Visits the differences in content words and then, if `wants_rest`, all the others.
 pub(crate) fn visit(
     links: &Links<'_>,
     findings: &Findings,
     context: &Context<'_>,
     mut visitor: impl Visitor,
+    wants_rest: impl FnOnce() -> bool,
 ) -> Option<()> {
-    words::visit(links, findings.order.is_explained, context, &mut visitor)?;
+    let is_recast = findings.order.is_explained;
+    words::visit(links, true, is_recast, context, &mut visitor)?;
+    wants_rest().then_some(())?;
+    words::visit(links, false, is_recast, context, &mut visitor)?;
     mood::visit(
         links,
         context.acts,
@@ -111,10 +115,7 @@ mod tests {
         ];
         check(&cases, |it| {
             let mut changes = Vec::new();
-            it.price(&BUILT_IN, |difference, _| {
-                changes.push(difference.change);
-                Some(())
-            });
+            it.price(&BUILT_IN, 0.0, |it, _| changes.push(it.change));
             changes.dedup();
             changes
         });

@@ -5,6 +5,7 @@ use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::cues::{Cue, Cues};
+use crate::measures::same::frames::FIGURE;
 use crate::measures::same::inputs::{Inputs, input};
 use crate::measures::same::links::{Inflection, Links, Node};
 use crate::measures::same::rules::questions;
@@ -104,9 +105,18 @@ pub(super) fn visit(
     // `It is a local file` against `Local file`, which only names what the other claims.
     let is_label = |side: usize| is_reordered && is_pair(&[Act::Phrase], &[Act::Statement], side);
     let asks_again = x.asks.max(y.asks) > x.asks.min(y.asks).max(1) && x.wanted != y.wanted;
+    // `How many` against `which`, or `do I` against `what do I`.
+    let asks_a_figure = (x.wanted ^ y.wanted) & FIGURE != 0 && acts == [Act::Fact; 2];
+    let is_closed = |side: usize| {
+        is_pair(
+            &[Act::Whether, Act::Leave, Act::Necessity],
+            &[Act::Fact],
+            side,
+        )
+    };
     let reason = if asks_more || asks_otherwise || (0..2).any(orders_a_deed) {
         Reason::Contrary
-    } else if asks_again || (0..2).any(is_label) {
+    } else if asks_again || asks_a_figure || (0..2).any(|side| is_label(side) || is_closed(side)) {
         Reason::Lacking
     } else {
         Reason::Good

@@ -62,6 +62,8 @@ pub(super) fn of_added(node: &Node<'_>, rival: Option<&Node<'_>>) -> Reason {
         (Privative, _) => Reason::Contrary,
         (_, None) if node.is(Cue::Light) && node.word.part == PartOfSpeech::Verb => Reason::Weak,
         (class, _) if class.is_content() || node.has(mark::KEYWORD) => Reason::Lacking,
+        (Sign, _) if node.has(mark::LITERAL | mark::GLUED) => Reason::Contrary,
+        (And, Some(rival)) if rival.class == And && node.is(Cue::Turning) => Reason::Contrary,
         (Negator | Sign, _) => Reason::Lacking,
         (_, Some(rival)) if swaps::of(node.word, rival.word).is_some() => Reason::Good,
         _ if node.is(Cue::Narrowing) || node.is(Cue::Turning) => Reason::Lacking,
@@ -82,7 +84,7 @@ pub(super) fn of_replaced(x: &Node<'_>, y: &Node<'_>, relation: Relation) -> Rea
     match (relation, swaps::of(x.word, y.word)) {
         (Relation::Opposed(_), _) => Reason::Contrary,
         (Relation::Similar, None) => Reason::Lacking,
-        (Relation::Typo, _) if is_exact(x) && is_exact(y) => Reason::Lacking,
+        (Relation::Typo, _) if is_exact(x) && is_exact(y) => Reason::Contrary,
         (_, Some(Swappable::Often)) => Reason::Weak,
         _ if x.word.opposes(y.word) == Some(true) => Reason::Weak,
         _ => Reason::Good,
@@ -170,10 +172,7 @@ mod tests {
         ];
         check(&cases, |verdict| {
             let mut first = None;
-            verdict.price(&BUILT_IN, |difference, _| {
-                first = Some(difference.reason);
-                None
-            });
+            verdict.price(&BUILT_IN, 0.0, |it, _| first = first.or(Some(it.reason)));
             first.unwrap()
         });
     }

@@ -10,9 +10,15 @@ use crate::measures::same::links::{Links, Node, Relation, rival, slot};
 use crate::measures::same::rules::slots::bound;
 use crate::measures::same::swaps;
 
+/// Under this best cosine, the other text is not searched for a listed swap.
+const CLOSE: f32 = 0.35;
+
+/// Visits the differences in content words, or else in function words.
+///
 /// `is_recast` if a passive or the like accounts for the order of the words.
 pub(super) fn visit(
     links: &Links<'_>,
+    in_content: bool,
     is_recast: bool,
     context: &Context<'_>,
     visitor: &mut impl Visitor,
@@ -22,7 +28,8 @@ pub(super) fn visit(
     let is_passive = is_recast && links.sides.iter().flatten().any(is_agent);
     for side in 0..2 {
         let (a, b) = links.from(side);
-        for (i, node) in a.iter().enumerate().filter(|(_, node)| !node.is_frame) {
+        let is_wanted = |node: &Node| !node.is_frame && node.class.is_content() == in_content;
+        for (i, node) in a.iter().enumerate().filter(|(_, node)| is_wanted(node)) {
             let Some((j, relation)) = node.link else {
                 if is_passive && (node.class == WordClass::Be || is_agent(node)) {
                     continue;
@@ -217,7 +224,8 @@ fn in_its_place(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> u64 {
 fn implied(a: &[Node<'_>], b: &[Node<'_>], i: usize, inputs: &mut Inputs) {
     let word = a[i].word;
     let content = || b.iter().filter(|node| node.word.class.is_content());
-    let swap = content().filter_map(|it| swaps::of(word, it.word)).max();
+    let close = content().filter(|_| a[i].best >= CLOSE);
+    let swap = close.filter_map(|it| swaps::of(word, it.word)).max();
     let root = word.spelling.bytes().get(..5);
     let has_root = |it: &Node| root.is_some_and(|root| it.word.spelling.bytes().starts_with(root));
     let beside = [i.wrapping_sub(1), i + 1].into_iter().filter_map(|at| {

@@ -75,7 +75,10 @@ fn lone(
     let passed_to = denied
         .filter(is_light)
         .and_then(|verb| (verb + 1..clause.end).find(|&i| a[i].class.is_content()));
-    if let Some(opposite) = denied.filter(is_opposite).or(passed_to.filter(is_opposite)) {
+    // `without the last page` is not `the first page`.
+    let cancels = a[at].word.spelling.as_str() != "without";
+    if cancels && let Some(opposite) = denied.filter(is_opposite).or(passed_to.filter(is_opposite))
+    {
         let partner = a[opposite].partner().unwrap_or_default();
         reconcile(links, side, opposite);
         return attach(&mut links.sides[side][at], partner, Relation::Synonym, 0.8);

@@ -281,7 +281,8 @@ pub(crate) fn find(
     findings.order.blocks = all.len() as f32;
     let is_close = overlap.is_related()
         && overlap.left_over[0] + overlap.left_over[1] <= 1 + overlap.matched / 3;
-    let mut converse = None;
+    // How many crossings the two items of a list make by changing places.
+    let (mut converse, mut list_crossings) = (None, None);
     for (i, x) in all.iter().enumerate() {
         let order = &mut findings.order;
         order.carried += f32::from(x.marker[0] == x.marker[1] && x.marker[0].is_some());
@@ -323,6 +324,14 @@ pub(crate) fn find(
             };
             let swap = crossing.judge();
             order.swaps[swap as usize] += 1.0;
+            if swap == Swap::List {
+                // In `old cars and new cars`, each adjective also crosses the noun between them.
+                list_crossings = Some(if crossing.share_a_neighbour() {
+                    3.0
+                } else {
+                    1.0
+                });
+            }
             order.turns_a_compound |= swap == Swap::Compound && crossing.are_bare_nouns();
             if !matches!(swap, Swap::List | Swap::Carried | Swap::Voice) {
                 let [p, q] = crossing.heads();
@@ -333,8 +342,12 @@ pub(crate) fn find(
                 order.alike = order.alike.max(is_alike.into());
                 order.cosine = order.cosine.max(crate::analysis::cosine(product));
             }
-            let is_opposite =
-                |&at: &usize| matches!(a[at].link, Some((_, Relation::Opposed(Kind::Antonym))));
+            let is_opposite = |&at: &usize| match a[at].link {
+                Some((partner, Relation::Opposed(Kind::Antonym))) => {
+                    (y.items[1].end..x.items[1].start).contains(&partner.into())
+                }
+                _ => false,
+            };
             let opposite = (x.items[0].end..y.items[0].start).find(is_opposite);
             if opposite.is_some() && took[1] && took[2] && swap != Swap::List {
                 // `taller than` one way round is `shorter than` the other.
@@ -378,9 +391,7 @@ pub(crate) fn find(
     }
     let is_harmless =
         overlap.is_complete() && findings.clashes.is_empty() && moves::is_harmless(links, &all);
-    let order = &findings.order;
-    let is_turned_pair =
-        overlap.is_complete() && order.crossings == 1.0 && order.swaps[Swap::List as usize] == 1.0;
+    let is_turned_pair = overlap.is_complete() && list_crossings == Some(findings.order.crossings);
     if converse.is_some() || is_harmless || is_turned_pair {
         findings.order = Order::explained();
     }

@@ -2,7 +2,7 @@
 //! the network is fitted on the very inputs that it will be given.
 
 use super::costs::CostModel;
-use super::differences::Difference;
+use super::differences::{Difference, Register};
 use super::inputs::Inputs;
 use super::judge::Judge;
 use crate::text::Sentence;
@@ -34,13 +34,14 @@ pub fn describe(judge: &mut Judge, a: &str, b: &str) -> Result<(f64, Vec<Describ
     let passages = judge.of_passages(&a, &b, |verdict| {
         let mut inputs = Vec::new();
         let all = &mut inputs;
-        verdict.describe(move |shared, register| {
+        let start = move |shared: &Inputs, register: Register| {
             all.push((1.0, shared.values().to_vec()));
             move |difference: Difference, own: &Inputs| {
                 all.push((register.factor(difference.reason), own.values().to_vec()));
                 Some(())
             }
-        });
+        };
+        verdict.describe(start, || true);
         DescribedPassage {
             is_capped: verdict.ceiling().is_some(),
             inputs,
