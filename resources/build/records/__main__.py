@@ -19,8 +19,8 @@ from .vocabulary import Dice
 SEED = 1
 TABLES = 2000
 BENCHMARKS = ["abt-buy", "amazon-google", "dblp-acm"]
-#: What each benchmark weighs, beside all the made-up tables.
-REAL_SHARE = 0.08
+#: For each network, what each benchmark weighs beside all the made-up tables.
+REAL_SHARE = {"pair": 0.08, "context": 1.5}
 #: What a wrong match costs beside a miss within one table, where it would delete a row.
 WRONG_MERGE = 1.5
 
@@ -41,7 +41,7 @@ def fit(benchmarks: list[Path]) -> dict[str, Network]:
         found = features.candidates(networks, jobs)
         shares = [weights(*both, stage) for both in zip(jobs, found, strict=True)]
         total = sum(share.sum() for share in shares[:TABLES])
-        shares[TABLES:] = [share / share.sum() * total * REAL_SHARE for share in shares[TABLES:]]
+        shares[TABLES:] = [share / share.sum() * total * REAL_SHARE[stage] for share in shares[TABLES:]]
         networks[stage] = network.fit(
             features.signs()[stage],
             np.concatenate([pairs.features[stage] for pairs in found]),

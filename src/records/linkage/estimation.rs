@@ -20,6 +20,8 @@ const LEAST_M: f64 = 0.1;
 const UNSEEN_ROWS: f64 = 100.0;
 /// So many of the rows that hold a value may be copies of one.
 const COPIES: f64 = 3.0;
+/// How often relatives have one identifier, unlike other codes, which a household may share.
+const BORROWED: f64 = 1e-3;
 /// How many times as common as matches relatives are taken to be, at least and at most.
 const RELATIVES: [f64; 2] = [0.1, 60.0];
 
@@ -109,7 +111,13 @@ impl Parameters {
         // Relatives agree by chance as others do, except that they avoid each other's given names.
         let is_avoided = aspect.role == Role::GivenName && outcome.level == 0;
         let by_chance = outcome.sense <= Sense::Near && !is_avoided;
-        let relatives = level.relatives.max(if by_chance { u } else { 0.0 });
+        let is_personal = aspect.role == Role::Identifier && outcome.level == 0;
+        let relatives = if is_personal {
+            BORROWED
+        } else {
+            level.relatives
+        };
+        let relatives = relatives.max(if by_chance { u } else { 0.0 });
         let [u, relatives] = [u, relatives].map(|it| it.max(m / level.limit));
         [m / u, relatives / u]
     }

@@ -73,8 +73,9 @@ pub(super) struct Rules {
     subject: Subject,
     /// Of each aspect.
     roles: Vec<Role>,
-    /// Whether the table is seen to hold wrong given names in bulk.
+    /// Whether the table is seen to hold wrong given names in bulk, and wrong birth dates too.
     has_wrong_names: bool,
+    has_wrong_births: bool,
     /// Whether two tables are seen to number their rows each in its own way.
     has_own_codes: bool,
 }
@@ -90,6 +91,7 @@ impl Rules {
     ) -> Self {
         let roles: Vec<_> = aspects.iter().map(|aspect| aspect.role).collect();
         let [mut plain, mut twins, mut siblings, mut renamed, mut coded] = [0.0; 5];
+        let [mut misdated, mut juniors] = [0.0; 2];
         for found in sample.iter().map(|vector| Findings::of(&roles, vector)) {
             coded += f64::from(found.shares(&[Code, Identifier], Same, UNIQUE));
             match [GivenName, Surname, BirthDate].map(|role| found.sense(role)) {
@@ -98,6 +100,10 @@ impl Rules {
                 [Differs, Same, Same] => twins += scale,
                 [Differs, Same, Differs | Excludes] => siblings += scale,
                 [Same, Differs, Same] => renamed += scale,
+                [Same, Same, Differs | Excludes] if found.shares(&[Identifier], Near, PERSONAL) => {
+                    misdated += scale
+                }
+                [Same, Same, Differs | Excludes] => juniors += scale,
                 _ => {}
             }
         }
@@ -111,6 +117,8 @@ impl Rules {
             subject,
             roles,
             has_wrong_names,
+            // Likewise for seeming juniors, where an identifier shows most of them to be mistakes.
+            has_wrong_births: has_wrong_names && misdated >= 20.0_f64.max(4.0 * juniors),
             has_own_codes: coded == 0.0 && cells.has_two_tables() && cells.sides()[0].len() >= 20,
         }
     }
@@ -151,14 +159,14 @@ impl Rules {
         let [given, birth] = [GivenName, BirthDate].map(|role| found.sense(role));
         let is_other_birth = matches!(birth, Differs | Excludes);
         let is_other_name = found.differs(&[GivenName, MiddleName], Differs);
-        let is_identified = !(is_other_name && is_other_birth)
-            && (found.shares(&[Identifier], Same, PERSONAL)
-                || found.shares(&[Identifier], Near, PERSONAL) && birth == Same);
-        if is_identified {
+        // Both a name and a birth date that differ suggest a borrowed number.
+        let is_borrowed = is_other_name && is_other_birth && !self.has_wrong_names;
+        if found.shares(&[Identifier], Same, PERSONAL) && !is_borrowed
+            || found.shares(&[Identifier], Near, PERSONAL) && birth == Same
+        {
             return None;
         }
-        let has_mailbox = found.shares(&[Email], Near, PERSONAL);
-        let has_token = has_mailbox || found.shares(&[Identifier], Near, PERSONAL);
+        let has_token = found.shares(&[Email, Identifier], Near, PERSONAL);
         let is_confirmed = birth == Same || found.shares(&[Email], Same, PERSONAL);
         let is_personal = has_token || birth <= Near;
         let is_supported = is_personal
@@ -166,14 +174,28 @@ impl Rules {
             || found.shares(&[Code], Same, PERSONAL);
         let is_contradicted = found.differs(&[Address, Area, Phone, Email, Organisation], Differs)
             || found.differs(&[Text], Unclear);
-        let has_wrong_names = self.has_wrong_names && !found.differs(&[Identifier], Unclear);
-        let is_mistake = has_wrong_names && birth == Same && found.is_one_home();
+        let is_other_number = found.differs(&[Identifier], Unclear) && !has_token;
         let is_other_sex =
             found.differs(&[Sex], Differs) && !(found.is_equal(GivenName) && is_confirmed);
-        let is_forgiven = has_wrong_names && (given == Same || is_mistake);
-        first(&[
+
+        // What the table is seen to get wrong in bulk is no conflict, and may be a mere mistake.
+        let is_wrong_name =
+            self.has_wrong_names && birth == Same && found.is_one_home() && !is_other_number;
+        let is_wrong_birth =
+            self.has_wrong_births && is_other_birth && given == Same && found.is_one_home();
+        let birth_stance = if self.has_wrong_births {
+            Opposed
+        } else {
+            Conflict
+        };
+        let conflicts = [
             (
-                is_other_name && !has_wrong_names,
+                is_other_name && !self.has_wrong_names,
+                Conflict,
+                "another given name",
+            ),
+            (
+                is_other_name && is_other_birth && !has_token,
                 Conflict,
                 "another given name",
             ),
@@ -183,24 +205,35 @@ impl Rules {
                 "another generation",
             ),
             (
-                birth == Excludes && !(has_mailbox && is_forgiven),
+                is_other_sex && !(self.has_wrong_names && given == Same),
                 Conflict,
+                "another sex",
+            ),
+            (
+                birth == Excludes && !is_wrong_birth,
+                birth_stance,
                 "born a generation apart",
             ),
             (
-                birth == Differs && !has_token,
-                Conflict,
+                birth == Differs && !has_token && !is_wrong_birth,
+                birth_stance,
                 "another birth date",
             ),
-            (is_other_sex && !is_forgiven, Conflict, "another sex"),
-            (is_other_name && !is_mistake, Open, "another given name"),
+        ];
+        first(&conflicts).or(first(&[
+            (
+                is_other_name && is_other_number,
+                Opposed,
+                "another given name",
+            ),
             (
                 found.differs(&[Surname], Differs) && !is_confirmed,
                 Opposed,
                 "another surname",
             ),
+            (is_other_name && !is_wrong_name, Open, "another given name"),
             (
-                found.differs(&[Identifier], Unclear) && !is_confirmed && !has_token,
+                is_other_number && !is_personal && !is_wrong_birth,
                 Opposed,
                 "another identifier",
             ),
@@ -215,7 +248,7 @@ impl Rules {
                 "only the name agrees",
             ),
             (
-                given == Unclear && !has_token && !is_mistake,
+                given == Unclear && !has_token && !is_wrong_name,
                 Opposed,
                 "the given names are only similar",
             ),
@@ -224,7 +257,7 @@ impl Rules {
                 Open,
                 "nothing personal agrees",
             ),
-        ])
+        ]))
     }
 
     fn payments(&self, found: &Findings, is_within: bool) -> Option<Objection> {

@@ -529,3 +529,19 @@ fn any_text_in_any_kind_of_column_gets_a_score_in_range() {
         assert_eq!(db.rows(sql, [&columns, &options]), ["1|1|1"], "{options}");
     }
 }
+
+#[test]
+fn many_twins_among_many_copies_are_not_taken_for_mistakes() {
+    let (db, random) = (Db::with(""), &mut Rng::with_seed(6));
+    let mut rows = Vec::new();
+    for n in 0..400 {
+        let person = resident(n, random);
+        let rest = person.split_once(' ').unwrap().1;
+        rows.extend([person.replace('-', "/"), person.clone()]);
+        rows.extend((n % 3 == 0).then(|| format!("Wendy {rest}")));
+    }
+    let columns = fill(&db, "t", "name street town born", rows);
+    let sql =
+        "SELECT count(*), sum(text GLOB 'Wendy*') FROM sts_groups('t', ?, NULL, ?) WHERE size = 2";
+    assert_eq!(db.rows(sql, [&columns, RECORD]), ["800|0"]);
+}
