@@ -368,7 +368,7 @@ mod tests {
         ] {
             assert_eq!(
                 CalendarDate::parse(text).map(CalendarDate::digits),
-                Some(1975_06_30),
+                Some(19_750_630),
                 "{text}"
             );
         }
