@@ -12,6 +12,8 @@ SECTIONS: dict[str, report.Section] = {
     "conflicts": merging.conflicts,
     "merging": merging.merging,
     "records": records.records,
+    "linkage": records.linkage,
+    "households": records.households,
     "fitting": records.fitting,
     "answers": retrieval.answers,
     "topics": topics.topics,

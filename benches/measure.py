@@ -20,6 +20,7 @@ SECTIONS: dict[str, report.Section] = {
     "exploring": topics.topics,
     "classifying": topics.classifying,
     "matching": records.matching,
+    "people": records.persons,
     "resources": resources.resources,
 }
 
