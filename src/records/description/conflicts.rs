@@ -81,6 +81,9 @@ fn between(a: &LeftWord<'_>, b: &LeftWord<'_>, are_alone: bool) -> Option<Confli
             (are_altered && (are_alone || digits(a.spelling).ne(digits(b.spelling))))
                 .then_some(Conflict::Code)
         }
+        _ if are_alone && is_in_place && a.spelling.len() + b.spelling.len() == 2 => {
+            Some(Conflict::Variant)
+        }
         _ if denies(a.spelling, b.spelling) || denies(b.spelling, a.spelling) => {
             Some(Conflict::Variant)
         }

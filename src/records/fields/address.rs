@@ -344,8 +344,12 @@ impl Addresses {
         // Without columns for them, the lines after the street are the town and the like.
         let is_other_town = || {
             let [x, y] = [a, b].map(|place| place.lines[1]);
-            let is_shared = |line| b.lines.iter().any(|&it| self.are_lines_alike(line, it));
-            differ(x, y) && !a.lines[1..].iter().copied().any(is_shared)
+            let is_in = |line: TermId, place: &Place| {
+                let starts = |p, q| self.parts.bytes(p).starts_with(self.parts.bytes(q));
+                let mut others = place.lines.iter().filter(|&&it| it != 0);
+                others.any(|&it| self.are_lines_alike(line, it) || starts(it, line))
+            };
+            differ(x, y) && !is_in(x, b) && !is_in(y, a)
         };
         let is_elsewhere = area.map_or_else(is_other_town, |area| area.0 == Area::Other || area.2);
         if self.is_same_street(a, b) {

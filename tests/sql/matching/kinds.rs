@@ -258,6 +258,7 @@ fn addresses_agree_in_their_numbers_or_not_at_all() {
         &[
             "Flat 5, 12 Park Way|Bath ≠ Flat 12, 5 Park Way|Bath",
             "12 Park Way|Bath ≠ 12 Park Way|York",
+            "12 Park Way, Dayton, IL| ≠ 12 Park Way, Springfield, IL|",
             "12 Mill Lane|Bath ≠ 12 Hill Lane|Bath",
             "Flat 5, 12 Park Road|Bath = 5/12 Park Rd.|Bath",
             "12 North Alder Street, Apt 4|Bath = 12 N Aldre St #4|Bath",
@@ -334,6 +335,7 @@ fn variants_of_a_product_or_a_paper_are_apart() {
             "Ampero Batteries AA 8 Pack ≠ Ampero Batteries AAA 8 Pack",
             "Trailco Rain Jacket Green XL ≠ Trailco Rain Jacket Green XXL",
             "Ampero Phone 15 128GB ≠ Ampero Phone 15 Pro 128GB",
+            "Ampero USB-A Cable 2m ≠ Ampero USB-C Cable 2m",
             "Norvik Drill DX200 ≠ Norvik Drill DX200S",
             "Dalesway Whole Milk 1L = Dalesway Whole Milk 1000ml",
             "Trailco Rain Jacket Green XL = TRAILCO Green Rain Jacket (XL)",
