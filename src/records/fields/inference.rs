@@ -252,7 +252,7 @@ impl Guess<'_> {
         });
         // The first column that can name a thing says what the rows are.
         let is_telling = |sample: &ColumnSample<'_>| {
-            !sample.says("remark") && !(sample.is_repetitive() && sample.has_words(3))
+            !(sample.says("remark") || sample.is_repetitive() && sample.has_words(3))
         };
         let mut naming = columns().filter(|&(kind, sample)| match kind {
             Text => is_telling(sample),

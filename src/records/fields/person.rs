@@ -434,12 +434,10 @@ impl People {
             }
         }
         // `Wang Wei` and `Wang Fang` are no one person who married.
-        let is_surely_given = self.known(a.given).is_mostly_given()
-            || self.known(b.given).is_mostly_given()
-            || !(a.is_order_guessed || b.is_order_guessed)
-                && ![a.surname, b.surname]
-                    .map(|id| self.known(id).is_mostly_given())
-                    .contains(&true);
+        let has_given = |ids: [TermId; 2]| ids.iter().any(|&id| self.known(id).is_mostly_given());
+        let is_order_doubtful =
+            a.is_order_guessed || b.is_order_guessed || has_given([a.surname, b.surname]);
+        let is_surely_given = has_given([a.given, b.given]) || !is_order_doubtful;
         if levels == (Some(Given::Equal), Some(Family::Other)) && !is_surely_given {
             (*a, *b) = (a.swapped(), b.swapped());
             levels = (self.given(a, b), self.surname(a, b));
