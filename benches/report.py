@@ -98,7 +98,7 @@ def committed_section(name: str) -> str:
 
 def ratios(text: str) -> dict[tuple[str, str], str]:
     """The cells of a section's tables that end in ×, by their row's first cell and their column."""
-    found = {}
+    found: dict[tuple[str, str], str] = {}
     for block in text.split("\n\n"):
         lines = (line.strip("| ").split("|") for line in block.splitlines() if line.startswith("|"))
         rows = [[cell.strip() for cell in line] for line in lines]
