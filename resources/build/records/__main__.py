@@ -41,7 +41,9 @@ def fit(benchmarks: list[Path]) -> dict[str, Network]:
         found = features.candidates(networks, jobs)
         shares = [weights(*both, stage) for both in zip(jobs, found, strict=True)]
         total = sum(share.sum() for share in shares[:TABLES])
-        shares[TABLES:] = [share / share.sum() * total * REAL_SHARE[stage] for share in shares[TABLES:]]
+        shares[TABLES:] = [
+            share / share.sum() * total * REAL_SHARE[stage] for share in shares[TABLES:]
+        ]
         networks[stage] = network.fit(
             features.signs()[stage],
             np.concatenate([pairs.features[stage] for pairs in found]),

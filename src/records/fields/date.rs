@@ -7,7 +7,18 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 const MONTHS: [&str; 12] = [
-    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
 ];
 /// What programs write for no date: their least, their greatest and their zero.
 const PLACEHOLDERS: [(u16, u8, u8); 7] = [
@@ -91,8 +102,8 @@ impl Written {
         let mut letters = 0;
         for word in text.split(|c: char| !c.is_ascii_alphabetic()) {
             let is_named = |name: &&str| {
-                word.get(..3)
-                    .is_some_and(|it| it.eq_ignore_ascii_case(name))
+                word.len() >= 3
+                    && (name.get(..word.len())).is_some_and(|it| it.eq_ignore_ascii_case(word))
             };
             match MONTHS.iter().position(is_named) {
                 Some(at) => month = Some(at as u32 + 1),
