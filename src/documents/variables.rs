@@ -33,7 +33,8 @@ fn is_address(chunk: &str) -> bool {
 
 /// Whether a chunk with a digit is a hash or a UUID, in which a run of letters is chance.
 fn is_hexadecimal(chunk: &str) -> bool {
-    (chunk.bytes()).all(|byte| byte.is_ascii_hexdigit() || byte.is_ascii_punctuation())
+    let is_part = |byte: u8| byte.is_ascii_hexdigit() || byte.is_ascii_punctuation();
+    chunk.len() > 3 && chunk.bytes().all(is_part)
 }
 
 /// The word in a run of letters and digits: `worker` of `worker07`, and all of `mp3` or `2FA`.

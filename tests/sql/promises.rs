@@ -29,15 +29,15 @@ sts_conflicts kind,a_text,b_text,arg_a,arg_b,arg_options
 sts_count_ngrams added,skipped,note,arg_resource,arg_table,arg_column,arg_options
 sts_distinctions resource,a,b
 sts_drop removed,arg_resource
-sts_duplicates id,kept_id,score,arg_table,arg_column,arg_threshold,arg_options
+sts_duplicates id,kept_id,score,arg_table,arg_column,arg_threshold,arg_options,explanation
 sts_fit pairs,precision,recall,precision_before,recall_before,arg_resource,arg_labels,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_options
-sts_groups id,text,kept_id,kept_text,size,score,note,arg_table,arg_column,arg_threshold,arg_options
+sts_groups id,text,kept_id,kept_text,size,score,note,arg_table,arg_column,arg_threshold,arg_options,explanation
 sts_import added,skipped,note,arg_kind,arg_resource,arg_path,arg_options
 sts_init status
-sts_join a_id,b_id,score,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options
-sts_match a_id,b_id,score,a_text,b_text,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options
+sts_join a_id,b_id,score,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options,a_text,b_text,explanation
+sts_match a_id,b_id,score,a_text,b_text,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_threshold,arg_options,explanation
 sts_models resource,feature,weight
-sts_pairs a_id,b_id,score,arg_table,arg_column,arg_threshold,arg_options
+sts_pairs a_id,b_id,score,arg_table,arg_column,arg_threshold,arg_options,a_text,b_text,explanation
 sts_paraphrases resource,a,b
 sts_resources kind,name,stamp,format_version
 sts_sentences number,start,sentence,arg_text
@@ -107,7 +107,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_match('notes', 'body', 'notes', 'body', 1, '{@}')",
-        "method id group_by bad_rows exact threads progress a_id b_id k one_to_one model",
+        "method id group_by bad_rows exact threads progress a_id b_id k one_to_one model kinds",
     ),
     (
         "SELECT * FROM sts_topics('notes', 'body', '{@}')",
