@@ -4,7 +4,7 @@
 //! familiarity becomes a conformal p-value: the share of the examples that are less familiar.
 
 use super::correction::SHARPNESS;
-use super::model::Candidate;
+use super::model::LabelCandidate;
 use crate::Result;
 use crate::learn::logistic::{self, Case, Prior};
 use crate::learn::sigmoid;
@@ -24,7 +24,7 @@ const TOLERANCE: f32 = 0.01;
 /// The best label of a text, and the evidence for it.
 #[derive(Clone, Copy)]
 pub(super) struct Guess {
-    pub best: Candidate,
+    pub best: LabelCandidate,
     /// Against all the other labels.
     pub log_odds: f32,
     pub familiarity: f32,
@@ -39,8 +39,8 @@ fn chance(labels: usize) -> f32 {
 
 /// The best of some candidates, and its log-odds against the others and against chance.
 pub(super) fn best<'a>(
-    logits: impl Iterator<Item = (&'a Candidate, f32)> + Clone,
-) -> Option<(Candidate, f32)> {
+    logits: impl Iterator<Item = (&'a LabelCandidate, f32)> + Clone,
+) -> Option<(LabelCandidate, f32)> {
     let (best, top) = logits
         .clone()
         .reduce(|best, next| if next.1 > best.1 { next } else { best })?;

@@ -4,7 +4,7 @@
 //! starts from the label's lead in similarity, so that with few examples it changes little.
 
 use super::features::Features;
-use super::model::{Candidate, Candidates, SimilarityModel};
+use super::model::{Candidates, LabelCandidate, SimilarityModel};
 use crate::Result;
 use crate::learn::logistic::{self, Case, Prior};
 use crate::runtime::memory::{self, FlatLists};
@@ -59,7 +59,7 @@ impl Correction {
         text: &Features,
         candidates: &'a Candidates,
         sums: &'a mut [f32],
-    ) -> impl Iterator<Item = (&'a Candidate, f32)> + Clone + use<'a> {
+    ) -> impl Iterator<Item = (&'a LabelCandidate, f32)> + Clone + use<'a> {
         candidates
             .iter()
             .for_each(|it| sums[it.label as usize] = SHARPNESS * it.similarity);

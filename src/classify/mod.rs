@@ -14,4 +14,4 @@ mod model;
 mod neighbours;
 mod pipeline;
 
-pub(crate) use pipeline::{Classification, ClassifyOptions, Verdict};
+pub(crate) use pipeline::{Assignment, Classification, ClassifyOptions};

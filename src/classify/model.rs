@@ -23,7 +23,7 @@ const NAME: f32 = 1.5;
 
 /// A label that a text may have.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(super) struct LabelCandidate {
     pub label: u32,
     /// The mean of the similarities of its centroid and of its nearest examples.
     pub similarity: f32,
@@ -33,7 +33,7 @@ pub(super) struct Candidate {
 }
 
 /// The most similar first.
-pub(super) type Candidates = SmallVec<[Candidate; SHORTLIST]>;
+pub(super) type Candidates = SmallVec<[LabelCandidate; SHORTLIST]>;
 
 /// Buffers for one thread.
 #[derive(Default)]
@@ -138,7 +138,7 @@ impl SimilarityModel {
                 }
             }
             let support = sum.ln() / SHARPNESS;
-            Candidate {
+            LabelCandidate {
                 label,
                 similarity: (centroid + support) / 2.0,
                 support,

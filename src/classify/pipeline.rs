@@ -28,7 +28,7 @@ pub(crate) struct ClassifyOptions {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct Assignment {
     pub label: u32,
     pub probability: f32,
     /// The label's nearest example, by the order in which they were added.
@@ -129,7 +129,7 @@ impl Classification {
         self,
         options: &ClassifyOptions,
         report: &mut dyn FnMut(f64) -> Result<()>,
-    ) -> Result<impl Fn(u32) -> Option<Verdict> + use<>> {
+    ) -> Result<impl Fn(u32) -> Option<Assignment> + use<>> {
         let Self {
             reader,
             mut examples,
@@ -166,8 +166,8 @@ impl Classification {
                     |sorter, at| classifier.verdict(sorter, texts[start + at], options.force),
                 )?;
                 for (&(_, text), verdict) in fresh[start..].iter().zip(found) {
-                    let source = |it: Verdict| examples.list[it.example as usize].source;
-                    verdicts[text as usize] = verdict.map(|it| Verdict {
+                    let source = |it: Assignment| examples.list[it.example as usize].source;
+                    verdicts[text as usize] = verdict.map(|it| Assignment {
                         example: source(it),
                         ..it
                     });
@@ -180,7 +180,7 @@ impl Classification {
 }
 
 /// The verdict for a row that has the text of an example: the label that the text most often has.
-fn copies(examples: &Examples) -> Result<foldhash::HashMap<Key, Verdict>> {
+fn copies(examples: &Examples) -> Result<foldhash::HashMap<Key, Assignment>> {
     let mut by_text = memory::collect(examples.list.iter())?;
     by_text.sort_unstable_by_key(|it| (it.hash, std::cmp::Reverse(it.copies), it.label));
     let mut verdicts = foldhash::HashMap::default();
@@ -190,7 +190,7 @@ fn copies(examples: &Examples) -> Result<foldhash::HashMap<Key, Verdict>> {
         memory::reserve_key(&mut verdicts)?;
         verdicts.insert(
             first.hash,
-            Verdict {
+            Assignment {
                 label: first.label,
                 probability,
                 example: first.source,
@@ -269,7 +269,7 @@ impl Classifier {
     }
 
     /// Its `example` is a place in the model's list.
-    fn verdict(&self, sorter: &mut Sorter, text: &str, force: bool) -> Result<Option<Verdict>> {
+    fn verdict(&self, sorter: &mut Sorter, text: &str, force: bool) -> Result<Option<Assignment>> {
         let text = self
             .space
             .weigh(&sorter.reader.read(text, &self.recurring)?)?;
@@ -279,7 +279,7 @@ impl Classifier {
             |guess: &Guess| text.is_variant_of(&self.model.examples[guess.best.example as usize]);
         Ok(guess
             .filter(|guess| force || self.confidence.fits(guess) || is_variant(guess))
-            .map(|guess| Verdict {
+            .map(|guess| Assignment {
                 label: guess.best.label,
                 probability: self.confidence.probability(&guess),
                 example: guess.best.example,

@@ -22,7 +22,7 @@ const LONG: usize = 12;
 const SIGNATURE_PROSE: usize = 3;
 
 /// A sentence or line.
-struct Segment {
+struct BodySegment {
     bytes: Range<usize>,
     /// Those with a letter; of them, those in lower case, and those that [`Boilerplate`] marks.
     words: usize,
@@ -38,7 +38,7 @@ struct Segment {
 /// Buffers for one thread.
 #[derive(Default)]
 pub(crate) struct BodyScratch {
-    segments: Vec<Segment>,
+    segments: Vec<BodySegment>,
     shingles: ShingleScratch,
     body: String,
 }
@@ -142,7 +142,7 @@ fn has_letter(word: &[u8]) -> bool {
 
 /// Replaces `segments` by the sentences and lines of a text that have a word. Columns are joined
 /// by a bar, which therefore parts two as well.
-fn split(text: &str, segments: &mut Vec<Segment>) -> Result<()> {
+fn split(text: &str, segments: &mut Vec<BodySegment>) -> Result<()> {
     segments.clear();
     for part in sentences(text).flat_map(|sentence| text[sentence].split(" | ")) {
         let (first, second) = part.split_at(
@@ -157,7 +157,7 @@ fn split(text: &str, segments: &mut Vec<Segment>) -> Result<()> {
             let words =
                 words.filter(|word| !word.is_empty() && !word.starts_with(super::PLACEHOLDER));
             let start = part.as_ptr().addr() - text.as_ptr().addr();
-            let mut segment = Segment {
+            let mut segment = BodySegment {
                 bytes: start..start + part.len(),
                 words: 0,
                 lower_case: 0,

@@ -76,7 +76,6 @@ pub trait Measure: Send + Sync {
     fn compare(&self, a: &Self::Text, b: &Self::Text) -> f64;
 
     /// As [`compare`](Self::compare), but any score under `enough` will do for one that is under it.
-    #[doc(hidden)]
     fn compare_from(&self, a: &Self::Text, b: &Self::Text, _enough: f64) -> f64 {
         self.compare(a, b)
     }

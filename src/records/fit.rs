@@ -85,7 +85,7 @@ impl BaseScore {
 }
 
 /// A labelled [`BaseScore`], with its terms numbered.
-struct Example {
+struct LabelledPair {
     /// Pairs of one row are held out together.
     row: u32,
     bound: f64,
@@ -94,7 +94,7 @@ struct Example {
     is_same: bool,
 }
 
-impl Example {
+impl LabelledPair {
     /// The score, and the case that decides it unless the bound does.
     fn judge(&self, weights: &[f64]) -> (f64, Option<&Case>) {
         let scored = self
@@ -116,7 +116,7 @@ struct Known {
 /// Labelled pairs, with the terms of each.
 #[derive(Default)]
 pub(crate) struct TrainingSet {
-    examples: Vec<Example>,
+    examples: Vec<LabelledPair>,
     terms: Vec<Known>,
     places: HashMap<Term, u32>,
 }
@@ -155,7 +155,7 @@ impl TrainingSet {
         }
         memory::push(
             &mut self.examples,
-            Example {
+            LabelledPair {
                 row,
                 bound: opinion.bound,
                 cases,

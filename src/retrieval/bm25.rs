@@ -27,13 +27,13 @@ const FEW_ROWS: usize = 50;
 /// A row that shares a word with the query. It is packed, since there may be one for every row.
 #[derive(Debug, Clone, Copy)]
 #[repr(C, packed(4))]
-pub(crate) struct Candidate {
+pub(crate) struct RankedRow {
     pub id: i64,
     /// Above 0, and at most 1.
     pub by_words: f32,
 }
 
-impl Candidate {
+impl RankedRow {
     /// The better is the less.
     pub fn order(&self, other: &Self) -> std::cmp::Ordering {
         { other.by_words }
@@ -52,7 +52,7 @@ pub(crate) struct TermWeights {
 
 impl TermWeights {
     /// The score of a row whose best passage is so close in meaning.
-    pub fn score(&self, row: Candidate, meaning: f32) -> f64 {
+    pub fn score(&self, row: RankedRow, meaning: f32) -> f64 {
         WORDS * f64::from(row.by_words) + (1.0 - WORDS) * f64::from(self.favour(row.id, meaning))
     }
 
@@ -84,7 +84,7 @@ pub(crate) fn rank(
     segments: &mut [SegmentReader<'_>],
     totals: &Totals,
     columns: &[usize],
-) -> Result<(Vec<Candidate>, TermWeights)> {
+) -> Result<(Vec<RankedRow>, TermWeights)> {
     let worth = occurrence_worth(totals, columns);
     let rarity = |rows: usize| {
         let odds = ((totals.rows as f32 - rows as f32).max(0.0) + 0.5) / (rows as f32 + 0.5);
@@ -211,7 +211,7 @@ fn count(
 
 /// Merges one term's scores into the sums so far, in place and from the end.
 fn add_scores(
-    sums: &mut Vec<Candidate>,
+    sums: &mut Vec<RankedRow>,
     rows: &[Frequency],
     score: impl Fn(&Frequency) -> f32,
 ) -> Result<()> {
@@ -219,14 +219,14 @@ fn add_scores(
     memory::reserve(sums, rows.len())?;
     sums.resize(
         unread + rows.len(),
-        Candidate {
+        RankedRow {
             id: 0,
             by_words: 0.0,
         },
     );
     let mut written = sums.len();
     for row in rows.iter().rev() {
-        let mut sum = Candidate {
+        let mut sum = RankedRow {
             id: row.id,
             by_words: score(row),
         };

@@ -3,7 +3,7 @@
 use super::document::{DocumentField, fields};
 use super::lexeme::links_of;
 use super::postings::{Posting, PostingsWriter, Totals, pack_length};
-use super::segment::{Block, SegmentWriter, link_prefix, value_term};
+use super::segment::{SegmentBlock, SegmentWriter, link_prefix, value_term};
 use super::words::{WordRole, WordSplitter};
 use crate::Result;
 use crate::runtime::allowance::Allowance;
@@ -153,11 +153,11 @@ impl Inverter {
     }
 
     /// The segment, in memory.
-    pub fn to_blocks(&self, tick: &dyn Fn() -> Result<()>) -> Result<Vec<Block>> {
+    pub fn to_blocks(&self, tick: &dyn Fn() -> Result<()>) -> Result<Vec<SegmentBlock>> {
         let (mut blocks, mut allowance) = (Vec::new(), Allowance::default());
-        let mut keep = |block: &Block| {
+        let mut keep = |block: &SegmentBlock| {
             allowance.spend(block.entries.len())?;
-            let mut copy = Block::default();
+            let mut copy = SegmentBlock::default();
             copy.set(&block.last_term, &block.entries)?;
             memory::push(&mut blocks, copy)
         };

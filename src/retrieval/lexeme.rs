@@ -19,18 +19,18 @@ const LOOSE_SYNONYM: f32 = 0.6;
 const MOST_LOOSE: usize = 12;
 
 /// A key as the lexicon stores it. An index lists each word under a few of these.
-pub(crate) type Link = u32;
+pub(crate) type LexemeLink = u32;
 
-pub(crate) fn link(key: Key) -> Link {
+pub(crate) fn link(key: Key) -> LexemeLink {
     short(key)
 }
 
 pub(crate) struct Lexeme {
-    pub form: Link,
-    pub lemma: Link,
+    pub form: LexemeLink,
+    pub lemma: LexemeLink,
     /// Shared by inflections, spelling variants and slips.
-    pub key: Link,
-    pub stem: Link,
+    pub key: LexemeLink,
+    pub stem: LexemeLink,
     pub is_known: bool,
     /// Whether it is taken for a slip.
     pub is_mended: bool,
@@ -60,12 +60,12 @@ impl Lexeme {
         }
     }
 
-    pub fn links(&self) -> [Link; 4] {
+    pub fn links(&self) -> [LexemeLink; 4] {
         [self.form, self.lemma, self.key, self.stem]
     }
 
     /// Each synonym of `form`, which is this word, and the least cosine at which it counts.
-    pub fn synonyms(&self, form: &str) -> Vec<(Link, f32)> {
+    pub fn synonyms(&self, form: &str) -> Vec<(LexemeLink, f32)> {
         let related = self.entries.into_iter().flat_map(ThesaurusEntry::related);
         let (antonyms, close): (Vec<_>, Vec<_>) = related.partition(|related| related.1);
         let mut loose: Vec<_> = wordnet::WordNetEntry::of(&lemma(form))
@@ -82,7 +82,7 @@ impl Lexeme {
 }
 
 /// The links under which an index lists a word. A long code has no relatives, and so needs none.
-pub(crate) fn links_of(form: &str) -> SmallVec<[Link; 4]> {
+pub(crate) fn links_of(form: &str) -> SmallVec<[LexemeLink; 4]> {
     let longest = if form.contains(|c: char| c.is_ascii_digit()) {
         8
     } else {

@@ -29,17 +29,17 @@ const RELATED: f32 = 0.9;
 const COSINE: f32 = 0.52;
 
 /// How fully each term is matched, from 0 to 1.
-type Coverage = [f32; TERMS];
+type TermCoverage = [f32; TERMS];
 
 struct PassageWord {
     direction: Meaning,
     importance: f32,
-    coverage: Coverage,
+    coverage: TermCoverage,
     is_variant: bool,
 }
 
 /// The summed vector of a sentence with its length, and the best match of each term in it.
-type SentenceSummary = ((Direction, f32), Coverage);
+type SentenceSummary = ((Direction, f32), TermCoverage);
 
 pub(crate) struct PassageScorer<'a> {
     variants: &'a Variants,
@@ -167,6 +167,6 @@ impl<'a> PassageScorer<'a> {
     }
 }
 
-fn wider(a: Coverage, b: &Coverage) -> Coverage {
+fn wider(a: TermCoverage, b: &TermCoverage) -> TermCoverage {
     std::array::from_fn(|at| if a[at] > b[at] { a[at] } else { b[at] })
 }

@@ -1,6 +1,6 @@
 //! The text of a query, as the terms to look for.
 
-use super::lexeme::{Lexeme, Link, link};
+use super::lexeme::{Lexeme, LexemeLink, link};
 use super::words::{WordRole, WordSplitter, start_of};
 use crate::Result;
 use crate::lexicon::kernel::{Direction, blend};
@@ -31,11 +31,11 @@ pub(crate) struct QueryTerm {
     /// What it spells together with its neighbours, as `login` for `log in`.
     pub compounds: Vec<String>,
     /// Its synonyms, each with the least cosine at which it counts.
-    pub synonyms: Vec<(Link, f32)>,
+    pub synonyms: Vec<(LexemeLink, f32)>,
     /// The user's paraphrases of it, each with its share: the words of a phrase have one each.
-    pub paraphrases: Vec<(Link, f32)>,
+    pub paraphrases: Vec<(LexemeLink, f32)>,
     /// What the user keeps distinct from it.
-    pub distinctions: Vec<Link>,
+    pub distinctions: Vec<LexemeLink>,
 }
 
 pub(crate) struct Query {

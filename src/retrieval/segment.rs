@@ -9,9 +9,9 @@
 //!
 //! - a word;
 //! - `0xFE`, a column and five bytes of a value's hash;
-//! - `0xFF`, a [`Link`] and a word that is listed under it. It has no postings.
+//! - `0xFF`, a [`LexemeLink`] and a word that is listed under it. It has no postings.
 
-use super::lexeme::Link;
+use super::lexeme::LexemeLink;
 use super::postings::{Posting, PostingsReader, PostingsWriter, damaged, push_varint, take_varint};
 use crate::Result;
 use crate::runtime::allowance::Allowance;
@@ -30,23 +30,23 @@ pub(crate) fn value_term(column: u8, hash: u64) -> [u8; 7] {
 }
 
 /// What the terms of a link start with.
-pub(crate) fn link_prefix(link: Link) -> [u8; 5] {
+pub(crate) fn link_prefix(link: LexemeLink) -> [u8; 5] {
     let [a, b, c, d] = link.to_be_bytes();
     [LINK, a, b, c, d]
 }
 
 /// The word of a link's term.
 pub(crate) fn linked_word(term: &[u8]) -> Option<&[u8]> {
-    term.strip_prefix(&[LINK])?.get(size_of::<Link>()..)
+    term.strip_prefix(&[LINK])?.get(size_of::<LexemeLink>()..)
 }
 
 #[derive(Default)]
-pub(crate) struct Block {
+pub(crate) struct SegmentBlock {
     pub last_term: Vec<u8>,
     pub entries: Vec<u8>,
 }
 
-impl Block {
+impl SegmentBlock {
     pub fn set(&mut self, last_term: &[u8], entries: &[u8]) -> Result<()> {
         self.last_term.clear();
         self.entries.clear();
@@ -58,11 +58,11 @@ impl Block {
 /// Where the blocks of one segment are kept.
 pub(crate) trait Blocks {
     /// Reads the first block whose last term is not before `term`. False if there is none.
-    fn read(&self, term: &[u8], block: &mut Block) -> Result<bool>;
+    fn read(&self, term: &[u8], block: &mut SegmentBlock) -> Result<bool>;
 }
 
-impl Blocks for Vec<Block> {
-    fn read(&self, term: &[u8], block: &mut Block) -> Result<bool> {
+impl Blocks for Vec<SegmentBlock> {
+    fn read(&self, term: &[u8], block: &mut SegmentBlock) -> Result<bool> {
         let found = self.get(self.partition_point(|block| &block.last_term[..] < term));
         found.map_or(Ok(false), |found| {
             block.set(&found.last_term, &found.entries).map(|()| true)
@@ -72,16 +72,16 @@ impl Blocks for Vec<Block> {
 
 /// Takes terms in order, and hands each full block to a function.
 pub(crate) struct SegmentWriter<'a> {
-    store: &'a mut dyn FnMut(&Block) -> Result<()>,
-    block: Block,
+    store: &'a mut dyn FnMut(&SegmentBlock) -> Result<()>,
+    block: SegmentBlock,
     bytes: usize,
 }
 
 impl<'a> SegmentWriter<'a> {
-    pub fn new(store: &'a mut dyn FnMut(&Block) -> Result<()>) -> Self {
+    pub fn new(store: &'a mut dyn FnMut(&SegmentBlock) -> Result<()>) -> Self {
         Self {
             store,
-            block: Block::default(),
+            block: SegmentBlock::default(),
             bytes: 0,
         }
     }
@@ -90,7 +90,7 @@ impl<'a> SegmentWriter<'a> {
         if self.block.entries.len() + term.len() + postings.len() > BLOCK_BYTES {
             self.end_block()?;
         }
-        let Block { last_term, entries } = &mut self.block;
+        let SegmentBlock { last_term, entries } = &mut self.block;
         let shared = last_term
             .iter()
             .zip(term)
@@ -126,7 +126,7 @@ pub(crate) struct SegmentReader<'a> {
     dead: &'a HashSet<i64>,
     /// The term for which `block` was read, or found not to exist. No term lies between the two.
     sought: Option<Vec<u8>>,
-    block: Block,
+    block: SegmentBlock,
     has_block: bool,
     term: Vec<u8>,
     postings: Range<usize>,
@@ -138,7 +138,7 @@ impl<'a> SegmentReader<'a> {
             blocks,
             dead,
             sought: None,
-            block: Block::default(),
+            block: SegmentBlock::default(),
             has_block: false,
             term: Vec::new(),
             postings: 0..0,

@@ -14,7 +14,7 @@ const LEAD: usize = 80;
 const MOST_MATCHES: usize = 5000;
 
 /// A word's bytes, the term that it matches, and what that is worth.
-type WordMatch = (Range<usize>, usize, f32);
+type MarkedWord = (Range<usize>, usize, f32);
 
 /// The best stretch of any of `texts`, escaped, with `<mark>` around the words that match.
 pub(crate) fn snippet(
@@ -24,7 +24,7 @@ pub(crate) fn snippet(
 ) -> Result<String> {
     let mut best = (0.0, "", 0..0, Vec::new());
     for text in texts.iter().map(AsRef::as_ref) {
-        let mut matches = Vec::<WordMatch>::new();
+        let mut matches = Vec::<MarkedWord>::new();
         WordSplitter::default().split(start_of(text, MAX_BYTES), |word, _, source| {
             let found = variants
                 .matches(word)
@@ -72,7 +72,7 @@ pub(crate) fn snippet(
 }
 
 /// The first run of matches that fits and has the most of the query, and its worth.
-fn densest(matches: &[WordMatch]) -> (f32, Range<usize>) {
+fn densest(matches: &[MarkedWord]) -> (f32, Range<usize>) {
     let (mut best, mut terms) = ((0.0, 0..0), Vec::<(usize, f32)>::new());
     for (at, (first, ..)) in matches.iter().enumerate() {
         let mut end = first.end;

@@ -1,6 +1,6 @@
 //! The words of an index that may stand for each term of a query, and at what discount.
 
-use super::lexeme::{Lexeme, Link, cosine};
+use super::lexeme::{Lexeme, LexemeLink, cosine};
 use super::query::{Query, QueryTerm};
 use super::segment::{SegmentReader, link_prefix, linked_word};
 use crate::Result;
@@ -39,7 +39,7 @@ pub(crate) struct Variants {
 impl Variants {
     pub fn find(query: Query, segments: &mut [SegmentReader<'_>]) -> Result<Self> {
         // In order, so that neighbours share the reading of a block.
-        let mut linked = BTreeMap::<Link, BTreeSet<String>>::new();
+        let mut linked = BTreeMap::<LexemeLink, BTreeSet<String>>::new();
         linked.extend(
             query
                 .terms
@@ -121,7 +121,7 @@ fn keep(words: &mut BTreeSet<String>, word: &[u8]) {
 }
 
 /// The links under which the relatives of a term are listed.
-fn links(term: &QueryTerm) -> impl Iterator<Item = Link> {
+fn links(term: &QueryTerm) -> impl Iterator<Item = LexemeLink> {
     let others = term.synonyms.iter().chain(&term.paraphrases);
     let own = &term.lexeme;
     [own.lemma, own.key, own.stem]
@@ -131,12 +131,12 @@ fn links(term: &QueryTerm) -> impl Iterator<Item = Link> {
 
 fn kinship(term: &QueryTerm, word: &str) -> Option<Kinship> {
     let (own, other) = (&term.lexeme, Lexeme::of(word));
-    let is_named = |link: Link| {
+    let is_named = |link: LexemeLink| {
         !other.is_mended && [other.form, other.lemma, other.key].contains(&link)
             || link == other.form
     };
     let listed = term.paraphrases.iter().filter(|listed| is_named(listed.0));
-    let is_close = |&(link, least): &(Link, f32)| {
+    let is_close = |&(link, least): &(LexemeLink, f32)| {
         is_named(link) && cosine(&own.direction, &other.direction) >= least
     };
     let is_slip = own.is_mended || other.is_mended;

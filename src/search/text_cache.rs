@@ -22,7 +22,7 @@ const WORST_PAIR: usize = 96 << 20;
 const CHECK_EVERY: usize = 2 << 20;
 const NO_TEXT: u32 = u32::MAX;
 
-struct Slot<T> {
+struct CacheSlot<T> {
     text: u32,
     bytes: usize,
     columns: Vec<Prepared<T>>,
@@ -34,7 +34,7 @@ pub(crate) struct TextCache<M: Measure> {
     input: Input,
     sentence: Sentence,
     /// A text's slot follows from its number. The last is for a text that is in passing use.
-    slots: Vec<Slot<M::Text>>,
+    slots: Vec<CacheSlot<M::Text>>,
     bytes: usize,
     budget: usize,
     /// What may have been allocated since memory was last checked.
@@ -67,7 +67,7 @@ impl<M: Measure> TextCache<M> {
         let slots = (budget / Self::cost(&self.texts)).min(self.texts.len()) + 2;
         let more = slots.saturating_sub(self.slots.len());
         memory::reserve(&mut self.slots, more)?;
-        self.slots.extend((0..more).map(|_| Slot {
+        self.slots.extend((0..more).map(|_| CacheSlot {
             text: NO_TEXT,
             bytes: 0,
             columns: Vec::new(),

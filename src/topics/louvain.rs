@@ -62,7 +62,7 @@ pub(super) fn communities(
     };
     let degrees = memory::collect((0..graph.len() as u32).map(degree))?;
     let penalty = f64::from(resolution) / degrees.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    Level {
+    LouvainLevel {
         graph,
         order,
         degrees,
@@ -71,7 +71,7 @@ pub(super) fn communities(
     .partition(0, tick)
 }
 
-struct Level<'a> {
+struct LouvainLevel<'a> {
     /// Without edges from a node to itself, which count only in its degree.
     graph: &'a Graph,
     order: &'a [u32],
@@ -80,7 +80,7 @@ struct Level<'a> {
     penalty: f64,
 }
 
-impl Level<'_> {
+impl LouvainLevel<'_> {
     fn partition(&self, depth: usize, tick: Tick<'_>) -> Result<Vec<u32>> {
         const MAX_DEPTH: usize = 16;
         let mut community = memory::collect(0..self.degrees.len() as u32)?;
@@ -104,7 +104,7 @@ impl Level<'_> {
                 nodes.map(|&node| self.degrees[node as usize]).sum(),
             )?;
         }
-        let above = Level {
+        let above = LouvainLevel {
             graph: &graph,
             order: &memory::collect(0..members.len() as u32)?,
             degrees,

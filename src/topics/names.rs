@@ -34,14 +34,14 @@ const TWIN: f32 = 0.9;
 /// How many names are tried before a twin is accepted.
 const TRIES: usize = 60;
 
-type TermWeights = foldhash::HashMap<u32, f32>;
+type ClassWeights = foldhash::HashMap<u32, f32>;
 
 /// What some texts of one topic say.
 #[derive(Default)]
 struct Sample {
     phrases: Phrases,
     /// For each term, the rows that have it.
-    terms: TermWeights,
+    terms: ClassWeights,
     rows: f32,
 }
 
@@ -157,7 +157,7 @@ pub(super) fn names(
 }
 
 /// The best phrases of each length.
-fn parts<'a>(sample: &'a Sample, texts: &TopicTexts, weights: &TermWeights) -> Vec<NamePart<'a>> {
+fn parts<'a>(sample: &'a Sample, texts: &TopicTexts, weights: &ClassWeights) -> Vec<NamePart<'a>> {
     let weight = |term: &u32| weights.get(term).copied().unwrap_or(0.0);
     let cost = WORD_COST * weights.values().copied().fold(0.0, f32::max);
     let part = |(terms, phrase): (&'a TermIds, &'a Phrase)| {

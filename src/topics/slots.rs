@@ -24,7 +24,7 @@ const ROUNDS: usize = 3;
 const SLOT: Key = Key(1);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum SlotRole {
     Name,
     Noun,
     /// A past form or an adjective, which tells what happened.
@@ -37,7 +37,7 @@ enum Role {
 /// The words of some texts, numbered from 0, and the slots among them.
 #[derive(Default)]
 pub(super) struct Slots {
-    words: FlatLists<(Key, Role)>,
+    words: FlatLists<(Key, SlotRole)>,
     is_mechanical: Vec<bool>,
     slots: Vec<u32>,
 }
@@ -65,13 +65,15 @@ impl Slots {
                 && !word.is_past
                 && !is_gerund;
             let role = match occurrence.class {
-                class if class < WordClass::Word => Role::Function,
+                class if class < WordClass::Word => SlotRole::Function,
                 _ if word.is_name() || !word.is_known || is_noun && occurrence.is_name => {
-                    Role::Name
+                    SlotRole::Name
                 }
-                _ if is_noun => Role::Noun,
-                _ if word.is_past || word.part != PartOfSpeech::Verb && !is_gerund => Role::Event,
-                _ => Role::Verb,
+                _ if is_noun => SlotRole::Noun,
+                _ if word.is_past || word.part != PartOfSpeech::Verb && !is_gerund => {
+                    SlotRole::Event
+                }
+                _ => SlotRole::Verb,
             };
             (occurrence.key, role)
         });
@@ -100,7 +102,7 @@ impl Slots {
                     continue;
                 }
                 for filling in frame {
-                    if self.role(filling) != Role::Event {
+                    if self.role(filling) != SlotRole::Event {
                         self.slots[filling.text as usize] |= filling.places;
                         has_found = true;
                     }
@@ -113,7 +115,7 @@ impl Slots {
         Ok(self.slots)
     }
 
-    fn role(&self, filling: &Filling) -> Role {
+    fn role(&self, filling: &Filling) -> SlotRole {
         self.words.of(filling.text)[filling.places.trailing_zeros() as usize].1
     }
 
@@ -126,7 +128,7 @@ impl Slots {
                 key = key.and(word);
             }
             left += u32::from(word != SLOT);
-            content += u32::from(word != SLOT && role != Role::Function);
+            content += u32::from(word != SLOT && role != SlotRole::Function);
             last = word;
         }
         (content >= least && left >= 2).then_some(key)
@@ -135,14 +137,14 @@ impl Slots {
     /// Each run of names, in the frame that is left without any of them.
     fn name_fillings(&self, text: u32, fillings: &mut Vec<Filling>) -> Result<()> {
         let words = self.words.of(text);
-        let names = (0..words.len()).filter(|&at| words[at].1 == Role::Name);
+        let names = (0..words.len()).filter(|&at| words[at].1 == SlotRole::Name);
         let names = names.fold(0_u32, |names, at| names | 1 << at);
         let Some(mut frame) = (names != 0).then(|| self.frame(text, names, 1)).flatten() else {
             return Ok(());
         };
         let mut start = 0;
         for run in words.chunk_by(|a, b| a.1 == b.1) {
-            if run[0].1 == Role::Name {
+            if run[0].1 == SlotRole::Name {
                 frame = frame.and(SLOT);
                 let filler = run.iter().fold(Key(0), |key, word| key.and(word.0));
                 let places = (u32::MAX >> (32 - run.len())) << start;
@@ -169,7 +171,7 @@ impl Slots {
         }
         for (at, &(word, role)) in self.words.of(text).iter().enumerate() {
             let places = 1 << at;
-            if let Some(frame) = (role != Role::Function)
+            if let Some(frame) = (role != SlotRole::Function)
                 .then(|| self.frame(text, slots | places, 2))
                 .flatten()
             {
@@ -200,8 +202,8 @@ impl Slots {
             is_mechanical &= self.is_mechanical[filling.text as usize];
             match self.role(&filling) {
                 _ if filling.filler == SLOT => names += NAMES_IN_PROSE,
-                Role::Name => names += 1,
-                Role::Noun => nouns += 1,
+                SlotRole::Name => names += 1,
+                SlotRole::Noun => nouns += 1,
                 _ => verbs += 1,
             }
         }

@@ -1,4 +1,4 @@
-//! Compiles `resources/same/swaps.txt`. `src/measures/same/swaps.rs` describes and reads the result.
+//! Compiles `resources/same/swaps.txt`. `src/measures/same/linker/swaps.rs` describes and reads the result.
 
 use crate::{Result, table};
 use std::{collections::BTreeMap, fs, path::Path};

@@ -12,7 +12,7 @@ struct CoreNlpSentence<'a> {
     #[serde(borrow)]
     tokens: Tokens<CoreNlpToken<'a>>,
     #[serde(default, alias = "basic-dependencies")]
-    basic_dependencies: Vec<Edge<'a>>,
+    basic_dependencies: Vec<CoreNlpEdge<'a>>,
     #[serde(default)]
     entitymentions: Vec<CoreNlpMention>,
 }
@@ -31,7 +31,7 @@ struct CoreNlpToken<'a> {
 }
 
 #[derive(Deserialize)]
-struct Edge<'a> {
+struct CoreNlpEdge<'a> {
     #[serde(borrow)]
     dep: Str<'a>,
     governor: i64,
@@ -91,7 +91,7 @@ fn read_parts(
             });
         }
         let own = &mut drafts[first..];
-        for Edge {
+        for CoreNlpEdge {
             dep,
             governor,
             dependent,

@@ -43,7 +43,7 @@ impl Stage {
 
 /// A link between a token of each text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Link {
+pub struct TokenLink {
     /// The index of the token in the first text.
     pub a: u16,
     /// The index of the token in the second.
@@ -53,7 +53,7 @@ pub struct Link {
     tenths: Tenths,
 }
 
-impl Link {
+impl TokenLink {
     /// 0.9 for paraphrases, otherwise 1.
     pub fn similarity(&self) -> f64 {
         f64::from(self.tenths) / 10.0
@@ -73,7 +73,7 @@ pub struct Board<'a> {
     pub texts: [&'a AlignText; 2],
     /// In the order of `a`, then `b`.
     pub matches: SmallVec<[Match; 32]>,
-    pub links: SmallVec<[Link; 32]>,
+    pub links: SmallVec<[TokenLink; 32]>,
     linked: [SmallVec<[bool; 64]>; 2],
 }
 
@@ -146,7 +146,7 @@ impl<'a> Board<'a> {
     pub fn link_match(&mut self, Match { a, b, tenths }: Match, stage: Stage) {
         self.linked[0][usize::from(a)] = true;
         self.linked[1][usize::from(b)] = true;
-        self.links.push(Link {
+        self.links.push(TokenLink {
             a,
             b,
             stage,

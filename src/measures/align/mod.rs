@@ -15,7 +15,7 @@ mod text;
 mod token;
 mod word;
 
-pub use board::{Link, Stage};
+pub use board::{Stage, TokenLink};
 pub use text::AlignText;
 
 use super::{Measure, Prepared};
@@ -61,7 +61,7 @@ impl Aligner {
     }
 
     /// The links behind the score of `a` and `b`, in the order of their tokens.
-    pub(crate) fn links(&self, a: &Prepared<AlignText>, b: &Prepared<AlignText>) -> Vec<Link> {
+    pub(crate) fn links(&self, a: &Prepared<AlignText>, b: &Prepared<AlignText>) -> Vec<TokenLink> {
         // In the order that `score` uses, so that ties fall the same way.
         let swapped = a.fingerprint > b.fingerprint;
         let (first, second) = if swapped { (b, a) } else { (a, b) };

@@ -32,7 +32,7 @@ impl NameKind {
 }
 
 #[derive(Debug, Clone)]
-pub struct Name {
+pub struct NameSpan {
     pub kind: NameKind,
     pub tokens: SmallVec<[u16; 8]>,
     /// Stands for its sequence of forms.
@@ -42,7 +42,7 @@ pub struct Name {
     pub repeated: bool,
 }
 
-impl Name {
+impl NameSpan {
     pub fn places(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
         self.tokens.iter().map(|&at| at.into())
     }
@@ -54,7 +54,7 @@ impl Name {
 
 /// Adds token `at` to the last name if `continues`, and otherwise starts a name with it.
 pub fn extend(
-    names: &mut Vec<Name>,
+    names: &mut Vec<NameSpan>,
     tokens: &[AlignToken],
     words: &AlignWords,
     at: usize,
@@ -63,7 +63,7 @@ pub fn extend(
 ) {
     if !continues {
         let (tokens, initials) = (SmallVec::new(), SpellingHash::EMPTY);
-        names.push(Name {
+        names.push(NameSpan {
             kind,
             tokens,
             forms: 0,
@@ -81,7 +81,7 @@ pub fn extend(
     }
 }
 
-pub fn mark_repeats(names: &mut [Name]) {
+pub fn mark_repeats(names: &mut [NameSpan]) {
     for later in 1..names.len() {
         if let Some(earlier) = (0..later).find(|&i| names[i].forms == names[later].forms) {
             (names[earlier].repeated, names[later].repeated) = (true, true);
@@ -95,7 +95,7 @@ pub fn find(
     tokens: &[AlignToken],
     content: &[ContentWord],
     words: &AlignWords,
-) -> Vec<Name> {
+) -> Vec<NameSpan> {
     let mut names = Vec::new();
     if sentence.has_entities() {
         let mut open = false;

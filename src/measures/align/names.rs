@@ -2,13 +2,13 @@
 
 use super::board::{A, Board, EACH_WAY, Stage, TextSide};
 use super::context::ContextEvidence;
-use super::name_finder::{Name, extend, mark_repeats};
+use super::name_finder::{NameSpan, extend, mark_repeats};
 use super::text::AlignText;
 use smallvec::SmallVec;
 use std::{borrow::Cow, cmp::Reverse};
 
 /// The token that stands for a name in dependency evidence: the last one governed from outside.
-fn head(name: &Name, text: &AlignText) -> usize {
+fn head(name: &NameSpan, text: &AlignText) -> usize {
     let Some(syntax) = &text.syntax else {
         return name.last();
     };
@@ -21,7 +21,7 @@ fn head(name: &Name, text: &AlignText) -> usize {
     name.places().rfind(is_head).unwrap_or(name.last())
 }
 
-fn abbreviates(board: &Board<'_>, side: TextSide, at: usize, name: &Name) -> bool {
+fn abbreviates(board: &Board<'_>, side: TextSide, at: usize, name: &NameSpan) -> bool {
     let token = board.texts[side].tokens[at];
     token.all_capitals
         && name.tokens.len() >= 2
@@ -30,7 +30,7 @@ fn abbreviates(board: &Board<'_>, side: TextSide, at: usize, name: &Name) -> boo
 
 /// The names of one side, with those that its recogniser missed but the other text has.
 #[inline]
-fn with_borrowed<'a>(board: &Board<'a>, side: TextSide, other: TextSide) -> Cow<'a, [Name]> {
+fn with_borrowed<'a>(board: &Board<'a>, side: TextSide, other: TextSide) -> Cow<'a, [NameSpan]> {
     let (own, theirs) = (board.texts[side], board.texts[other]);
     if !own.recognised_names || theirs.names.is_empty() {
         return Cow::Borrowed(&own.names);
@@ -47,7 +47,7 @@ fn with_borrowed<'a>(board: &Board<'a>, side: TextSide, other: TextSide) -> Cow<
             it.form == token.form && it.capitalised && it.all_capitals == token.all_capitals
         };
         let lends =
-            |name: &&Name| name.places().any(same_word) || abbreviates(board, side, at, name);
+            |name: &&NameSpan| name.places().any(same_word) || abbreviates(board, side, at, name);
         if let Some(lender) = theirs.names.iter().find(lends) {
             extend(
                 &mut names,
@@ -60,7 +60,7 @@ fn with_borrowed<'a>(board: &Board<'a>, side: TextSide, other: TextSide) -> Cow<
             last = Some((at + 1, lender.kind));
         }
     }
-    names.sort_by_key(Name::last);
+    names.sort_by_key(NameSpan::last);
     mark_repeats(&mut names);
     Cow::Owned(names)
 }
@@ -73,7 +73,7 @@ pub fn link(board: &mut Board<'_>) {
     }
 }
 
-fn link_names(board: &mut Board<'_>, names: [&[Name]; 2]) {
+fn link_names(board: &mut Board<'_>, names: [&[NameSpan]; 2]) {
     // Repeated names count as used from the start: only context can tell them apart.
     let mut used: [SmallVec<[bool; 16]>; 2] =
         names.map(|own| own.iter().map(|name| name.repeated).collect());
@@ -106,7 +106,7 @@ fn link_names(board: &mut Board<'_>, names: [&[Name]; 2]) {
     }
 }
 
-fn link_equal(board: &mut Board<'_>, a: &Name, b: &Name) {
+fn link_equal(board: &mut Board<'_>, a: &NameSpan, b: &NameSpan) {
     for (i, j) in a.places().zip(b.places()) {
         if board.are_free(i, j) {
             board.link(A, i, j, Stage::Name);
@@ -115,7 +115,7 @@ fn link_equal(board: &mut Board<'_>, a: &Name, b: &Name) {
 }
 
 /// Pairs up equal names that occur more than once, by the context of their head words.
-fn link_repeated(board: &mut Board<'_>, names: [&[Name]; 2]) {
+fn link_repeated(board: &mut Board<'_>, names: [&[NameSpan]; 2]) {
     if !names.iter().any(|own| own.iter().any(|name| name.repeated)) {
         return;
     }
@@ -148,7 +148,7 @@ fn link_repeated(board: &mut Board<'_>, names: [&[Name]; 2]) {
     }
 }
 
-fn link_abbreviation(board: &mut Board<'_>, side: TextSide, at: usize, others: &[Name]) {
+fn link_abbreviation(board: &mut Board<'_>, side: TextSide, at: usize, others: &[NameSpan]) {
     for name in others {
         if board.is_free(side, at) && abbreviates(board, side, at, name) {
             for j in name.places() {
@@ -160,7 +160,7 @@ fn link_abbreviation(board: &mut Board<'_>, side: TextSide, at: usize, others: &
     }
 }
 
-fn is_part(board: &Board<'_>, side: TextSide, short: &Name, long: &Name) -> bool {
+fn is_part(board: &Board<'_>, side: TextSide, short: &NameSpan, long: &NameSpan) -> bool {
     let (own, theirs) = (&board.texts[side].tokens, &board.texts[1 - side].tokens);
     short.tokens.len() < long.tokens.len()
         && short.kind.agrees(long.kind)
@@ -169,7 +169,7 @@ fn is_part(board: &Board<'_>, side: TextSide, short: &Name, long: &Name) -> bool
             .all(|i| long.places().any(|j| own[i].form == theirs[j].form))
 }
 
-fn link_part(board: &mut Board<'_>, side: TextSide, short: &Name, long: &Name) {
+fn link_part(board: &mut Board<'_>, side: TextSide, short: &NameSpan, long: &NameSpan) {
     let other = 1 - side;
     let (own, theirs) = (&board.texts[side].tokens, &board.texts[other].tokens);
     for i in short.places() {

@@ -1,6 +1,6 @@
 //! A sentence as the aligner sees it.
 
-use super::name_finder::{self, Name};
+use super::name_finder::{self, NameSpan};
 use super::token::{AlignToken, ContentWord};
 use super::word::{AlignWords, SpellingHash, bit};
 use crate::formats::annotation::arcs::{self, ArcLabel, CoarseTag};
@@ -28,7 +28,7 @@ pub struct Syntax {
 pub struct AlignText {
     pub(super) tokens: Vec<AlignToken>,
     pub(super) content: Vec<ContentWord>,
-    pub(super) names: Vec<Name>,
+    pub(super) names: Vec<NameSpan>,
     pub(super) syntax: Option<Box<Syntax>>,
     /// Whether the names come from an entity recogniser, not from capitals.
     pub(super) recognised_names: bool,

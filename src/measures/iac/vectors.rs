@@ -6,7 +6,7 @@ use crate::lexicon::Vocabulary;
 use crate::measures::Store;
 
 #[derive(Debug, Clone, Default)]
-struct Vector {
+struct StoredVector {
     /// Empty for an unknown word.
     values: Box<[f32]>,
     length: f64,
@@ -15,7 +15,7 @@ struct Vector {
 /// The vectors read so far, by lemma.
 #[derive(Debug, Default)]
 pub struct Vectors {
-    read: Vec<Option<Vector>>,
+    read: Vec<Option<StoredVector>>,
     value_bytes: usize,
 }
 
@@ -35,7 +35,7 @@ impl Vectors {
                 .unwrap_or_default()
                 .into_boxed_slice();
             self.value_bytes += size_of_val(&*values);
-            *slot = Some(Vector {
+            *slot = Some(StoredVector {
                 length: dot(&values, &values).sqrt(),
                 values,
             });

@@ -1,7 +1,7 @@
 //! What a user's own verdicts can change: a few named terms, on top of the built-in verdict.
 
-use super::cues::Cue;
-use super::links::{Links, Node, rival};
+use super::linker::cues::Cue;
+use super::linker::links::{Links, Node, rival};
 use super::rules::findings::Findings;
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;

@@ -1,7 +1,7 @@
 //! Runs the tables of cases that stand beside the rules.
 
 use super::judge::Judge;
-use super::links::Kind;
+use super::linker::links::Kind;
 use super::verdict::Verdict;
 use crate::Measure;
 use crate::text::Sentence;

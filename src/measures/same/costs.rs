@@ -12,7 +12,7 @@ use once_cell::sync::Lazy;
 const UNITS: usize = 64;
 
 /// The hidden units' sums over the inputs that all the differences of a pair share.
-pub(crate) type Shared = [f32; UNITS];
+pub(crate) type ContextSums = [f32; UNITS];
 
 /// The weights, as `resources/build/same/network.py` fits them.
 #[derive(Debug)]
@@ -101,7 +101,7 @@ impl CostModel {
         }
     }
 
-    fn sums(&self, start: &Shared, inputs: &Inputs) -> Shared {
+    fn sums(&self, start: &ContextSums, inputs: &Inputs) -> ContextSums {
         let (mut known, mut count) = ([(0, 0.0); MOST_INPUTS], 0);
         for &(key, value) in inputs.values() {
             let row = self.places.get(key);
@@ -111,11 +111,11 @@ impl CostModel {
         self.network().add_rows(start, &known[..count])
     }
 
-    pub fn shared(&self, context: &Inputs) -> Shared {
+    pub fn shared(&self, context: &Inputs) -> ContextSums {
         self.sums(&[0.0; UNITS], context)
     }
 
-    pub fn cost(&self, shared: &Shared, difference: &Inputs) -> f32 {
+    pub fn cost(&self, shared: &ContextSums, difference: &Inputs) -> f32 {
         let logit = self.network().result(self.sums(shared, difference));
         odds(logit.min(20.0).into()) as f32
     }

@@ -22,9 +22,10 @@ pub struct DescribedPassage {
 
 /// A judge with other weights than the built-in ones. They are kept until the program ends.
 pub fn judge_with(network: &[u8]) -> Judge {
-    let mut judge = Judge::default();
-    judge.costs = Box::leak(Box::new(CostModel::read(network)));
-    judge
+    Judge {
+        costs: Box::leak(Box::new(CostModel::read(network))),
+        ..Judge::default()
+    }
 }
 
 /// The score of a pair, and its passages. There are none if the score needs no network.

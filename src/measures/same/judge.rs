@@ -2,7 +2,7 @@
 
 use super::adjustment::{Adjustment, Evidence};
 use super::costs::{self, CostModel};
-use super::frames::KnownFrames;
+use super::linker::frames::KnownFrames;
 use super::rules::parses;
 use super::verdict::{HOPELESS, Passage, Verdict, screen};
 use crate::analysis::{self, Analysis, Item, Items, Pooled, mark, passages};
@@ -20,7 +20,7 @@ const REORDERED: f64 = 0.99;
 #[derive(Debug, Clone)]
 pub struct Text {
     pub(crate) reading: Analysis,
-    roles: Option<Box<[parses::Role]>>,
+    roles: Option<Box<[parses::ParseRole]>>,
     frames: KnownFrames,
 }
 

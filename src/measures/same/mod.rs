@@ -8,25 +8,20 @@ mod adjustment;
 #[cfg(test)]
 mod cases;
 mod costs;
-mod cues;
 mod differences;
-mod frames;
 mod inputs;
 #[cfg(feature = "internals")]
 pub(crate) mod internals;
 mod judge;
 mod linker;
-mod links;
-mod relations;
 mod report;
 mod rules;
-mod swaps;
 mod verdict;
 
 pub(crate) use adjustment::{Adjustment, Evidence, Term};
 pub(crate) use differences::Change;
 pub use judge::{Judge, Text};
-pub use links::{Kind, Relation};
+pub use linker::links::{Kind, Relation};
 pub(crate) use report::{Account, Spans, Unexplained};
 pub use report::{Conflict, Link, Report};
 pub use verdict::DEFAULT_THRESHOLD;

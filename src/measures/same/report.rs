@@ -3,7 +3,7 @@
 use super::costs::CostModel;
 use super::differences::{Change, Difference};
 use super::judge::Judge;
-use super::links::{Kind, Relation};
+use super::linker::links::{Kind, Relation};
 use super::verdict::{DEFAULT_THRESHOLD, Verdict};
 use crate::Measure;
 use crate::analysis::{Item, mark};
@@ -273,7 +273,7 @@ impl Judge {
         prepared.rotate_left(is_swapped.into());
         let [(first, _), (second, _)] = &prepared;
         let texts = [&first.text, &second.text];
-        let [x, y] = texts.map(|it| score::Text::new(&self.words, it.reading.clone()));
+        let [x, y] = texts.map(|it| score::ScoreText::new(&self.words, it.reading.clone()));
         let same = self.score(first, second);
         let score = match same {
             1.0 => same,

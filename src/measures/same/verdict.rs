@@ -3,11 +3,11 @@
 use super::adjustment::{Adjustment, Evidence};
 use super::costs::CostModel;
 use super::differences::{self, Context, Difference, Register, Visitor};
-use super::frames::KnownFrames;
 use super::inputs::{Inputs, input};
-use super::links::Links;
+use super::linker::frames::KnownFrames;
+use super::linker::links::Links;
 use super::rules::findings::Findings;
-use super::rules::parses::Role;
+use super::rules::parses::ParseRole;
 use super::rules::{conflicts, vetoes};
 use crate::analysis::{Item, Pooled};
 use crate::learn::sigmoid;
@@ -43,7 +43,7 @@ pub(crate) fn screen(cosine: f32, items: [&[Item]; 2]) -> Option<f64> {
 /// A part of each text, which stand for each other.
 pub(crate) struct Passage<'a> {
     pub items: [&'a [Item]; 2],
-    pub parses: Option<[&'a [Role]; 2]>,
+    pub parses: Option<[&'a [ParseRole]; 2]>,
     pub frames: [Option<&'a KnownFrames>; 2],
     pub pooled: [&'a Pooled; 2],
 }

@@ -10,7 +10,7 @@ mod matrix;
 mod profile;
 mod scorer;
 
-pub use scorer::{Scorer, Text};
+pub use scorer::{ScoreText, Scorer};
 
 #[cfg(test)]
 mod tests;

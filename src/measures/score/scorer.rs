@@ -11,12 +11,12 @@ use crate::{Measure, Prepared};
 
 /// A text as the graded measure sees it.
 #[derive(Debug, Clone)]
-pub struct Text {
+pub struct ScoreText {
     pub(crate) reading: Analysis,
     profile: Profile,
 }
 
-impl Text {
+impl ScoreText {
     #[inline(always)]
     pub(crate) fn new(words: &WordCache, reading: Analysis) -> Self {
         Self {
@@ -77,8 +77,8 @@ impl Scorer {
 
     /// What the head sees of a pair, for fitting it: `apart`, `uncovered`, `brevity`, `numbers` and
     /// `negation`. Nothing if a text has no words.
-    #[doc(hidden)]
-    pub fn features(&self, a: &Text, b: &Text) -> Option<[f32; 5]> {
+    #[cfg(feature = "internals")]
+    pub fn features(&self, a: &ScoreText, b: &ScoreText) -> Option<[f32; 5]> {
         let has_words = [a, b].iter().all(|text| !text.reading.items.is_empty());
         let pair = has_words.then(|| a.features(b, &self.words))?;
         Some([
@@ -91,8 +91,8 @@ impl Scorer {
     }
 
     /// The spelling that gives each word of a text its vector, for fitting the vectors.
-    #[doc(hidden)]
-    pub fn spellings<'a>(&'a self, text: &Text) -> impl Iterator<Item = &'a str> {
+    #[cfg(feature = "internals")]
+    pub fn spellings<'a>(&'a self, text: &ScoreText) -> impl Iterator<Item = &'a str> {
         text.reading
             .words(&self.words)
             .map(|word| word.said.as_str())
@@ -100,7 +100,7 @@ impl Scorer {
 }
 
 impl Measure for Scorer {
-    type Text = Text;
+    type Text = ScoreText;
 
     const HYPHENS: Hyphens = Hyphens::Split;
     const MAX_TOKENS: usize = MAX_DOCUMENT_TOKENS;
@@ -111,21 +111,21 @@ impl Measure for Scorer {
     }
 
     #[inline(always)]
-    fn analyse(&mut self, sentence: &Sentence) -> Text {
+    fn analyse(&mut self, sentence: &Sentence) -> ScoreText {
         let reading = Analysis::of(&mut self.words, sentence);
-        Text::new(&self.words, reading)
+        ScoreText::new(&self.words, reading)
     }
 
     #[inline(always)]
-    fn prepare(&mut self, sentence: &Sentence) -> Prepared<Text> {
+    fn prepare(&mut self, sentence: &Sentence) -> Prepared<ScoreText> {
         let reading = Analysis::of(&mut self.words, sentence);
         Prepared {
             fingerprint: reading.fingerprint,
-            text: Text::new(&self.words, reading),
+            text: ScoreText::new(&self.words, reading),
         }
     }
 
-    fn compare(&self, a: &Text, b: &Text) -> f64 {
+    fn compare(&self, a: &ScoreText, b: &ScoreText) -> f64 {
         a.compare(b, &self.words)
     }
 

@@ -17,7 +17,7 @@ const NAME_LETTERS: usize = 64;
 const SHORT_NAME: usize = 5;
 
 /// The rows of both tables as keys for the search engine.
-pub(super) struct Shortlister {
+pub(super) struct TokenBlocker {
     sides: Vec<(Range<u32>, SparseRows)>,
 }
 
@@ -58,7 +58,7 @@ fn for_each_key(table: &RecordTable, row: &Record, mut visit: impl FnMut(Key, f3
     }
 }
 
-impl Shortlister {
+impl TokenBlocker {
     pub fn new(
         table: &RecordTable,
         groups: &[u32],

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 const MAX_LEFT: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Conflict {
+pub(super) enum ProductConflict {
     /// Two words of which a thing has one: `XL` and `XXL`, `salted` and `unsalted`.
     Variant,
     /// `250 g` and `500 g`.
@@ -24,7 +24,7 @@ pub(super) enum Conflict {
     GivenName,
 }
 
-impl Conflict {
+impl ProductConflict {
     /// Explanations show it and stored models refer to it.
     pub fn reason(self) -> &'static str {
         match self {
@@ -64,31 +64,31 @@ fn left_words<'a>(
 }
 
 /// `are_alone` tells that neither name has another word of its own.
-fn between(a: &LeftWord<'_>, b: &LeftWord<'_>, are_alone: bool) -> Option<Conflict> {
+fn between(a: &LeftWord<'_>, b: &LeftWord<'_>, are_alone: bool) -> Option<ProductConflict> {
     let is_in_place = (a.neighbours.iter().zip(b.neighbours)).any(|(&x, y)| x == y && x.is_some());
     let text = |spelling| str::from_utf8(spelling).unwrap_or_default();
     match (a.word.class, b.word.class, a.word.shape, b.word.shape) {
-        (RecordWordClass::Edition, RecordWordClass::Edition, ..) => Some(Conflict::Variant),
+        (RecordWordClass::Edition, RecordWordClass::Edition, ..) => Some(ProductConflict::Variant),
         (RecordWordClass::Choice(x), RecordWordClass::Choice(y), ..) if x == y => {
-            Some(Conflict::Variant)
+            Some(ProductConflict::Variant)
         }
         (RecordWordClass::Quantity(x), RecordWordClass::Quantity(y), ..) if x == y => {
-            Some(Conflict::Quantity)
+            Some(ProductConflict::Quantity)
         }
-        (.., WordShape::Number, WordShape::Number) if is_in_place => Some(Conflict::Number),
+        (.., WordShape::Number, WordShape::Number) if is_in_place => Some(ProductConflict::Number),
         (.., WordShape::Code, WordShape::Code) => {
             let are_altered = a.found == WordMatch::Altered && b.found == WordMatch::Altered;
             (are_altered && (are_alone || digits(a.spelling).ne(digits(b.spelling))))
-                .then_some(Conflict::Code)
+                .then_some(ProductConflict::Code)
         }
         _ if are_alone && is_in_place && a.spelling.len() + b.spelling.len() == 2 => {
-            Some(Conflict::Variant)
+            Some(ProductConflict::Variant)
         }
         _ if denies(a.spelling, b.spelling) || denies(b.spelling, a.spelling) => {
-            Some(Conflict::Variant)
+            Some(ProductConflict::Variant)
         }
         _ if is_in_place && are_two_people(text(a.spelling), text(b.spelling)) => {
-            Some(Conflict::GivenName)
+            Some(ProductConflict::GivenName)
         }
         _ => None,
     }
@@ -100,7 +100,7 @@ fn extension(
     table: &RecordTable,
     rows: [&Record; 2],
     coverage: &[Coverage; 2],
-) -> Option<Conflict> {
+) -> Option<ProductConflict> {
     let [x, y] = [0, 1].map(|side| {
         let words = rows[side].cells[table.name].words();
         let unequal = words.filter(|&at| coverage[side][at] != WordMatch::Whole);
@@ -109,15 +109,15 @@ fn extension(
     });
     match (&x[..], &y[..]) {
         ([], [(word, found)]) | ([(word, found)], []) => match word.class {
-            RecordWordClass::Edition if found.is_missing() => Some(Conflict::Variant),
+            RecordWordClass::Edition if found.is_missing() => Some(ProductConflict::Variant),
             _ => (word.shape == WordShape::Code
                 && *found == WordMatch::InPart
                 && table.second.is_none())
-            .then_some(Conflict::Code),
+            .then_some(ProductConflict::Code),
         },
         ([a], [b]) if table.second.is_none() => {
             let are_codes = a.0.shape == WordShape::Code && b.0.shape == WordShape::Code;
-            (are_codes && a.1 != WordMatch::Not).then_some(Conflict::Code)
+            (are_codes && a.1 != WordMatch::Not).then_some(ProductConflict::Code)
         }
         _ => None,
     }
@@ -127,7 +127,7 @@ pub(super) fn find(
     table: &RecordTable,
     rows: [&Record; 2],
     comparison: &Comparison,
-) -> Option<Conflict> {
+) -> Option<ProductConflict> {
     let coverage = &comparison.coverage;
     let replaced = (0..table.columns.len()).find_map(|column| {
         // Beside the name, a column counts if it holds nothing but a size, a colour or a code.
@@ -142,9 +142,11 @@ pub(super) fn find(
         pairs.find_map(|(a, b)| {
             let are_alone = x.len() == 1 && y.len() == 1;
             between(a, b, are_alone).filter(|conflict| match conflict {
-                Conflict::GivenName => column == table.name,
+                ProductConflict::GivenName => column == table.name,
                 // Two sellers of one part number describe it with other figures.
-                Conflict::Number => are_alone || comparison.features.part_number_shared < 0.7,
+                ProductConflict::Number => {
+                    are_alone || comparison.features.part_number_shared < 0.7
+                }
                 _ => true,
             })
         })

@@ -1,7 +1,7 @@
 //! A pair among its rivals: the candidates of all rows, and how each stands against the others.
 
-use super::blocking::Shortlister;
-use super::conflicts::{self, Conflict};
+use super::blocking::TokenBlocker;
+use super::conflicts::{self, ProductConflict};
 use super::features::{compare, features};
 use super::habits::{Habits, LeftWords, Levels, WordHabits};
 use super::table::RecordTable;
@@ -56,7 +56,7 @@ pub(super) struct Candidate {
     pub rows: [u32; 2],
     /// The logit of its own features.
     pub evidence: f32,
-    pub conflict: Option<Conflict>,
+    pub conflict: Option<ProductConflict>,
     letters: f32,
     levels: Levels,
     left: LeftWords,
@@ -142,7 +142,7 @@ impl<'a> CandidateGraph<'a> {
         threads: usize,
         tick: &mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<(Self, Vec<Candidate>)> {
-        let keys = Shortlister::new(&table, &cells.groups, &mut || tick(0.0))?;
+        let keys = TokenBlocker::new(&table, &cells.groups, &mut || tick(0.0))?;
         let mut graph = Self {
             word_habits: WordHabits::new(table.words())?,
             table,

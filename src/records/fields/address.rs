@@ -36,7 +36,7 @@ levels! {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Place {
+struct AddressPlace {
     house: TermId,
     flat: TermId,
     /// The street's own name, its type and its point of the compass.
@@ -63,7 +63,7 @@ struct Line {
 }
 
 #[derive(Default)]
-struct Written {
+struct WrittenAddress {
     house: String,
     flat: String,
     postcode: String,
@@ -83,7 +83,7 @@ fn is_ordinal(word: &str) -> bool {
     ending.len() < word.len() && ["st", "nd", "rd", "th"].contains(&ending)
 }
 
-impl Written {
+impl WrittenAddress {
     /// Reads a plain text that has no comma.
     fn read_line(&mut self, text: &str) {
         let words = text.split([' ', '/']).map(|word| word.trim_matches('-'));
@@ -152,7 +152,7 @@ impl Written {
 
 /// Whether a plain text has a house number and a type of street.
 pub(super) fn looks_like_address(text: &str) -> bool {
-    let mut written = Written::default();
+    let mut written = WrittenAddress::default();
     text.split(',').for_each(|line| written.read_line(line));
     let starts_well = text
         .split(' ')
@@ -185,7 +185,7 @@ fn postcode(text: &str, out: &mut String) {
 
 struct Addresses {
     aspects: Vec<Aspect>,
-    places: Vec<Place>,
+    places: Vec<AddressPlace>,
     /// Numbers, types of street and whole lines.
     parts: Terms,
     streets: Terms,
@@ -196,14 +196,15 @@ struct Addresses {
 
 pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     let [mut parts, mut streets, mut areas] = [(); 3].map(|()| Terms::default());
-    let (mut buffer, mut joined, mut written) = (String::new(), String::new(), Written::default());
+    let (mut buffer, mut joined, mut written) =
+        (String::new(), String::new(), WrittenAddress::default());
     let columns = source.columns.iter().copied();
     let towns: Vec<_> = columns
         .filter(|&at| source.kinds[at] == ColumnKind::Town)
         .collect();
     let (cells, mut variety) = (source.cells, [0; MAX_TOWNS]);
     let mut places = source.map(|row, texts| {
-        let mut place = Place::default();
+        let mut place = AddressPlace::default();
         for text in [&mut written.house, &mut written.flat, &mut written.postcode] {
             text.clear();
         }
@@ -258,10 +259,14 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     }))
 }
 
-fn count_holders(places: &mut [Place], town: usize, source: &mut Source<'_, '_>) -> Result<()> {
+fn count_holders(
+    places: &mut [AddressPlace],
+    town: usize,
+    source: &mut Source<'_, '_>,
+) -> Result<()> {
     for at in 0..3 {
         source.stop.check()?;
-        let key = |place: &Place| {
+        let key = |place: &AddressPlace| {
             let area = if place.towns[town] == 0 {
                 place.postcode
             } else {
@@ -292,7 +297,7 @@ impl Addresses {
         a != 0 && (a == b || self.parts.edits(a, b, |n| (n / 6).min(3)).is_some() && !is_numbered())
     }
 
-    fn is_same_street(&self, a: &Place, b: &Place) -> bool {
+    fn is_same_street(&self, a: &AddressPlace, b: &AddressPlace) -> bool {
         if a.street == b.street {
             return !differ(a.way, b.way) && !differ(a.compass, b.compass);
         }
@@ -305,14 +310,14 @@ impl Addresses {
                 && !self.streets.are_established(a.street, b.street)
         };
         // The lines may have changed places.
-        let is_among = |a: &Place, b: &Place| {
+        let is_among = |a: &AddressPlace, b: &AddressPlace| {
             (b.lines[1..].iter()).any(|&line| self.are_lines_alike(a.lines[0], line))
         };
         is_misspelt && !differ(a.compass, b.compass) || is_among(a, b) || is_among(b, a)
     }
 
     /// How the areas compare with their term frequency, and whether the postcodes are far apart.
-    fn area(&self, a: &Place, b: &Place) -> Option<(Area, u32, bool)> {
+    fn area(&self, a: &AddressPlace, b: &AddressPlace) -> Option<(Area, u32, bool)> {
         let (areas, has_postcodes) = (&self.areas, a.postcode != 0 && b.postcode != 0);
         if has_postcodes && a.postcode == b.postcode {
             return Some((Area::SamePostcode, areas.count(a.postcode), false));
@@ -338,13 +343,13 @@ impl Addresses {
         Some((level, holders, has_postcodes && !is_near))
     }
 
-    fn street(&self, a: &Place, b: &Place) -> Outcome {
+    fn street(&self, a: &AddressPlace, b: &AddressPlace) -> Outcome {
         let area = self.area(a, b);
         let holders = |at: usize| a.holders[at].max(b.holders[at]);
         // Without columns for them, the lines after the street are the town and the like.
         let is_other_town = || {
             let [x, y] = [a, b].map(|place| place.lines[1]);
-            let is_in = |line: TermId, place: &Place| {
+            let is_in = |line: TermId, place: &AddressPlace| {
                 let starts = |p, q| self.parts.bytes(p).starts_with(self.parts.bytes(q));
                 let mut others = place.lines.iter().filter(|&&it| it != 0);
                 others.any(|&it| self.are_lines_alike(line, it) || starts(it, line))

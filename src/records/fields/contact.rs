@@ -212,7 +212,7 @@ impl Field for Emails {
 }
 
 /// A column of codes or of categories.
-struct Tokens {
+struct TokenField {
     aspect: Aspect,
     ids: Vec<TermId>,
     terms: Terms,
@@ -229,7 +229,7 @@ fn read_tokens(
         (texts.iter()).for_each(|&(kind, text)| spell(kind, text, &mut token));
         terms.add(&token)
     })?;
-    Ok(Box::new(Tokens { aspect, ids, terms }))
+    Ok(Box::new(TokenField { aspect, ids, terms }))
 }
 
 pub(super) fn read_codes(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
@@ -271,7 +271,7 @@ pub(super) fn read_categories(source: &mut Source<'_, '_>) -> Result<Box<dyn Fie
     })
 }
 
-impl Field for Tokens {
+impl Field for TokenField {
     fn aspects(&self) -> Vec<Aspect> {
         vec![self.aspect.clone()]
     }

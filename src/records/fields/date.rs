@@ -78,12 +78,12 @@ pub(super) struct CalendarDate {
 }
 
 /// A date as it is written, and whether its day could be taken for its month.
-struct Written {
+struct WrittenDate {
     date: CalendarDate,
     is_ambiguous: bool,
 }
 
-impl Written {
+impl WrittenDate {
     /// Reads `2014-03-02T10:15`, `20140302`, `2/3/14` and `March 2nd, 2014`, with the day first
     /// where the text leaves it open.
     fn parse(text: &str) -> Option<Self> {
@@ -146,7 +146,7 @@ impl Written {
 impl CalendarDate {
     /// The date of a text, if it is a possible one.
     pub fn parse(text: &str) -> Option<Self> {
-        let date = Written::parse(text)?.date;
+        let date = WrittenDate::parse(text)?.date;
         let is_possible = (1..=12).contains(&date.month) && (1..=31).contains(&date.day);
         (is_possible && (1000..2200).contains(&date.year)).then_some(date)
     }
@@ -191,8 +191,8 @@ fn read(source: &mut Source<'_, '_>, aspect: Aspect) -> Result<Box<dyn Field>> {
     let (cells, mut votes) = (source.cells, [0_i64; 2]);
     let written = source.map(|row, texts| {
         let text = texts.first().map_or("", |text| text.1);
-        let written = Written::parse(text);
-        if let Some(Written {
+        let written = WrittenDate::parse(text);
+        if let Some(WrittenDate {
             date,
             is_ambiguous: false,
         }) = written.as_ref().filter(|it| it.date.day > 12)
@@ -217,14 +217,14 @@ fn read(source: &mut Source<'_, '_>, aspect: Aspect) -> Result<Box<dyn Field>> {
                 year,
                 ..CalendarDate::default()
             };
-            Some(Written {
+            Some(WrittenDate {
                 date,
                 is_ambiguous: false,
             })
         }))
     })?;
     let dates = memory::collect(written.iter().enumerate().map(|(row, written)| {
-        let Some(Written { date, is_ambiguous }) = *written else {
+        let Some(WrittenDate { date, is_ambiguous }) = *written else {
             return CalendarDate::default();
         };
         let own = votes[cells.side_of(row)];

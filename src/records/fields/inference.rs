@@ -170,14 +170,14 @@ fn is_numbered_name(text: &str) -> bool {
 }
 
 /// The columns of a table while their kinds are settled.
-struct Guess<'a> {
+struct KindGuess<'a> {
     samples: Vec<ColumnSample<'a>>,
     kinds: Vec<ColumnKind>,
     /// Whether its name or an option gave a column its kind.
     is_settled: Vec<bool>,
 }
 
-impl Guess<'_> {
+impl KindGuess<'_> {
     fn has(&self, kinds: &[ColumnKind]) -> bool {
         self.kinds.iter().any(|kind| kinds.contains(kind))
     }
@@ -286,7 +286,7 @@ impl Schema {
         let guesses = (samples.iter().zip(chosen))
             .map(|(sample, chosen)| chosen.map_or_else(|| sample.kind(), |kind| (kind, true)));
         let (kinds, is_settled) = guesses.unzip();
-        let mut guess = Guess {
+        let mut guess = KindGuess {
             samples,
             kinds,
             is_settled,

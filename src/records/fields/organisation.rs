@@ -31,7 +31,7 @@ levels! {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Name {
+struct OrganisationName {
     /// Its words as one, without the legal form.
     core: TermId,
     form: Option<&'static str>,
@@ -39,7 +39,7 @@ struct Name {
 
 struct Organisations {
     aspect: Aspect,
-    names: Vec<Name>,
+    names: Vec<OrganisationName>,
     cores: Terms,
     /// The words of each row's core.
     lists: FlatLists<TermId>,
@@ -94,7 +94,7 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
         }
         lists.push(&ids)?;
         let core = cores.add(&written.concat())?;
-        Ok(Name { core, form })
+        Ok(OrganisationName { core, form })
     })?;
     Ok(Box::new(Organisations {
         aspect: source.aspect(Role::Organisation, Company::LEVELS),

@@ -57,7 +57,7 @@ levels! {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Name {
+struct PersonName {
     given: TermId,
     middle: TermId,
     /// All the given names as one word: `maryann`.
@@ -72,7 +72,7 @@ struct Name {
     is_order_guessed: bool,
 }
 
-impl Name {
+impl PersonName {
     fn swapped(self) -> Self {
         Self {
             given: self.surname,
@@ -89,10 +89,10 @@ type Words<'a> = SmallVec<[&'a str; 6]>;
 
 /// The words of a name, sorted into their places.
 #[derive(Default)]
-struct Written<'a> {
+struct WrittenName<'a> {
     forenames: Words<'a>,
     surnames: Words<'a>,
-    name: Name,
+    name: PersonName,
 }
 
 pub(super) fn sex_of(word: &str) -> Option<Sex> {
@@ -109,7 +109,7 @@ fn generation_of(word: &str) -> Option<u8> {
     }
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenName<'a> {
     /// The words of a text, without the titles before them and the letters after.
     fn words(&mut self, text: &'a str, has_titles: bool) -> Words<'a> {
         let words = text.split([' ', ',']).map(|word| word.trim_matches('-'));
@@ -174,7 +174,7 @@ impl<'a> Written<'a> {
         }
     }
 
-    fn number(&self, terms: &mut Terms, joined: &mut String) -> Result<Name> {
+    fn number(&self, terms: &mut Terms, joined: &mut String) -> Result<PersonName> {
         let parts = |words: &Words<'a>| -> Words<'a> {
             let parts = words.iter().flat_map(|word| word.split('-'));
             parts.filter(|part| !part.is_empty()).collect()
@@ -204,7 +204,7 @@ impl<'a> Written<'a> {
 
 /// Whether a text looks like a whole name, by a given name at either end.
 pub(super) fn looks_like_name(text: &str) -> bool {
-    let mut written = Written::default();
+    let mut written = WrittenName::default();
     written.read_whole(text, false);
     let (Some(first), Some(last)) = (written.forenames.first(), written.surnames.last()) else {
         return false;
@@ -220,7 +220,7 @@ pub(super) fn looks_like_name(text: &str) -> bool {
 
 struct People {
     aspects: Vec<Aspect>,
-    names: Vec<Name>,
+    names: Vec<PersonName>,
     terms: Terms,
     /// For each term.
     known: Vec<&'static KnownName>,
@@ -250,7 +250,7 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     let (cells, sides) = (source.cells, source.cells.sides());
     let orders = sides.map(|rows| is_surname_first(source, rows));
     let names = source.map(|row, texts| {
-        let (mut whole, mut split) = (Written::default(), Written::default());
+        let (mut whole, mut split) = (WrittenName::default(), WrittenName::default());
         let mut middle = Words::new();
         for (&(kind, text), buffer) in texts.iter().zip(&mut buffers) {
             let text = plain(text, &[',', '-'], buffer);
@@ -360,7 +360,7 @@ impl People {
         }
     }
 
-    fn given(&self, a: &Name, b: &Name) -> Option<Given> {
+    fn given(&self, a: &PersonName, b: &PersonName) -> Option<Given> {
         if a.given == 0 || b.given == 0 {
             return None;
         }
@@ -377,12 +377,12 @@ impl People {
         Some(level)
     }
 
-    fn surname(&self, a: &Name, b: &Name) -> Option<Family> {
+    fn surname(&self, a: &PersonName, b: &PersonName) -> Option<Family> {
         let (terms, x, y) = (&self.terms, a.surname, b.surname);
         if x == 0 || y == 0 || x == y {
             return (x != 0 && x == y).then_some(Family::Equal);
         }
-        let holds = |name: &Name, id| name.parts.contains(&id) || name.middle == id;
+        let holds = |name: &PersonName, id| name.parts.contains(&id) || name.middle == id;
         let (p, q) = (terms.length(x), terms.length(y));
         let are_names = self.known(x).is_surname && self.known(y).is_surname;
         let are_two = are_names || terms.are_established(x, y);
@@ -400,13 +400,13 @@ impl People {
     }
 
     /// The levels of the given name and the surname, in whichever order they agree.
-    fn levels(&self, a: &mut Name, b: &mut Name) -> (Option<Given>, Option<Family>) {
+    fn levels(&self, a: &mut PersonName, b: &mut PersonName) -> (Option<Given>, Option<Family>) {
         let agreeing = |(given, surname): (Option<Given>, Option<Family>)| {
             u8::from(given.is_some_and(|level| level <= Given::Misspelt))
                 + u8::from(surname.is_some_and(|level| level <= Family::Misspelt))
         };
         // The space between the two names may have been lost.
-        let is_joined = |a: &Name, b: &Name| {
+        let is_joined = |a: &PersonName, b: &PersonName| {
             let rest = || (self.terms.bytes(a.surname)).strip_prefix(self.terms.bytes(b.forenames));
             a.given == 0
                 && b.given != 0
@@ -420,7 +420,7 @@ impl People {
         }
         let mut levels = (self.given(a, b), self.surname(a, b));
         if agreeing(levels) == 0 {
-            let order = |name: &Name| {
+            let order = |name: &PersonName| {
                 let is_given = |id| i32::from(self.known(id).is_mostly_given());
                 (is_given(name.given) - is_given(name.surname), name.given)
             };
@@ -445,7 +445,7 @@ impl People {
         levels
     }
 
-    fn middle(&self, a: &Name, b: &Name) -> Option<Middle> {
+    fn middle(&self, a: &PersonName, b: &PersonName) -> Option<Middle> {
         let is_surname = a.middle == b.surname || b.middle == a.surname;
         if a.middle == 0 || b.middle == 0 || is_surname {
             return None;

@@ -33,7 +33,7 @@ const RIVALS: usize = 6;
 const CONFLICT_CEILING: f64 = 0.25;
 
 /// The fields of all rows, and the model that weighs them.
-struct Comparer {
+struct FieldComparer {
     fields: Vec<Box<dyn Field>>,
     aspects: Vec<Aspect>,
     /// The fields that alone can show a conflict, each with the place of its first aspect.
@@ -59,7 +59,7 @@ struct Assessment {
     logit: f64,
 }
 
-impl Comparer {
+impl FieldComparer {
     fn new(
         cells: &Cells,
         schema: &Schema,
@@ -170,7 +170,7 @@ impl Assessment {
 }
 
 pub(super) struct Linkage {
-    comparer: Comparer,
+    comparer: FieldComparer,
     /// In order, each with its own log-odds.
     candidates: Vec<([u32; 2], f32)>,
     /// For each row, the other rows that it may well match and the log-odds, the best first.
@@ -188,7 +188,8 @@ impl Linkage {
     ) -> Result<Self> {
         let fields = fields::read(cells, schema, threads, &mut || tick(0.0))?;
         let pairs = blocking::candidates(cells, &fields, threads, &mut || tick(0.2))?;
-        let comparer = Comparer::new(cells, schema, fields, &pairs, threads, &mut || tick(0.4))?;
+        let comparer =
+            FieldComparer::new(cells, schema, fields, &pairs, threads, &mut || tick(0.4))?;
 
         let floor = ((least / (1.0 - least)).ln() as f32 - 0.1).min(WEAKEST_RIVAL);
         let (mut candidates, states) = (Vec::new(), &mut vec![(); threads]);
@@ -298,7 +299,7 @@ impl PairScorer for Linkage {
         let Assessment {
             vector, objection, ..
         } = self.comparer.assess(rows);
-        let Comparer {
+        let FieldComparer {
             parameters,
             aspects,
             ..
@@ -313,7 +314,7 @@ impl PairScorer for Linkage {
     }
 
     fn explain(&self, cells: &Cells, rows: [u32; 2]) -> Vec<String> {
-        let Comparer {
+        let FieldComparer {
             parameters,
             aspects,
             ..

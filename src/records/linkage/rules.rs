@@ -15,12 +15,12 @@ const PERSONAL: u32 = 30;
 const UNIQUE: u32 = 4;
 
 /// For each role, the closest and the furthest outcome of its aspects.
-struct Findings {
+struct RoleOutcomes {
     closest: [Outcome; Role::COUNT],
     furthest: [Option<Sense>; Role::COUNT],
 }
 
-impl Findings {
+impl RoleOutcomes {
     fn of(roles: &[Role], vector: &[Outcome]) -> Self {
         let (mut closest, mut furthest) = ([Outcome::default(); Role::COUNT], [None; Role::COUNT]);
         for (&role, &outcome) in roles.iter().zip(vector).filter(|it| it.1.sense != Missing) {
@@ -92,7 +92,7 @@ impl Rules {
         let roles: Vec<_> = aspects.iter().map(|aspect| aspect.role).collect();
         let [mut plain, mut twins, mut siblings, mut renamed, mut coded] = [0.0; 5];
         let [mut misdated, mut juniors] = [0.0; 2];
-        for found in sample.iter().map(|vector| Findings::of(&roles, vector)) {
+        for found in sample.iter().map(|vector| RoleOutcomes::of(&roles, vector)) {
             coded += f64::from(found.shares(&[Code, Identifier], Same, UNIQUE));
             match [GivenName, Surname, BirthDate].map(|role| found.sense(role)) {
                 _ if !found.is_one_home() => {}
@@ -134,7 +134,7 @@ impl Rules {
 
     /// `is_within` tells whether the two rows are of one table.
     pub fn objection(&self, vector: &[Outcome], is_within: bool) -> Option<Objection> {
-        let found = Findings::of(&self.roles, vector);
+        let found = RoleOutcomes::of(&self.roles, vector);
         match self.subject {
             Subject::People => self.people(&found),
             Subject::Organisations => organisations(&found),
@@ -154,7 +154,7 @@ impl Rules {
         }
     }
 
-    fn people(&self, found: &Findings) -> Option<Objection> {
+    fn people(&self, found: &RoleOutcomes) -> Option<Objection> {
         use Stance::{Conflict, Open, Opposed};
         let [given, birth] = [GivenName, BirthDate].map(|role| found.sense(role));
         let is_other_birth = matches!(birth, Differs | Excludes);
@@ -260,7 +260,7 @@ impl Rules {
         ]))
     }
 
-    fn payments(&self, found: &Findings, is_within: bool) -> Option<Objection> {
+    fn payments(&self, found: &RoleOutcomes, is_within: bool) -> Option<Objection> {
         use Stance::{Conflict, Opposed};
         let [day, amount] = [Day, Amount].map(|role| found.sense(role));
         let has_reference = found.shares(&[Reference, Code, Identifier], Same, UNIQUE);
@@ -295,7 +295,7 @@ impl Rules {
     }
 }
 
-fn organisations(found: &Findings) -> Option<Objection> {
+fn organisations(found: &RoleOutcomes) -> Option<Objection> {
     use Stance::{Conflict, Open, Opposed};
     if found.shares(&[Identifier], Same, PERSONAL) {
         return None;

@@ -110,7 +110,7 @@ impl TableSketches {
 
 /// One sketch, ready to be compared with many.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct QuerySketch<'a> {
     sketch: StoredSketch<'a>,
     /// Under a strict measure, what a fall in the cosine is multiplied by. The more a text says, the
     /// less one difference turns its vector.
@@ -119,7 +119,7 @@ struct Subject<'a> {
     reach: u32,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> QuerySketch<'a> {
     #[inline(always)]
     fn new(sketch: StoredSketch<'a>, is_strict: bool, floor: f32) -> Self {
         let applies = is_strict && sketch.terms().len() <= SHORT && !sketch.has_paraphrases();
@@ -153,15 +153,15 @@ impl<'a> Subject<'a> {
 pub(crate) struct Sieve<'a> {
     sketches: &'a TableSketches,
     limits: &'a Limits,
-    whole: Subject<'a>,
-    core: Subject<'a>,
+    whole: QuerySketch<'a>,
+    core: QuerySketch<'a>,
     /// The least closeness that passes.
     floor: f32,
 }
 
 impl<'a> Sieve<'a> {
     pub fn new(sketches: &'a TableSketches, limits: &'a Limits, entry: u32, floor: f32) -> Self {
-        let subject = |sketch| Subject::new(sketch, limits.strict, floor);
+        let subject = |sketch| QuerySketch::new(sketch, limits.strict, floor);
         Self {
             sketches,
             limits,
@@ -184,7 +184,7 @@ impl<'a> Sieve<'a> {
 
     /// The two sketches that decide. Those are the cores if the same boilerplate, or none, left both.
     #[inline(always)]
-    fn pair(&self, entry: u32) -> (&Subject<'a>, StoredSketch<'a>) {
+    fn pair(&self, entry: u32) -> (&QuerySketch<'a>, StoredSketch<'a>) {
         let (own, other) = (self.core.sketch, self.sketches.cores.at(entry));
         let link = own.header.link;
         if link == other.header.link && (link == PLAIN || own.weight().max(other.weight()) > SLIGHT)

@@ -8,7 +8,7 @@ use crate::runtime::memory;
 use crate::runtime::prefetch::prefetch;
 use crate::search::sketch::Sketch;
 use crate::search::sketch::quantiser;
-use crate::search::sketch::sketcher::Query;
+use crate::search::sketch::sketcher::SketchQuery;
 use crate::search::sketch::store::{ClosenessWeights, SketchStore};
 use crate::search::sketch::term::{WeightedTerm, shared_weight};
 
@@ -106,7 +106,7 @@ impl FlatScan {
     /// among the places whose bits are set in `allowed`.
     pub(crate) fn shortlist_among(
         &self,
-        query: &Query,
+        query: &SketchQuery,
         count: usize,
         allowed: Option<&[u64]>,
         ranked: &mut Vec<(f32, i64)>,
@@ -145,7 +145,7 @@ impl FlatScan {
 
 /// Adds the closeness and id of the sketch at each of `places`.
 #[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi2"))]
-fn promise(sketches: &FlatScan, query: &Query, places: &[u32], ranked: &mut Vec<(f32, i64)>) {
+fn promise(sketches: &FlatScan, query: &SketchQuery, places: &[u32], ranked: &mut Vec<(f32, i64)>) {
     const AHEAD: usize = 8;
     let weights = ClosenessWeights {
         unshared: 0.22,

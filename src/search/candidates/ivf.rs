@@ -43,7 +43,7 @@ struct SignBlock {
 
 /// Signs by the number of their entry or centre.
 type Signs<'a> = &'a (dyn Fn(u32) -> Bits + Sync);
-type Blocks<'a> = SmallVec<[&'a SignBlock; 64]>;
+type SignBlocks<'a> = SmallVec<[&'a SignBlock; 64]>;
 
 /// The first level has one cell. Each member of a level is the centre of a cell of the next, and
 /// the members of the last are the entries.
@@ -139,7 +139,7 @@ impl Ivf {
         descend(centres, own, probes.cells, near);
         (near.iter().filter_map(|&cell| cells.of(cell).first()))
             .for_each(|block| prefetch(&block.members));
-        let mut blocks = Blocks::new();
+        let mut blocks = SignBlocks::new();
         for &cell in &*near {
             let mut all = cells.of(cell);
             if scope.range.start > 0 || all.len() > CROWDED / LANES {
@@ -196,7 +196,7 @@ fn descend(levels: &[FlatLists<SignBlock>], own: &Bits, count: usize, near: &mut
         } else {
             count
         };
-        let mut blocks = Blocks::new();
+        let mut blocks = SignBlocks::new();
         (near.iter()).for_each(|&cell| blocks.extend(level.of(cell)));
         let reach = |distances: &[u8]| {
             let nearest = distances.iter().fold(u8::MAX, |least, &one| least.min(one));

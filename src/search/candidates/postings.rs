@@ -15,9 +15,9 @@ const SHARD_BITS: u32 = 8;
 
 /// An entry under a key, of which it holds 38 bits. Keys that share those only add candidates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Posting(u64);
+pub(crate) struct KeyPosting(u64);
 
-impl Posting {
+impl KeyPosting {
     #[inline(always)]
     fn new(key: Key, entry: u32) -> Self {
         Self(key.0 >> ENTRY_BITS << ENTRY_BITS | u64::from(entry))
@@ -41,7 +41,7 @@ impl Posting {
 
 #[derive(Default)]
 struct Shard {
-    postings: Vec<Posting>,
+    postings: Vec<KeyPosting>,
     /// Where each bucket starts in `postings`, and where the last ends.
     starts: Vec<u32>,
 }
@@ -99,10 +99,10 @@ impl Postings {
         let mut shards: Vec<_> = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
         workers.in_parts(
             entries,
-            |state, entry, (scratch, own, postings): &mut (B, Vec<Key>, Vec<Posting>), _| {
+            |state, entry, (scratch, own, postings): &mut (B, Vec<Key>, Vec<KeyPosting>), _| {
                 keys(state, scratch, entry, own)?;
                 memory::reserve(postings, own.len())?;
-                postings.extend(own.drain(..).map(|key| Posting::new(key, entry)));
+                postings.extend(own.drain(..).map(|key| KeyPosting::new(key, entry)));
                 Ok(())
             },
             |(.., postings)| {
@@ -116,17 +116,17 @@ impl Postings {
 
     #[inline(always)]
     fn bucket(&self, key: Key) -> (&Shard, usize) {
-        let first = Posting::new(key, 0);
+        let first = KeyPosting::new(key, 0);
         let shard = &self.0[first.shard()];
         (shard, first.bucket(shard.starts.len() - 1))
     }
 
     /// The entries in `range` that have `key`, in order.
     #[inline]
-    pub fn list(&self, key: Key, range: &Range<u32>) -> &[Posting] {
+    pub fn list(&self, key: Key, range: &Range<u32>) -> &[KeyPosting] {
         let (Shard { postings, starts }, at) = self.bucket(key);
         let bucket = &postings[starts[at] as usize..starts[at + 1] as usize];
-        let before = |entry| bucket.partition_point(|&one| one < Posting::new(key, entry));
+        let before = |entry| bucket.partition_point(|&one| one < KeyPosting::new(key, entry));
         &bucket[before(range.start)..before(range.end)]
     }
 
@@ -136,7 +136,7 @@ impl Postings {
         &'a self,
         keys: &[Key],
         range: &Range<u32>,
-    ) -> impl Iterator<Item = (usize, &'a [Posting])> {
+    ) -> impl Iterator<Item = (usize, &'a [KeyPosting])> {
         let buckets = || keys.iter().map(|&key| self.bucket(key));
         buckets().for_each(|(shard, at)| prefetch(&shard.starts[at]));
         (buckets().filter_map(|(shard, at)| shard.postings.get(shard.starts[at] as usize)))

@@ -4,7 +4,7 @@
 //! those are long, as in a catalogue of few words, its [term sets](super::term_sets) bring the rows that
 //! share many. The most promising get their exact products.
 
-use super::postings::{Posting, Postings};
+use super::postings::{KeyPosting, Postings};
 use super::term_sets::{Breadth, DocumentFrequencies, TermSets};
 use crate::error::{Result, invalid};
 use crate::measures::NoStore;
@@ -232,7 +232,7 @@ impl<'a> SparseIndex<'a> {
             own_terms.extend(terms(own));
             keys.clear();
             paths.keys(own_terms, &self.counts, BREADTH, keys);
-            let mut lists: Vec<&[Posting]> =
+            let mut lists: Vec<&[KeyPosting]> =
                 self.paths.lists(keys, &range).map(|list| list.1).collect();
             lists.sort_by_key(|list| list.len());
             met.extend(

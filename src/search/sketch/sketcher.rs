@@ -25,7 +25,7 @@ const MOST_OF_QUERY: usize = 256;
 const LONGEST_PHRASE: usize = 6;
 
 /// A text to search for.
-pub(crate) struct Query {
+pub(crate) struct SketchQuery {
     /// Holds its one sketch.
     pub(crate) store: SketchStore,
     /// The words that the user's lists pair with its own, each with the weight of its own; sorted.
@@ -78,11 +78,11 @@ impl Sketcher {
         source: &[u8],
         input: Input,
         paraphrases: Option<&Paraphrases>,
-    ) -> Result<Option<Query>> {
+    ) -> Result<Option<SketchQuery>> {
         let Some(sketch) = self.sketch(source, input)? else {
             return Ok(None);
         };
-        let mut query = Query {
+        let mut query = SketchQuery {
             store: SketchStore::default(),
             paraphrases: Vec::new(),
         };

@@ -1,6 +1,6 @@
 //! `sts_classify`.
 
-use crate::classify::{Classification, ClassifyOptions, Verdict};
+use crate::classify::{Assignment, Classification, ClassifyOptions};
 use crate::documents::DocumentReader;
 use crate::error::{Result, excerpt, invalid};
 use crate::measures::score::Scorer;
@@ -57,7 +57,7 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
     })?;
     progress.report(format_args!("100% of {count} rows sorted"));
     Ok(ResultRows::indexed(listing.len(), move |row| {
-        let about = |verdict: Verdict| {
+        let about = |verdict: Assignment| {
             [
                 labels.get(verdict.label as usize).into(),
                 Value::Real(verdict.probability.into()),

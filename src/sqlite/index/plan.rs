@@ -2,7 +2,7 @@
 
 use super::columns::Column;
 use super::definition::Definition;
-use super::filter::{Collation, Comparison, Test};
+use super::filter::{Collation, PlannedCondition, Test};
 use super::routines;
 use rusqlite::vtab::{IndexConstraintOp as Op, IndexInfo};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub enum PlanTerm {
     /// On the column with this number, or else on the rowid.
     Filter {
         column: Option<usize>,
-        comparison: Comparison,
+        comparison: PlannedCondition,
         /// Whether the value is the whole right side of an `IN`.
         is_list: bool,
     },
@@ -67,7 +67,7 @@ pub fn choose(definition: &Definition, info: &mut IndexInfo) -> bool {
             term,
             PlanTerm::Filter {
                 column: None,
-                comparison: Comparison {
+                comparison: PlannedCondition {
                     test: Test::Equal,
                     ..
                 },
@@ -169,7 +169,7 @@ fn term(column: Column, op: Op, collation: impl Fn() -> Collation) -> Option<Pla
     );
     let filter = |column| PlanTerm::Filter {
         column,
-        comparison: Comparison {
+        comparison: PlannedCondition {
             test,
             collation: collation(),
             may_be_list: false,

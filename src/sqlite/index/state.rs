@@ -7,7 +7,7 @@ use super::sketches::replica::{Origin, SketchMemory};
 use crate::error::{Result, invalid};
 use crate::lexicon::Glossary;
 use crate::retrieval::postings::{Totals, damaged};
-use crate::retrieval::segment::Block;
+use crate::retrieval::segment::SegmentBlock;
 use crate::sqlite::engine::session::Session;
 use crate::sqlite::host::{Host, in_table};
 use crate::sqlite::resources::{self, Loaded};
@@ -37,7 +37,7 @@ pub struct Memory {
 /// Postings that a query has made in memory, and the stamp at which they hold.
 pub struct InvertedRows {
     pub stamp: i64,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<SegmentBlock>,
     pub totals: Totals,
 }
 

@@ -6,7 +6,7 @@
 use super::content::own_column;
 use super::postings;
 use super::shadow::ShadowTable;
-use super::sketches::journal::Change;
+use super::sketches::journal::JournalEntry;
 use super::sketches::{self, replica::sketch};
 use super::state::{Index, Memory};
 use crate::error::{Error, Result, invalid};
@@ -60,7 +60,7 @@ impl Index {
         }
         let new_stamp = self.shadow.restamp(&self.host)?;
         let new_id = self.store_row(old, new, new_id, bytes)?;
-        let change = Change {
+        let change = JournalEntry {
             old_stamp,
             new_stamp,
             ids: [old, new_id],

@@ -5,7 +5,7 @@ use super::kind::ResourceKind::{
     Distinctions, Models, Stopwords as StopLists, Trigrams, Unigrams, Vectors,
 };
 use super::kind::{RESERVED, ResourceKind};
-use super::models::{self, Weights};
+use super::models::{self, StoredWeights};
 use super::settings::Settings;
 use super::store::StoredBackend;
 use super::tables::Tables;
@@ -184,7 +184,7 @@ impl Loader<'_> {
     }
 
     /// The fitted model that the settings name, if any.
-    pub fn model(&self) -> Result<Option<Weights>> {
+    pub fn model(&self) -> Result<Option<StoredWeights>> {
         let read = |name| models::read(self.host, self.tables.map(|t| &**t), name);
         self.settings.model.as_deref().map(read).transpose()
     }

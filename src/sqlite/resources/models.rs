@@ -12,7 +12,7 @@ use crate::sqlite::options::unknown;
 const MAX_FEATURES: usize = 10_000;
 
 /// Each feature's name with its weight, in the order of the names.
-pub type Weights = Vec<(String, f64)>;
+pub type StoredWeights = Vec<(String, f64)>;
 
 /// Stores a model in place of any other of that name, all or nothing.
 pub fn write_model(host: &Host, name: &str, weights: &[(String, f64)]) -> Result<()> {
@@ -31,11 +31,11 @@ pub fn write_model(host: &Host, name: &str, weights: &[(String, f64)]) -> Result
 }
 
 /// The model that an option names, as it is now.
-pub fn read_model(host: &Host, name: &str) -> Result<Weights> {
+pub fn read_model(host: &Host, name: &str) -> Result<StoredWeights> {
     catalogue::read(host, |tables| read(host, tables.map(|t| &**t), name))
 }
 
-pub(crate) fn read(host: &Host, tables: Option<&Tables>, name: &str) -> Result<Weights> {
+pub(crate) fn read(host: &Host, tables: Option<&Tables>, name: &str) -> Result<StoredWeights> {
     let Some(tables) = tables else {
         return Err(unfitted(name, Vec::new()));
     };
@@ -47,7 +47,7 @@ pub(crate) fn read(host: &Host, tables: Option<&Tables>, name: &str) -> Result<W
         tables.schema
     );
     let mut query = host.prepare_cached(&sql).map_err(altered(host, &sql))?;
-    let (mut rows, mut weights) = (query.query([name])?, Weights::new());
+    let (mut rows, mut weights) = (query.query([name])?, StoredWeights::new());
     while let Some(row) = rows.next().map_err(altered(host, &sql))? {
         match (row.get(0), row.get::<_, f64>(1)) {
             (Ok(feature), Ok(weight)) if weight.is_finite() && weights.len() < MAX_FEATURES => {

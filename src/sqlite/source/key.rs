@@ -7,14 +7,14 @@ use crate::sqlite::value::{Value, canonical};
 use rusqlite::Connection;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 
-pub struct Key {
+pub struct KeyColumn {
     /// Quoted, unless it is the rowid.
     pub sql: String,
     /// Counts the distinct values among two, under the column's collation.
     count_distinct: String,
 }
 
-impl Key {
+impl KeyColumn {
     /// The column `name` if given, else the rowid, else a primary key of one column. Where a user
     /// might expect another default, it is an error that asks for `option`.
     pub fn choose(
@@ -67,13 +67,13 @@ impl Key {
 /// Checks that keys, which come in order, each name one row.
 pub struct KeyChecker<'a> {
     db: &'a Connection,
-    key: &'a Key,
+    key: &'a KeyColumn,
     table: &'a str,
     last_was_empty: bool,
 }
 
 impl<'a> KeyChecker<'a> {
-    pub fn new(db: &'a Connection, key: &'a Key, table: &'a str) -> Self {
+    pub fn new(db: &'a Connection, key: &'a KeyColumn, table: &'a str) -> Self {
         Self {
             db,
             key,

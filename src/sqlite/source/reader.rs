@@ -1,6 +1,6 @@
 //! Reads a user's table in the order of its keys, for every function that searches one.
 
-use super::key::{Key, KeyChecker, is_blank};
+use super::key::{KeyChecker, KeyColumn, is_blank};
 use super::row_list::{Keep, RowList};
 use super::{ROWID_NAMES, SourceTable};
 use crate::error::{Error, Result, excerpt, invalid};
@@ -83,7 +83,7 @@ impl Groups {
 pub struct TableReader<'a> {
     db: &'a Connection,
     table: String,
-    key: Key,
+    key: KeyColumn,
     /// Selects the key, `keep_by`, the rowid, the texts and the groups.
     query: String,
     columns: Vec<String>,
@@ -137,7 +137,7 @@ impl<'a> TableReader<'a> {
         let in_option = |name| move |error: Error| error.at(format_args!("option '{name}'"));
 
         let id = options.string(own_id)?.or(options.string("id")?);
-        let key = Key::choose(call.host, &source, id, own_id)?;
+        let key = KeyColumn::choose(call.host, &source, id, own_id)?;
         let mut rowid = None;
         for name in ROWID_NAMES.into_iter().filter(|name| call.reads(name)) {
             rowid = Some(source.check_rowid(call.host, name)?);

@@ -6,9 +6,9 @@ use super::reasons::Register;
 use crate::analysis::{cosine, mark};
 use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::Cue;
 use crate::measures::same::inputs::{Inputs, input};
-use crate::measures::same::links::{Links, Node};
+use crate::measures::same::linker::cues::Cue;
+use crate::measures::same::linker::links::{Links, Node};
 use crate::measures::same::rules::findings::Findings;
 use smallvec::SmallVec;
 

@@ -11,7 +11,7 @@ mod reasons;
 mod words;
 
 use super::inputs::Inputs;
-use super::links::Links;
+use super::linker::links::Links;
 use super::rules::findings::Findings;
 pub(crate) use context::Context;
 use reasons::Reason;

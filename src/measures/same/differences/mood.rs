@@ -4,10 +4,10 @@ use super::{Change, Difference, Reason, Visitor};
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::{Cue, Cues};
-use crate::measures::same::frames::FIGURE;
 use crate::measures::same::inputs::{Inputs, input};
-use crate::measures::same::links::{Inflection, Links, Node};
+use crate::measures::same::linker::cues::{Cue, Cues};
+use crate::measures::same::linker::frames::FIGURE;
+use crate::measures::same::linker::links::{Inflection, Links, Node};
 use crate::measures::same::rules::questions;
 
 /// A speech act (Searle, 1969), as far as a text's first words show it.

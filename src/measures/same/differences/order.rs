@@ -5,7 +5,7 @@ use super::{Change, Difference, Reason, Visitor, reasons};
 use crate::analysis::mark;
 use crate::lexicon::word_lists::WordClass;
 use crate::measures::same::inputs::{Inputs, input};
-use crate::measures::same::links::{Links, Node, Relation};
+use crate::measures::same::linker::links::{Links, Node, Relation};
 use crate::measures::same::rules::blocks::Block;
 use crate::measures::same::rules::findings::{Findings, Order};
 

@@ -6,10 +6,10 @@
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::Cue;
-use crate::measures::same::links::{Inflection, Node, Relation, slot};
+use crate::measures::same::linker::cues::Cue;
+use crate::measures::same::linker::links::{Inflection, Node, Relation, slot};
+use crate::measures::same::linker::swaps::{self, Swappable};
 use crate::measures::same::rules::blocks::marker;
-use crate::measures::same::swaps::{self, Swappable};
 use crate::text::Key;
 
 /// What can be said for a difference.

@@ -6,9 +6,9 @@ use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};
-use crate::measures::same::links::{Links, Node, Relation, rival, slot};
+use crate::measures::same::linker::links::{Links, Node, Relation, rival, slot};
+use crate::measures::same::linker::swaps;
 use crate::measures::same::rules::slots::bound;
-use crate::measures::same::swaps;
 
 /// Under this best cosine, the other text is not searched for a listed swap.
 const CLOSE: f32 = 0.35;

@@ -2,7 +2,7 @@
 
 use crate::analysis::mark;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::links::Node;
+use crate::measures::same::linker::links::Node;
 use crate::text::Key;
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;

@@ -1,15 +1,19 @@
 //! Differences that settle the matter: two things that exclude each other in the same slot.
 
 use super::findings::{ContentOverlap, Findings};
-use super::parses::Role;
+use super::parses::ParseRole;
 use super::{negation, roles, slots};
 use crate::analysis::mark;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::links::{Kind, Links, Node, Relation, slot};
+use crate::measures::same::linker::links::{Kind, Links, Node, Relation, slot};
 use std::ops::Range;
 
 /// Finds the conflicts. Opposites that cancel out, as in `not open` and `closed`, become synonyms.
-pub(crate) fn find(links: &mut Links<'_>, parses: Option<[&[Role]; 2]>, findings: &mut Findings) {
+pub(crate) fn find(
+    links: &mut Links<'_>,
+    parses: Option<[&[ParseRole]; 2]>,
+    findings: &mut Findings,
+) {
     let overlap = ContentOverlap::of(links);
     roles::find(links, parses, overlap, findings);
     if !overlap.is_related() {
@@ -97,7 +101,7 @@ fn extent(side: &[Node<'_>], at: usize) -> Range<usize> {
 #[cfg(test)]
 mod tests {
     use crate::measures::same::cases::check_conflicts;
-    use crate::measures::same::links::Kind;
+    use crate::measures::same::linker::links::Kind;
 
     #[test]
     fn opposites_conflict_in_one_slot() {

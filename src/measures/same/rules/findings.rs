@@ -1,7 +1,7 @@
 //! What the rules find in a pair of linked texts.
 
 use super::blocks::Block;
-use crate::measures::same::links::{Kind, Links, Node};
+use crate::measures::same::linker::links::{Kind, Links, Node};
 use smallvec::SmallVec;
 use std::ops::Range;
 

@@ -3,7 +3,7 @@
 use super::blocks::marker;
 use super::findings::ContentOverlap;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::links::Node;
+use crate::measures::same::linker::links::Node;
 
 /// The places in `a` of the two things that have exchanged roles.
 pub(crate) fn swapped(
@@ -101,7 +101,7 @@ fn swapped_speaker(a: &[Node<'_>], b: &[Node<'_>]) -> Option<[usize; 2]> {
 #[cfg(test)]
 mod tests {
     use crate::measures::same::cases::check_conflicts;
-    use crate::measures::same::links::Kind;
+    use crate::measures::same::linker::links::Kind;
 
     #[test]
     fn markers_may_not_change_places() {

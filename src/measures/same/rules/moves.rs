@@ -3,7 +3,7 @@
 use super::blocks::Block;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::links::{Links, Node};
+use crate::measures::same::linker::links::{Links, Node};
 
 /// `blocks` are in the order of the first text.
 pub(crate) fn is_harmless(links: &Links<'_>, blocks: &[Block]) -> bool {

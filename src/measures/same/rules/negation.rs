@@ -4,8 +4,8 @@ use super::findings::{ContentOverlap, Findings};
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::{Cue, Cues};
-use crate::measures::same::links::{Kind, Links, Node, Relation, attach, reconcile};
+use crate::measures::same::linker::cues::{Cue, Cues};
+use crate::measures::same::linker::links::{Kind, Links, Node, Relation, attach, reconcile};
 use crate::text::Key;
 use std::ops::Range;
 
@@ -232,7 +232,7 @@ fn implied(
 #[cfg(test)]
 mod tests {
     use crate::measures::same::cases::check_conflicts;
-    use crate::measures::same::links::Kind;
+    use crate::measures::same::linker::links::Kind;
 
     #[test]
     fn a_lone_negator_conflicts_unless_the_other_text_denies_it_too() {

@@ -5,14 +5,14 @@ use crate::analysis::Item;
 use crate::analysis::passages::WHOLE;
 use crate::formats::annotation::arcs::{self, ArcLabel};
 use crate::lexicon::word_lists::WordClass;
-use crate::measures::same::links::Node;
+use crate::measures::same::linker::links::Node;
 use crate::text::Sentence;
 
 /// What a parse says an item does: the item that governs it, and the label with voice undone.
-pub(crate) type Role = Option<(u16, ArcLabel)>;
+pub(crate) type ParseRole = Option<(u16, ArcLabel)>;
 
 /// The role of each item, if the sentence has a parse.
-pub(crate) fn roles(sentence: &Sentence, items: &[Item]) -> Option<Box<[Role]>> {
+pub(crate) fn roles(sentence: &Sentence, items: &[Item]) -> Option<Box<[ParseRole]>> {
     sentence.scheme().filter(|_| items.len() <= WHOLE)?;
     let arcs = arcs::collapse(sentence);
     let mut item_of = vec![None; arcs.len()];
@@ -44,14 +44,14 @@ pub(crate) fn roles(sentence: &Sentence, items: &[Item]) -> Option<Box<[Role]>> 
 }
 
 /// The role of `a[at]` and of its partner, if their governors are partners too.
-fn labels(a: &[Node<'_>], parses: [&[Role]; 2], at: usize) -> Option<(u16, [ArcLabel; 2])> {
+fn labels(a: &[Node<'_>], parses: [&[ParseRole]; 2], at: usize) -> Option<(u16, [ArcLabel; 2])> {
     let ((governor, label), (other, relabel)) = (parses[0][at]?, parses[1][a[at].partner()?]?);
     (a[usize::from(governor)].partner() == Some(other.into()))
         .then_some((governor, [label, relabel]))
 }
 
 /// Whether the parses give each of two blocks the same role in both texts.
-pub(crate) fn keeps_roles(a: &[Node<'_>], parses: [&[Role]; 2], blocks: [&Block; 2]) -> bool {
+pub(crate) fn keeps_roles(a: &[Node<'_>], parses: [&[ParseRole]; 2], blocks: [&Block; 2]) -> bool {
     blocks.iter().all(|block| {
         let mut roles = block.items[0]
             .clone()
@@ -62,7 +62,7 @@ pub(crate) fn keeps_roles(a: &[Node<'_>], parses: [&[Role]; 2], blocks: [&Block;
 }
 
 /// Two dependents of one word that have each other's labels.
-pub(crate) fn swapped_in_parse(a: &[Node<'_>], parses: [&[Role]; 2]) -> Option<[usize; 2]> {
+pub(crate) fn swapped_in_parse(a: &[Node<'_>], parses: [&[ParseRole]; 2]) -> Option<[usize; 2]> {
     (0..a.len()).find_map(|first| {
         let (governor, [x, y]) = labels(a, parses, first).filter(|(_, [x, y])| x != y)?;
         let head = &a[usize::from(governor)];

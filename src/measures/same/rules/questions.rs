@@ -4,8 +4,8 @@ use super::findings::ContentOverlap;
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::Cue;
-use crate::measures::same::links::{Frame, Links, Node, Relation};
+use crate::measures::same::linker::cues::Cue;
+use crate::measures::same::linker::links::{Frame, Links, Node, Relation};
 
 /// Whether it asks `when`, `where` or the like, and the other asks something that cannot be that.
 pub(crate) fn asks_for_more(links: &Links<'_>, side: usize) -> bool {

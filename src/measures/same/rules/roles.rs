@@ -6,12 +6,12 @@
 
 use super::blocks::{Block, blocks};
 use super::findings::{ContentOverlap, Findings, Order, Swap};
-use super::parses::{Role, keeps_roles, swapped_in_parse};
+use super::parses::{ParseRole, keeps_roles, swapped_in_parse};
 use super::{markers, moves};
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::links::{Kind, Links, Node, Relation, reconcile};
+use crate::measures::same::linker::links::{Kind, Links, Node, Relation, reconcile};
 use smallvec::SmallVec;
 
 /// Two blocks that cross: `x` comes first in the first text, and `y` in the second.
@@ -271,7 +271,7 @@ impl Crossing<'_> {
 
 pub(crate) fn find(
     links: &mut Links<'_>,
-    parses: Option<[&[Role]; 2]>,
+    parses: Option<[&[ParseRole]; 2]>,
     overlap: ContentOverlap,
     findings: &mut Findings,
 ) {
@@ -404,7 +404,7 @@ const FURTHEST: usize = 40;
 #[cfg(test)]
 mod tests {
     use crate::measures::same::cases::check_conflicts;
-    use crate::measures::same::links::Kind;
+    use crate::measures::same::linker::links::Kind;
 
     #[test]
     fn things_may_not_take_each_others_places() {

@@ -5,8 +5,8 @@ use crate::analysis::mark;
 use crate::lexicon::numerals::clock;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
-use crate::measures::same::cues::{self, Cue, Cues};
-use crate::measures::same::links::{Kind, Links, Node, Relation, rival};
+use crate::measures::same::linker::cues::{self, Cue, Cues};
+use crate::measures::same::linker::links::{Kind, Links, Node, Relation, rival};
 
 pub(crate) fn find(links: &Links<'_>, overlap: ContentOverlap, findings: &mut Findings) {
     let are_statements = links.are_statements();
@@ -242,7 +242,7 @@ fn other_name(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> SlotConflict {
 #[cfg(test)]
 mod tests {
     use crate::measures::same::cases::check_conflicts;
-    use crate::measures::same::links::Kind;
+    use crate::measures::same::linker::links::Kind;
 
     #[test]
     fn the_future_is_not_the_past() {

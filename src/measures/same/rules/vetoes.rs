@@ -2,9 +2,9 @@
 
 use crate::analysis::mark;
 use crate::lexicon::word_lists::WordClass;
-use crate::measures::same::cues::Cue;
 use crate::measures::same::differences::{Change, Difference};
-use crate::measures::same::links::{Links, Node};
+use crate::measures::same::linker::cues::Cue;
+use crate::measures::same::linker::links::{Links, Node};
 
 /// A sentence with so many content words says something of its own.
 const FULL_SENTENCE: usize = 4;

@@ -131,7 +131,7 @@ fn is_short(value: ValueRef<'_>) -> bool {
 
 /// What SQLite tells of a condition while it plans.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Comparison {
+pub struct PlannedCondition {
     pub test: Test,
     pub collation: Collation,
     /// Whether it may be an `IN`, whose collation can differ from the one that is told.
@@ -165,10 +165,10 @@ impl Condition {
     pub fn new(
         host: &Host,
         (column, affinity): (usize, Affinity),
-        comparison: Comparison,
+        comparison: PlannedCondition,
         values: Vec<Value>,
     ) -> Result<Self> {
-        let Comparison {
+        let PlannedCondition {
             test, collation, ..
         } = comparison;
         let (mut operands, mut allowance) = (Vec::new(), Allowance::default());

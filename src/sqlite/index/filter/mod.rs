@@ -3,7 +3,7 @@
 mod condition;
 
 pub use condition::{
-    Collation, Comparison, Condition, Doubts, FAILS, Test, indexed_key, is_within, loose_key,
+    Collation, Condition, Doubts, FAILS, PlannedCondition, Test, indexed_key, is_within, loose_key,
 };
 
 use crate::error::Result;

@@ -6,7 +6,7 @@
 
 use super::upkeep::{for_each_document, plain_text, searched_text};
 use crate::error::{Error, Result};
-use crate::retrieval::bm25::{self, Candidate, TermWeights};
+use crate::retrieval::bm25::{self, RankedRow, TermWeights};
 use crate::retrieval::inverter::Inverter;
 use crate::retrieval::meaning::PassageScorer;
 use crate::retrieval::segment::{SegmentReader, value_term};
@@ -32,7 +32,7 @@ pub struct Ranking {
     columns: Vec<usize>,
     wanted: Wanted,
     /// The first `taken` have had their turn. The rest are in no order.
-    candidates: Vec<Candidate>,
+    candidates: Vec<RankedRow>,
     taken: usize,
     /// The least ratio of a read row's score to its score by words. It gives the other rows theirs.
     ratio: Option<f64>,
@@ -158,12 +158,12 @@ impl Ranking {
         &mut self,
         index: &Index,
         filter: &Filter,
-        passing: &mut Vec<(Candidate, Doubts)>,
+        passing: &mut Vec<(RankedRow, Doubts)>,
     ) -> Result<()> {
         let rest = &mut self.candidates[self.taken..];
         let count = self.taken.max(READ).min(rest.len());
         if count < rest.len() {
-            rest.select_nth_unstable_by(count, Candidate::order);
+            rest.select_nth_unstable_by(count, RankedRow::order);
         }
         self.taken += count;
         let (next, first) = (&mut rest[..count], passing.len());
@@ -259,7 +259,7 @@ fn keep_equal_values(
     index: &Index,
     filter: &Filter,
     segments: &mut [SegmentReader<'_>],
-    candidates: &mut Vec<Candidate>,
+    candidates: &mut Vec<RankedRow>,
 ) -> Result<()> {
     for condition in filter
         .conditions

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::retrieval::inverter::Inverter;
 use crate::retrieval::postings::{Totals, damaged};
-use crate::retrieval::segment::{self, Block, Blocks, SegmentReader, SegmentWriter};
+use crate::retrieval::segment::{self, Blocks, SegmentBlock, SegmentReader, SegmentWriter};
 use crate::runtime::memory;
 use crate::sqlite::host::Host;
 use crate::sqlite::index::shadow::{Shadow, ShadowTable as Table};
@@ -50,7 +50,7 @@ struct StoredBlocks<'a> {
 }
 
 impl Blocks for StoredBlocks<'_> {
-    fn read(&self, term: &[u8], block: &mut Block) -> Result<bool> {
+    fn read(&self, term: &[u8], block: &mut SegmentBlock) -> Result<bool> {
         let mut query = self.query.borrow_mut();
         let mut rows = query.query((self.segment, term))?;
         let found = rows
@@ -278,7 +278,7 @@ impl<'a> PostingsStore<'a> {
             Table::Blocks,
             "REPLACE INTO @ (segment, last_term, entries) VALUES (?, ?, ?)",
         )?;
-        let mut store = |block: &Block| {
+        let mut store = |block: &SegmentBlock| {
             Ok(insert
                 .execute((number, &block.last_term, &block.entries))
                 .map(drop)?)

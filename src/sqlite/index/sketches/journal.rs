@@ -11,7 +11,7 @@ const LENGTH: usize = 10_000;
 
 /// One write.
 #[derive(Debug, Clone, Copy)]
-pub struct Change {
+pub struct JournalEntry {
     pub old_stamp: i64,
     pub new_stamp: i64,
     /// The row's id before and after.
@@ -30,7 +30,7 @@ fn prepare<'a>(host: &'a Host, shadow: &Shadow, sql: &str) -> Result<Option<Cach
 }
 
 /// Adds a write to the journal. Changes the connection's last inserted rowid.
-pub fn record(host: &Host, shadow: &Shadow, change: Change) -> Result<()> {
+pub fn record(host: &Host, shadow: &Shadow, change: JournalEntry) -> Result<()> {
     let table = shadow.table(ShadowTable::Journal);
     let sql =
         format!("INSERT INTO {table} (old_stamp, new_stamp, old_id, new_id) VALUES (?, ?, ?, ?)");
@@ -54,7 +54,7 @@ pub fn record(host: &Host, shadow: &Shadow, change: Change) -> Result<()> {
 /// The writes that led to some stamp, and the rows that have changed since a copy last read them.
 pub struct Trail {
     stamp: i64,
-    changes: Vec<Change>,
+    changes: Vec<JournalEntry>,
     /// For each earlier stamp, the place of the change that ended it.
     earlier: foldhash::HashMap<i64, usize>,
     pub stale: Vec<i64>,
@@ -84,7 +84,7 @@ impl Trail {
             let mut rows = query.raw_query();
             while !self.knows(fork) {
                 let row = rows.next()?.and_then(|row| {
-                    Some(Change {
+                    Some(JournalEntry {
                         old_stamp: row.get(0).ok()?,
                         new_stamp: row.get(1).ok()?,
                         ids: [row.get(2).ok()?, row.get(3).ok()?],
@@ -116,7 +116,7 @@ impl Trail {
     }
 
     /// Adds a write that followed the present stamp.
-    pub fn push(&mut self, change: Change) {
+    pub fn push(&mut self, change: JournalEntry) {
         if self.changes.len() == 2 * LENGTH {
             self.changes.drain(..LENGTH);
             self.earlier = self

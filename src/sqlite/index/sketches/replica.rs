@@ -1,7 +1,7 @@
 //! A connection's copy of an index's sketches, and of the stored columns that it has filtered by.
 
 use super::column_values::ColumnValues;
-use super::journal::{Change, Trail};
+use super::journal::{JournalEntry, Trail};
 use crate::Result;
 use crate::formats::annotation::Input;
 use crate::runtime::memory;
@@ -176,7 +176,7 @@ pub struct Replica {
 impl Replica {
     /// Takes note of a write of this connection's, before it enters the journal. False if the
     /// replica is no longer worth keeping.
-    pub fn follow(&mut self, origin: Origin<'_>, change: Change) -> Result<bool> {
+    pub fn follow(&mut self, origin: Origin<'_>, change: JournalEntry) -> Result<bool> {
         let is_on_track = self
             .trail
             .move_to(origin.host, origin.shadow, change.old_stamp)?;

@@ -1,6 +1,6 @@
 //! Keeps the sketches and the journal in step with the rows.
 
-use super::journal::{self, Change};
+use super::journal::{self, JournalEntry};
 use super::replica::{SketchMemory, sketch};
 use crate::error::Result;
 use crate::search::Sketch;
@@ -10,7 +10,7 @@ use rusqlite::OptionalExtension;
 use rusqlite::types::ValueRef;
 
 /// Tells this connection's copy, and then the journal, of a write.
-pub fn record(index: &Index, memory: &mut SketchMemory, change: Change) -> Result<()> {
+pub fn record(index: &Index, memory: &mut SketchMemory, change: JournalEntry) -> Result<()> {
     if let Some(mut replica) = memory.replica.take()
         && replica.follow(index.origin(), change)?
     {

@@ -117,7 +117,7 @@ pub(crate) fn name(word: &Word) -> Key {
 
 static PHRASES: Lazy<HashMap<Key, Cues>> = Lazy::new(|| {
     let (mut phrases, mut words) = (HashMap::<Key, Cues>::default(), WordCache::default());
-    let lines = include_str!("../../../resources/same/cues.txt").lines();
+    let lines = include_str!("../../../../resources/same/cues.txt").lines();
     for (kind, listed) in lines
         .filter(|line| !line.starts_with('#'))
         .filter_map(|line| line.split_once(": "))

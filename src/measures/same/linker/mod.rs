@@ -3,16 +3,22 @@
 //! Words that exclude each other are linked too. They fill the same slot, which is what makes
 //! them a conflict.
 
-use super::cues::{self, Cues};
-use super::frames::{self, KnownFrames};
-use super::links::{Links, Node, Relation, attach, slot};
-use super::relations::relate;
+pub(super) mod cues;
+pub(super) mod frames;
+pub(super) mod links;
+mod relations;
+pub(super) mod swaps;
+
 use crate::analysis::{Item, cosine, mark};
 use crate::lexicon::kernel;
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
 use crate::text::Key;
+use cues::Cues;
+use frames::KnownFrames;
+use links::{Links, Node, Relation, attach, slot};
+use relations::relate;
 use smallvec::SmallVec;
 
 /// What a phrase and its synonym are taken to have, since their vectors know little of each other.
