@@ -51,7 +51,7 @@ impl Register {
 }
 
 /// A word with no partner, and the word that stands just in its place in the other text, if any.
-pub(super) fn of_added(node: &Node<'_>, rival: Option<&Node<'_>>) -> Reason {
+pub(super) fn of_added(node: &Node<'_>, rival: Option<&Node<'_>>, register: Register) -> Reason {
     use WordClass::{
         And, Article, Filler, Modal, Negator, Preposition, Privative, Pronoun, Quantifier,
         Question, Sign,
@@ -73,6 +73,7 @@ pub(super) fn of_added(node: &Node<'_>, rival: Option<&Node<'_>>) -> Reason {
         (Article, Some(rival)) if !is_plain_article(node) && !is_plain_article(rival) => {
             Reason::Weak
         }
+        (Filler, _) if node.is(Cue::Phase) && !register.is_conversation => Reason::Lacking,
         (Modal | Filler, _) => Reason::Weak,
         _ => Reason::Good,
     }

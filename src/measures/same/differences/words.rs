@@ -6,6 +6,7 @@ use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};
+use crate::measures::same::linker::cues::{Cue, Cues};
 use crate::measures::same::linker::links::{Links, Node, Relation, rival, slot};
 use crate::measures::same::linker::swaps;
 use crate::measures::same::rules::slots::bound;
@@ -36,9 +37,9 @@ pub(super) fn visit(
                 }
                 let rival = rival(a, b, i);
                 let exact = rival.filter(|&j| slot(a, b, i, j) == [2; 2]);
-                let reason = match bounds_a_number(a, b, i) {
+                let reason = match bounds_a_number(a, b, i) || lifts_a_denial(a, i) {
                     true => Reason::Contrary,
-                    false => reasons::of_added(node, exact.map(|j| &b[j])),
+                    false => reasons::of_added(node, exact.map(|j| &b[j]), context.register),
                 };
                 added(a, b, i, rival, &mut inputs);
                 against_other_text(node, context, side, &mut inputs);
@@ -118,6 +119,12 @@ fn bounds_a_number(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> bool {
                 .partner()
                 .is_some_and(|other| bound(b, other).is_none())
     })
+}
+
+/// Whether `a[i]` is the `a` of `a little`.
+fn lifts_a_denial(a: &[Node<'_>], i: usize) -> bool {
+    let is_scarce = |next: &Node| Cues::of(next.word.key).is_some_and(|it| it.has(Cue::Scarcity));
+    a[i].word.key == key::A && a.get(i + 1).is_some_and(is_scarce)
 }
 
 /// What stands one step from the word at `at`, and whether it has a partner.

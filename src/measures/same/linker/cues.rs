@@ -44,11 +44,15 @@ pub(crate) enum Cue {
     /// `Over` and `under`, beside a number.
     Above,
     Below,
+    /// An adverb that is idle in conversation, but not in a message or a rule: `yet`, `again`.
+    Phase,
+    /// `Little` or `few`, which deny unless `a` comes before them.
+    Scarcity,
 }
 
 impl Cue {
     #[rustfmt::skip]
-    const NAMED: [(&str, Self); 20] = [
+    const NAMED: [(&str, Self); 22] = [
         ("greeting", Self::Greeting), ("thanks", Self::Thanks), ("request", Self::Request),
         ("inquiry", Self::Inquiry), ("method", Self::Method), ("leave", Self::Leave),
         ("necessity", Self::Necessity), ("doubt", Self::Doubt),
@@ -56,7 +60,7 @@ impl Cue {
         ("politeness", Self::Politeness), ("light", Self::Light), ("narrowing", Self::Narrowing),
         ("state", Self::State),
         ("intention", Self::Intention), ("exclusion", Self::Exclusion), ("turning", Self::Turning),
-        ("above", Self::Above), ("below", Self::Below),
+        ("above", Self::Above), ("below", Self::Below), ("phase", Self::Phase), ("scarcity", Self::Scarcity),
     ];
 }
 
