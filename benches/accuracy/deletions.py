@@ -85,7 +85,7 @@ def deletions(_: Run) -> str:
     def cells(judged: Sequence[Judged]) -> list[str]:
         grades: Counter[int] = sum((it.grades for it in judged), Counter())
         return [
-            fraction(grades[2] / max(grades[2] + grades[0], 1), 3),
+            fraction(grades[2] / (grades[2] + grades[0]) if grades[2] + grades[0] else None, 3),
             f"{grades[2]} / {grades[1]} / {grades[0]}",
             f"{sum(it.right() for it in judged):,.0f}",
         ]
