@@ -6,7 +6,7 @@ Usage: python3 resources/build/wordnet.py
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations, takewhile
+from itertools import combinations, groupby, takewhile
 from pathlib import Path
 
 from wordnet_files import FOLDER, PARTS, lemmas, records, synsets
@@ -51,8 +51,11 @@ def main() -> None:
     classes = word_classes()
     write("words.tsv", sorted(f"{word}\t{c}" for word, c in classes.items() if "_" not in word))
     write("exceptions.tsv", sorted(exceptions(classes)))
-    pairs = {"\t".join(sorted(p)) for p in paraphrases() if p[0] != p[1]}
-    write("paraphrases.tsv", sorted(pair for pair in pairs if "_" not in pair))
+    pairs = sorted(
+        {(min(p), max(p)) for p in paraphrases() if p[0] != p[1] and "_" not in "".join(p)}
+    )
+    rows = groupby(pairs, key=lambda pair: pair[0])
+    write("paraphrases.tsv", ("\t".join([word, *(p[1] for p in row)]) for word, row in rows))
     lines = (FOLDER / "data.noun").read_text().splitlines()
     header = takewhile(lambda line: line.startswith("  "), lines)
     write("NOTICE", (re.sub(r"^ +\d+ ", "", line).rstrip() for line in header))

@@ -23,10 +23,10 @@ const LONGEST_WORD: usize = 40;
 const NUMBER: f32 = 1.15;
 const SIGN: f32 = 0.2;
 
-const BYTES: usize = include_bytes!("../../resources/model/table.bin").len();
+const BYTES: usize = compiled!("model-rows.bin").len();
 // SAFETY: a `Direction` is plain bytes, and any bytes are sound. A test checks that they are exact.
 static ROWS: [Direction; BYTES / DIMENSION] =
-    unsafe { std::mem::transmute(*include_bytes!("../../resources/model/table.bin")) };
+    unsafe { std::mem::transmute(*compiled!("model-rows.bin")) };
 static WORDS: StaticTable<12> = StaticTable(compiled!("model-words.bin"));
 static ENDINGS: StaticTable<12> = StaticTable(compiled!("model-endings.bin"));
 static PHRASES: StaticTable<12> = StaticTable(compiled!("model-phrases.bin"));

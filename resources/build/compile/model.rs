@@ -1,13 +1,15 @@
 //! Compiles `resources/model/`. `src/lexicon/model.rs` describes and reads the result.
 
 use crate::{Result, table};
-use std::{collections::BTreeMap, fs, path::Path};
+use flate2::read::GzDecoder;
+use std::fs::{self, File};
+use std::{collections::BTreeMap, io, path::Path};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// The files on which the words and vectors of a text depend.
 const SOURCES: [&str; 7] = [
     "model/pieces.tsv",
-    "model/table.bin",
+    "model/table.bin.gz",
     "reading/words.txt",
     "reading/related.txt",
     "reading/thesaurus.tsv",
@@ -22,6 +24,9 @@ pub fn compile(out: &Path) -> Result<()> {
         println!("cargo::rerun-if-changed={path}");
         id.update(&fs::read(path)?);
     }
+
+    let mut rows = GzDecoder::new(File::open("resources/model/table.bin.gz")?);
+    io::copy(&mut rows, &mut File::create(out.join("model-rows.bin"))?)?;
 
     let pieces = fs::read_to_string("resources/model/pieces.tsv")?;
     let [mut words, mut endings, mut phrases] = [(); 3].map(|()| Vec::new());

@@ -49,7 +49,9 @@ pub fn compile(out: &Path) -> Result<()> {
         entries.entry(row[0].into()).or_default().flags |= class_bits(row[1]);
     }
     for row in rows(&read("paraphrases.tsv")?) {
-        for (word, other) in [(row[0], row[1]), (row[1], row[0])] {
+        // A row pairs its first word with each of the others.
+        let pairs = row[1..].iter().flat_map(|&it| [(row[0], it), (it, row[0])]);
+        for (word, other) in pairs {
             let entry = entries.entry(word.into()).or_default();
             entry.paraphrases.push(xxh3_64(other.as_bytes()));
         }

@@ -1,6 +1,8 @@
 """The table's two files, which src/lexicon/model.rs reads. The words come first, then the phrases."""
 
+import gzip
 import re
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -20,9 +22,15 @@ def lines(pieces: Iterable[str], lengths: Floats) -> str:
 
 
 def directions(table: Floats, step: int) -> bytes:
-    """Return the rows' directions as table.bin holds them."""
+    """Return the rows' directions as table.bin.gz holds them."""
     steps = np.clip(np.rint(unit(table) * UNIT / step), -(LIMIT // step), LIMIT // step)
     return (steps * step).astype(np.int8).tobytes()
+
+
+def write_table(folder: Path, rows: bytes) -> None:
+    """Huffman codes alone pack random bytes better than Cargo does, and a crate may hold 10 MiB."""
+    packer = zlib.compressobj(9, zlib.DEFLATED, 31, 9, zlib.Z_HUFFMAN_ONLY)
+    (folder / "table.bin.gz").write_bytes(packer.compress(rows) + packer.flush())
 
 
 def write_words(folder: Path, pieces: Sequence[str], table: Floats) -> None:
@@ -31,14 +39,15 @@ def write_words(folder: Path, pieces: Sequence[str], table: Floats) -> None:
     lengths = np.linalg.norm(table[kept], axis=1)
     text = lines((pieces[row] for row in kept), lengths / np.median(lengths))
     (folder / "pieces.tsv").write_text(text)
-    (folder / "table.bin").write_bytes(directions(table[kept], 1))
+    write_table(folder, directions(table[kept], 1))
 
 
 def stored_words(folder: Path) -> tuple[list[str], bytes]:
     """Return the lines and the bytes of the rows that are no phrases."""
     stored = (folder / "pieces.tsv").read_text().splitlines(keepends=True)
     words = [line for line in stored if " " not in line]
-    return words, (folder / "table.bin").read_bytes()[: len(words) * DIMENSION]
+    table = gzip.decompress((folder / "table.bin.gz").read_bytes())
+    return words, table[: len(words) * DIMENSION]
 
 
 def read_words(folder: Path) -> tuple[dict[str, int], Floats]:
@@ -56,4 +65,4 @@ def write_phrases(folder: Path, phrases: Mapping[str, Floats]) -> None:
     table = np.array(list(phrases.values()))
     text = "".join(words) + lines(phrases, np.linalg.norm(table, axis=1))
     (folder / "pieces.tsv").write_text(text)
-    (folder / "table.bin").write_bytes(stored + directions(table, PHRASE_STEP))
+    write_table(folder, stored + directions(table, PHRASE_STEP))
