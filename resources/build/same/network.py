@@ -18,6 +18,8 @@ Keys = NDArray[np.uint64]
 #: The network is so many smaller ones, fitted apart and then averaged.
 UNITS, MEMBERS = 64, 4
 FLOOR = 0.002
+#: A stored weight is a multiple of this.
+STEP = 0.0125
 BATCH, STEPS, RATE = 384, 4_000, 0.012
 #: Weight decay, and the chance that an input is hidden during a step, for common and for rare inputs.
 DECAY, DROPOUT = (0.15, 0.7), (0.03, 0.25)
@@ -50,16 +52,14 @@ class Model(NamedTuple):
     head: Floats
 
     def to_bytes(self) -> bytes:
-        layout = np.dtype([("key", "<u8"), ("scale", "<f4"), ("row", "i1", UNITS)])
-        records = np.zeros(len(self.keys), layout)
-        records["key"], records["scale"] = self.keys, abs(self.rows).max(1) / 127 + 1e-12
-        records["row"] = np.rint(self.rows / records["scale"][:, None])
+        records = np.zeros(len(self.keys), [("key", "<u8"), ("row", "i1", UNITS)])
+        records["key"], records["row"] = self.keys, np.rint(self.rows / STEP).clip(-127, 127)
         return self.head.astype("<f4").tobytes() + records.tobytes()
 
     def rounded(self) -> "Model":
         """The model as it is after being stored."""
-        scale = abs(self.rows).max(1, keepdims=True) / 127 + 1e-12
-        return self._replace(rows=(np.rint(self.rows / scale) * scale).astype(np.float32))
+        steps = np.rint(self.rows / STEP).clip(-127, 127)
+        return self._replace(rows=(steps * STEP).astype(np.float32))
 
     def odds(self, pairs: Described, factors: Floats) -> Floats:
         """The odds against each passage, if the cost of each vector is multiplied by its factor."""

@@ -10,6 +10,7 @@ use crate::text::Key;
 use once_cell::sync::Lazy;
 
 const UNITS: usize = 64;
+const STEP: f32 = 0.0125;
 
 /// The hidden units' sums over the inputs that all the differences of a pair share.
 pub(crate) type ContextSums = [f32; UNITS];
@@ -28,23 +29,23 @@ pub(crate) struct CostModel {
     places: Places,
 }
 
-/// A hash table with buckets of four slots, so that a look-up takes no branch. A slot holds the
+/// A hash table with buckets of eight slots, so that a look-up takes no branch. A slot holds the
 /// low half of a key and its row from 1.
 #[derive(Debug)]
-struct Places(Vec<[(u32, u32); 4]>);
+struct Places(Vec<[(u32, u32); 8]>);
 
 impl Places {
     /// Grows the table until no bucket overflows.
     fn of(keys: impl ExactSizeIterator<Item = u64> + Clone) -> Self {
         let filled = |size: usize| {
-            let mut buckets = vec![[(0, 0); 4]; size];
+            let mut buckets = vec![[(0, 0); 8]; size];
             for (key, row) in keys.clone().zip(1..) {
                 let bucket = &mut buckets[Key(key).slot(size)];
                 *bucket.iter_mut().find(|slot| slot.1 == 0)? = (key as u32, row);
             }
             Some(Self(buckets))
         };
-        let mut sizes = (1..).map(|half| 1 + half * keys.len() / 2);
+        let mut sizes = (1..).map(|quarters| 1 + quarters * keys.len() / 4);
         sizes.find_map(filled).expect("the keys are distinct")
     }
 
@@ -53,7 +54,7 @@ impl Places {
     fn get(&self, key: u64) -> u32 {
         let bucket = &self.0[Key(key).slot(self.0.len())];
         (bucket.iter()).fold(0, |row, slot| {
-            row | (slot.1 * u32::from(slot.0 == key as u32))
+            row | (slot.1 & u32::from(slot.0 == key as u32).wrapping_neg())
         })
     }
 }
@@ -62,23 +63,18 @@ pub(crate) static BUILT_IN: Lazy<CostModel> =
     Lazy::new(|| CostModel::read(include_bytes!("../../../resources/same/network.bin")));
 
 impl CostModel {
-    /// Reads `floor`, `bias` and `output` as floats. For each input there follow its key, a float,
-    /// and a signed byte for each unit, by which to multiply that float. All are little-endian.
+    /// Reads `floor`, `bias` and `output` as floats. For each input there follow its key and a signed
+    /// byte for each unit, in steps of [`STEP`]. All are little-endian.
     pub fn read(bytes: &[u8]) -> Self {
         let float = |bytes: &[u8], at: usize| f32::from_le_bytes(bytes.as_chunks().0[at]);
         let (head, rest) = bytes.split_at(4 * (2 + UNITS));
-        let records = rest.as_chunks::<{ 12 + UNITS }>().0;
+        let records = rest.as_chunks::<{ 8 + UNITS }>().0;
         let key = |record: &[u8]| u64::from_le_bytes(record.as_chunks().0[0]);
         let mut weights: Vec<f32> = Vec::with_capacity(UNITS * (records.len() + 1));
         let first = weights.as_ptr().align_offset(64).min(UNITS);
         weights.resize(first, 0.0);
         for record in records {
-            let scale = float(record, 2);
-            weights.extend(
-                record[12..]
-                    .iter()
-                    .map(|&byte| scale * f32::from(byte as i8)),
-            );
+            weights.extend(record[8..].iter().map(|&byte| STEP * f32::from(byte as i8)));
         }
         Self {
             floor: float(head, 0),

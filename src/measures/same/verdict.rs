@@ -26,7 +26,7 @@ const UNACCOUNTED: f64 = 0.79;
 /// If its content words alone leave a score under this, the lesser differences are not priced.
 const REMOTE: f64 = 0.1;
 /// Once a score is under this, no further difference is.
-const NEGLIGIBLE: f64 = 0.002;
+const NEGLIGIBLE: f64 = 0.008;
 
 /// Texts whose pooled vectors have a lower cosine than this are not looked at any closer,
 /// unless one is so short that a single slip or spelt-out number could be the cause.
