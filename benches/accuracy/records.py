@@ -12,7 +12,7 @@ from typing import Any
 from .. import data, heads, peers, people, splink_models
 from ..host import Database
 from ..report import Run, fraction, table
-from .merging import auc
+from .merging import auc, labelled
 
 SETS = {"Abt-Buy": "abt-buy", "Amazon-Google": "amazon-google", "DBLP-ACM": "dblp-acm"}
 LINKAGE_SETS = {
@@ -265,5 +265,5 @@ def refitted(name: str) -> list[str]:
 
 def fitting(_: Run) -> str:
     """What 150 labels add to sts_same on a table that it never saw: AUC."""
-    names = sorted(file.stem for file in data.path("labelled").glob("*.tsv"))
+    names = [name for name, pairs in labelled().items() if len(pairs) > 1.5 * STATEMENT_LABELS]
     return table(["Table", "Before", "After", "Gain", "In the worst draw"], map(refitted, names))
