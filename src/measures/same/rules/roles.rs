@@ -181,6 +181,11 @@ impl Crossing<'_> {
                     .any(|node| node.class == WordClass::Be)
             };
             let is_general = start > 0 && self.sides[0][start - 1].class == WordClass::Quantifier;
+            // Joined numbers or names have a direction: a result, a route, a rate of exchange.
+            let is_ordered_pair = |side| {
+                let second = self.between(side).1;
+                second.has(mark::GLUED) && (are_numbers || second.has(mark::CAPITAL | mark::NAME))
+            };
             return match stay {
                 true if is_general && is_copula(0) && is_copula(1) => Swap::Roles,
                 true if is_copula(0) && is_copula(1) && xa == ya => Swap::Carried,
@@ -198,12 +203,7 @@ impl Crossing<'_> {
                 {
                     Swap::Roles
                 }
-                _ if are_numbers
-                    && second.has(mark::GLUED)
-                    && self.between(1).1.has(mark::GLUED) =>
-                {
-                    Swap::Roles
-                }
+                _ if is_ordered_pair(0) && is_ordered_pair(1) => Swap::Roles,
                 _ if between.is_empty() && self.between(1).0.is_empty() => Swap::Compound,
                 _ if is_verb(&heads[0]) != is_verb(&heads[1])
                     && !heads.iter().any(|node| node.has(mark::NAME)) =>
@@ -413,6 +413,8 @@ mod tests {
             &[
                 "The fox chased the hen | The hen chased the fox",
                 "Trains from Hull to Bath | Trains from Bath to Hull",
+                "Book the Hull-Bath train | Book the Bath-Hull train",
+                "Welsh-Danish phrase book | Danish-Welsh phrase book",
             ],
             &[
                 "Bring cups and plates | Bring plates and cups",
