@@ -1,5 +1,6 @@
 //! Greetings and sign-offs, which are known by their words even in a single row.
 
+use crate::text;
 use smallvec::SmallVec;
 
 const GREETINGS: &str = "hi hello hey dear greetings";
@@ -13,9 +14,7 @@ const SIGN_OFF_WORDS: usize = 8;
 const NAME_WORDS: usize = 3;
 
 fn is_listed(list: &str, word: &str) -> bool {
-    let word = word.trim_matches(|c: char| !c.is_alphabetic());
-    list.split(' ')
-        .any(|entry| entry.eq_ignore_ascii_case(word))
+    text::is_listed(list, word.trim_matches(|c: char| !c.is_alphabetic()))
 }
 
 fn is_capitalised(word: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Masks what varies between the rows of one template: numbers, ids, timestamps and addresses.
 
+use crate::text::{has_digit, is_listed};
+
 /// Stands for what was masked. It is punctuation, so it is read as no word, and ends no sentence.
 pub(crate) const PLACEHOLDER: char = '·';
 
@@ -11,17 +13,8 @@ const UNITS: &str = "am pm utc gmt est edt cst cdt pst pdt cet cest bst ist ns u
     kib mib gib %";
 const LOG_LEVELS: &str = "trace debug info notice warn warning error fatal critical";
 
-fn is_listed(list: &str, word: &str) -> bool {
-    (1..=9).contains(&word.len())
-        && (list.split_ascii_whitespace()).any(|entry| entry.eq_ignore_ascii_case(word))
-}
-
 fn bare(chunk: &str) -> &str {
     chunk.trim_matches(|c: char| c.is_ascii_punctuation() && c != '%')
-}
-
-fn has_digit(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// A link, an e-mail address or an `@name`.

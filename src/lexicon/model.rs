@@ -5,7 +5,7 @@
 
 use super::kernel::{DIMENSION, Direction, blend};
 use crate::runtime::prefetch::prefetch;
-use crate::text::{Key, StaticTable, compiled};
+use crate::text::{Key, StaticTable, compiled, has_digit};
 use smallvec::SmallVec;
 use std::ops::Deref;
 use unicode_normalization::UnicodeNormalization;
@@ -174,7 +174,7 @@ fn longest_piece(letters: &[u8], is_first: bool) -> Option<(usize, (&'static Dir
 fn literal(form: &str) -> WordVector {
     let bits: [u64; DIMENSION / 64] =
         std::array::from_fn(|seed| xxh3_64_with_seed(form.as_bytes(), seed as u64));
-    let importance = if form.bytes().any(|byte| byte.is_ascii_digit()) {
+    let importance = if has_digit(form) {
         NUMBER
     } else if form.bytes().all(|byte| byte.is_ascii_punctuation()) {
         SIGN

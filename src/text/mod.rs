@@ -17,7 +17,7 @@ pub(crate) use boundaries::{ends_sentence, sentences};
 pub(crate) use fold::{Fingerprint, Key, fold, lower_case};
 pub(crate) use lemma::{lemma, lemma_of_content_word};
 pub(crate) use list::is_listed;
-pub(crate) use numbers::numeral;
+pub(crate) use numbers::{has_digit, numeral};
 pub(crate) use sentence::{Annotation, Scheme, Token, check_size, too_many_tokens};
 pub use sentence::{MAX_BYTES, MAX_TOKENS, Sentence};
 pub(crate) use sentence::{MAX_DOCUMENT_TOKENS, over_limit};

@@ -34,3 +34,9 @@ pub fn numeral(form: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Whether a text holds an ASCII digit.
+#[inline]
+pub(crate) fn has_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+}

@@ -3,10 +3,10 @@
 use super::kind::ColumnKind;
 use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
 use super::terms::{TermId, Terms};
-use super::words::{COMPASS, FLATS, SHORT_FORMS, WAYS, has_digit, plain};
+use super::words::{COMPASS, FLATS, SHORT_FORMS, WAYS, plain};
 use crate::error::Result;
 use crate::runtime::memory;
-use crate::text::Key;
+use crate::text::{Key, has_digit};
 use foldhash::HashMap;
 
 const MAX_LINES: usize = 3;

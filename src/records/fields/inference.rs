@@ -10,8 +10,9 @@ use super::kind::ColumnKind::{self, *};
 use super::kind::{Schema, Subject};
 use super::organisation::has_legal_form;
 use super::person::{looks_like_name, sex_of};
-use super::words::{TITLES, has_digit, is_english, lines, plain};
+use super::words::{TITLES, is_english, lines, plain};
 use crate::records::cells::Cells;
+use crate::text::has_digit;
 use foldhash::HashSet;
 
 const SAMPLE: usize = 400;

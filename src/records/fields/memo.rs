@@ -5,9 +5,10 @@
 
 use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
 use super::terms::{TermId, Terms};
-use super::words::{FILLERS, LEGAL_FORMS, SHORT_FORMS, has_digit, plain};
+use super::words::{FILLERS, LEGAL_FORMS, SHORT_FORMS, plain};
 use crate::error::Result;
 use crate::runtime::memory::{self, FlatLists};
+use crate::text::has_digit;
 use smallvec::SmallVec;
 
 const MAX_WORDS: usize = 24;

@@ -2,10 +2,10 @@
 
 use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
 use super::terms::{TermId, Terms};
-use super::words::{BRANCHES, GENERIC, LEGAL_FORMS, SHORT_FORMS, has_digit, is_english, plain};
+use super::words::{BRANCHES, GENERIC, LEGAL_FORMS, SHORT_FORMS, is_english, plain};
 use crate::error::Result;
 use crate::runtime::memory::FlatLists;
-use crate::text::Key;
+use crate::text::{Key, has_digit};
 use smallvec::SmallVec;
 
 const MAX_WORDS: usize = 16;

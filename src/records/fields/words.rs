@@ -91,10 +91,6 @@ pub(super) fn is_listed(text: &str, list: &WordList) -> bool {
     str::from_utf8(&letters[..count]).is_ok_and(|letters| list.has(letters))
 }
 
-pub(super) fn has_digit(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
