@@ -91,12 +91,11 @@ build/lint/ready build/bench/ready build/zig/ready:
 # Builds only if nothing is built, so that `make && sudo make install` needs no Rust for root.
 DOCDIR = $(DESTDIR)$(PREFIX)/share/doc/sqlite-sts
 install: $(if $(wildcard $(LIBRARY)),,all)
-	install -d "$(DESTDIR)$(PREFIX)/lib" "$(DOCDIR)/docs"
+	install -d "$(DESTDIR)$(PREFIX)/lib" "$(DOCDIR)"
 	install -m 755 $(LIBRARY) "$(DESTDIR)$(PREFIX)/lib"
 	install -m 644 README.md CHANGELOG.md NOTICE LICENSE-* "$(DOCDIR)"
-	install -m 644 docs/*.md docs/*.svg "$(DOCDIR)/docs"
-	for notice in resources/*/NOTICE; do \
-	  install -d "$(DOCDIR)/$${notice%/*}" && install -m 644 $$notice "$(DOCDIR)/$$notice" || exit; \
+	for file in $(wildcard docs/*.md docs/*/* resources/*/NOTICE); do \
+	  install -d "$(DOCDIR)/$${file%/*}" && install -m 644 $$file "$(DOCDIR)/$$file" || exit; \
 	done
 	@echo "In the sqlite3 shell: .load $(PREFIX)/lib/sts"
 

@@ -1,4 +1,4 @@
-"""`make eval`: the tables of docs/accuracy.md."""
+"""`make eval`: the tables of docs/contributing/accuracy.md."""
 
 from . import report
 from .accuracy import classify, deletions, merging, model, papers, records, retrieval, topics

@@ -1,4 +1,4 @@
-"""`make bench`: the tables of docs/performance.md."""
+"""`make bench`: the tables of docs/contributing/performance.md."""
 
 from . import report
 from .speed import endurance, index, recall, records, resources, retrieval, scoring, search, topics

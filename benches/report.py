@@ -13,6 +13,7 @@ from pathlib import Path
 
 from .data import CACHE, ROOT
 
+PAGES = ROOT / "docs" / "contributing"
 DEFAULT_THRESHOLDS = {"same": 0.8, "score": 0.85, "align": 0.8, "iac": 0.8}
 METHODS = tuple(DEFAULT_THRESHOLDS)
 
@@ -71,7 +72,7 @@ def number(value: float) -> str:
 def replace_section(name: str, text: str) -> None:
     """Replaces what stands between `<!-- name -->` and `<!-- /name -->`, on the page that has it."""
     start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
-    for page in (ROOT / "docs").glob("*.md"):
+    for page in PAGES.glob("*.md"):
         content, found = re.subn(
             f"{start}.*?{end}",
             lambda _: f"{start}\n\n{text}\n\n{end}",
@@ -81,14 +82,14 @@ def replace_section(name: str, text: str) -> None:
         if found:
             page.write_text(content, encoding="utf-8")
             return
-    sys.exit(f"no page under docs/ has the markers {start} and {end}")
+    sys.exit(f"no page in {PAGES} has the markers {start} and {end}")
 
 
 def committed_section(name: str) -> str:
     """What stands between a section's markers in the last commit; nothing outside a checkout."""
-    for page in (ROOT / "docs").glob("*.md"):
+    for page in PAGES.glob("*.md"):
         if f"<!-- {name} -->" in page.read_text(encoding="utf-8") and (ROOT / ".git").exists():
-            show = ["git", "-C", str(ROOT), "show", f"HEAD:docs/{page.name}"]
+            show = ["git", "-C", str(ROOT), "show", f"HEAD:{page.relative_to(ROOT).as_posix()}"]
             content = subprocess.run(
                 show, capture_output=True, encoding="utf-8", check=False
             ).stdout
@@ -146,7 +147,7 @@ def main(command: str, sections: Mapping[str, Section]) -> None:
     if arguments.library:
         os.environ["STS_LIBRARY"] = str(arguments.library.resolve())
     CACHE.mkdir(parents=True, exist_ok=True)
-    plots = ROOT / ("docs" if arguments.write else "build")
+    plots = PAGES if arguments.write else ROOT / "build"
     run = Run(plots, tuple(arguments.method or METHODS), arguments.ours, arguments.large)
     for name in arguments.sections or sections:
         started = time.perf_counter()

@@ -1,1 +1,1 @@
-"""The sections of docs/accuracy.md."""
+"""The sections of docs/contributing/accuracy.md."""

@@ -1,1 +1,1 @@
-"""The sections of docs/performance.md."""
+"""The sections of docs/contributing/performance.md."""

@@ -1,7 +1,7 @@
 //! A text as the built-in model sees it: words, numbers, dates, codes and phrases, with their vectors.
 //!
 //! This is the only place that reinterprets tokens, so the measures, the search and the training
-//! code cannot disagree about what a text says. `docs/reading.md` lists what is read as equal.
+//! code cannot disagree about what a text says. `docs/reference.md` lists what is read as equal.
 
 mod cleanup;
 mod details;

@@ -1,4 +1,4 @@
-//! The built-in table of word-piece vectors, read in place. `docs/model.md` tells how it is made.
+//! The built-in table of word-piece vectors, read in place. `docs/contributing/model.md` tells how it is made.
 //!
 //! `WORDS`, `ENDINGS` and `PHRASES` map a piece to `row << 32 | length`. `OPENINGS` maps the first word
 //! of a phrase to its [`sequels`]. They are apart so that the three small ones stay in the cache.

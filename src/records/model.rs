@@ -1,6 +1,6 @@
 //! What `sts_fit` learns, and its stored form: names, each with a number.
 //!
-//! `docs/matching.md` lists the names. A later release passes over the terms that it no longer has.
+//! `docs/contributing/methods.md` lists the names. A later release passes over the terms that it no longer has.
 
 use super::fields::{ColumnKind, Schema, Subject};
 use crate::error::{Result, excerpt, invalid, listing};

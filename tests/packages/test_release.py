@@ -75,7 +75,7 @@ def test_the_manual_shows_only_code_that_these_tests_run():
     examples = [
         path.read_text() for path in ROOT.glob("examples/*/*") if path.suffix in (".py", ".mjs")
     ]
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     text = "".join(page.read_text() for page in pages)
     blocks = re.findall(r"^```(?:python|js)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert blocks

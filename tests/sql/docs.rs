@@ -15,6 +15,19 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
         .collect()
 }
 
+/// What a user reads.
+fn manual() -> Vec<PathBuf> {
+    let readme = Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md");
+    let mut pages = [files("docs", "md"), files("docs/guides", "md")].concat();
+    pages.push(readme);
+    pages
+}
+
+fn all_pages() -> Vec<PathBuf> {
+    let folders = [".", "benches", "docs", "docs/guides", "docs/contributing"];
+    folders.map(|folder| files(folder, "md")).concat()
+}
+
 fn run(page: &Path, script: &str) -> String {
     let output = shell(project_folder().path(), ":memory:", script);
     assert!(
@@ -38,7 +51,7 @@ fn cells(output: &str) -> Vec<String> {
 #[test]
 fn every_example_in_the_docs_prints_what_it_shows() {
     let (mut checked, mut wrong) = (0, String::new());
-    for page in files("docs", "md").into_iter().chain(files(".", "md")) {
+    for page in all_pages() {
         let text = fs::read_to_string(&page).unwrap();
         let blocks: Vec<_> = text
             .split("\n```")
@@ -105,4 +118,42 @@ fn every_function_has_an_entry_in_the_reference() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |line: &str| {
+        let heading = line.strip_prefix('#')?.trim_start_matches('#').trim();
+        let is_kept = |c: &char| c.is_alphanumeric() || " -_".contains(*c);
+        let kept: String = heading.chars().filter(is_kept).collect();
+        Some(kept.to_lowercase().replace(' ', "-"))
+    };
+    let mut broken = Vec::new();
+    for page in all_pages() {
+        // Between backticks, brackets are code.
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        for rest in prose.split("](").skip(1) {
+            let link = rest.split_once(')').unwrap().0;
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                _ => page.parent().unwrap().join(file),
+            };
+            let leads_there = fs::read_to_string(target).is_ok_and(|text| {
+                heading.is_empty() || text.lines().filter_map(anchor).any(|a| a == heading)
+            });
+            if !leads_there && !link.starts_with("https://") {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_manual_stays_short() {
+    let words = |page| fs::read_to_string(page).unwrap().split_whitespace().count();
+    let total: usize = manual().into_iter().map(words).sum();
+    assert!(total <= 11_000, "the manual has {total} words");
 }

@@ -1,1 +1,1 @@
-"""Trains the built-in model in resources/model/. See docs/model.md."""
+"""Trains the built-in model in resources/model/. See docs/contributing/model.md."""

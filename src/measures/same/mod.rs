@@ -2,7 +2,7 @@
 //!
 //! The words of the two texts are linked, and rules look for conflicts among the links. Whatever
 //! else differs has a cost, which is small only where there is a reason for the difference.
-//! `docs/same.md` has the method.
+//! `docs/contributing/methods.md` has the method.
 
 mod adjustment;
 #[cfg(test)]
