@@ -12,7 +12,11 @@ use xxhash_rust::xxh3::xxh3_128;
 /// Equal for items whose words say just the same. In an identifier `color` is not `colour`.
 #[inline]
 pub(super) fn identity(item: Item, word: &Word) -> Key {
-    match item.has(mark::LITERAL) && (WordClass::Word..=WordClass::Name).contains(&word.class) {
+    let is_spelt = || {
+        (WordClass::Word..=WordClass::Name).contains(&word.class)
+            || word.is_number_word() && !word.is_ordinal()
+    };
+    match item.has(mark::LITERAL) && is_spelt() {
         true => word.form,
         false => word.identity,
     }

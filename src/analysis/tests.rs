@@ -54,7 +54,7 @@ fn the_version_of_the_reading_rises_when_it_changes() {
     }
     assert_eq!(
         (crate::lexicon::model::READING_VERSION, digest.0),
-        (1, 8161493478385837941),
+        (2, 8161493478385837941),
         "raise READING_VERSION, unless only the cases or the model have changed"
     );
 }

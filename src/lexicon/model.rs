@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Raise this when a change of code makes some text read as other words. A test watches for that.
-pub(crate) const READING_VERSION: u64 = 1;
+pub(crate) const READING_VERSION: u64 = 2;
 /// Changes with the table, the word lists and the reading, so that stored vectors can be known to be stale.
 pub const MODEL_ID: u64 =
     include!(concat!(env!("OUT_DIR"), "/model-id.rs")) ^ READING_VERSION << 32;

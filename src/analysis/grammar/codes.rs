@@ -241,6 +241,10 @@ impl Parser<'_> {
             .chain([bytes.len()])
             .peekable();
         cuts.peek().filter(|&&first| first < bytes.len())?;
+        // `getUser` is not `GetUser`, unless the capital may only open a sentence.
+        if self.marks & mark::START == 0 || self.ids.len() == 1 {
+            self.note_case(at..at + 1);
+        }
         let mut start = 0;
         for cut in cuts {
             self.marks |= mark::LITERAL | (u16::from(start > 0) * mark::GLUED);

@@ -121,6 +121,11 @@ impl Parser<'_> {
                 halves.map_or(1, |[_, unit]| self.push(unit, at, 1))
             }
         };
+        if sign == "(" {
+            // The brackets are part of it, where it is shown.
+            self.items[first].start -= u16::from(self.form(at - 1) == "(");
+            self.items[first].end += u16::from(width == 1);
+        }
         let class = |back: usize| Some(self.words[self.items[first.checked_sub(back)?].word].class);
         if class(1) == Some(WordClass::Currency) && class(2) != Some(WordClass::Number) {
             self.items[first].marks = std::mem::take(&mut self.items[first - 1].marks);
@@ -135,7 +140,7 @@ impl Parser<'_> {
         halves.is_some_and(|[_, suffix]| self.words[suffix].class == WordClass::Scale)
     }
 
-    /// What `-5`, `-$5`, `.5` or `UTC-5` puts before the figures at `at`. `3-5` and `Rs.5` put nothing.
+    /// What `-5`, `-$5`, `.5`, `UTC-5` or `($5)` puts before the figures at `at`. `3-5` and `Rs.5` put nothing.
     pub(super) fn sign(&self, at: usize) -> &'static str {
         let before = |at: usize| self.is_glued(at).then(|| at - 1);
         let is_symbol = |&at: &usize| !self.form(at).ends_with(char::is_alphanumeric);
@@ -173,8 +178,30 @@ impl Parser<'_> {
             (true, true) => "-0.",
             (true, false) => "-",
             (false, true) => "0.",
+            (false, false) if self.is_debit(at) => "(",
             (false, false) => "",
         }
+    }
+
+    /// Whether the figures at `at` stand in brackets as accounts write a loss, and are no aside
+    /// such as `two (2)` or `Jaws (1975)`. They may still be one, so they are not read as negative.
+    fn is_debit(&self, at: usize) -> bool {
+        let is_currency = |at: usize| self.class(at) == Some(WordClass::Currency);
+        let open = at.wrapping_sub(1 + usize::from(is_currency(at.wrapping_sub(1))));
+        if self.form(open) != "(" || self.form(at + 1) != ")" {
+            return false;
+        }
+        let before = open.wrapping_sub(1);
+        let is_value = self.form(before) == ":"
+            || matches!(
+                self.class(before),
+                Some(WordClass::Be | WordClass::Preposition)
+            )
+            || open == 0 && (is_currency(at + 2) || !self.is_alphanumeric(at + 2));
+        let is_money = open + 1 < at || is_currency(before) || self.form(at).contains(',');
+        let opens_code = self.class(at + 2) == Some(WordClass::Number);
+        self.form(at).starts_with(|c: char| c.is_ascii_digit())
+            && (is_money || is_value && !opens_code)
     }
 
     /// The number that starts at `at`, and its width.

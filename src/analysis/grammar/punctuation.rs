@@ -199,7 +199,11 @@ impl Parser<'_> {
             }
         }
         let opens = at > self.quote_end && self.is_glued(at + 1) && self.marks & mark::START == 0;
-        let closes = |&end: &usize| self.form(end) == self.form(at);
+        // Manuals and messages of old quote as in `this'.
+        let is_backtick = |at: usize| self.form(at) == "`";
+        let is_old = is_backtick(at) && !is_backtick(at + 1) && !is_backtick(at.wrapping_sub(1));
+        let closes =
+            |&end: &usize| self.form(end) == self.form(at) || is_old && self.form(end) == "'";
         let Some(end) = (at + 2..)
             .take(LONGEST_LITERAL * usize::from(opens))
             .find(closes)
