@@ -235,7 +235,7 @@ pub(crate) mod key {
     use crate::text::{Key};
 
     keys!(
-        A = "a", AGO = "ago", AND = "and", ALL = "all", BY = "by", DID = "did",
+        A = "a", AGO = "ago", AND = "and", ALL = "all", AS = "as", BY = "by", DID = "did", DO = "do",
         FOR = "for", FROM = "from", HAD = "had", HAVE = "have", I = "i", IN = "in",
         INTO = "into", IT = "it", LAST = "last", MINUS = "minus", NEXT = "next", NO = "no", NOT = "not",
         OF = "of", ONE = "one", THE = "the", THIS = "this", TO = "to", WAS = "was",
@@ -246,7 +246,7 @@ pub(crate) mod key {
         EVEN = "even", HALF = "half", QUARTER = "quarter", NOON = "noon", MIDDAY = "midday", MIDNIGHT = "midnight",
         WHO = "who", THINK = "think", BELIEVE = "believe", SEEM = "seem", APPEAR = "appear", WANT = "want",
         SHOULD = "should", MUST = "must", GET = "get", UP = "up", BE = "be", ON = "on", AT = "at",
-        HOUR = "hour", UTC = "utc", VERSION = "version",
+        HOUR = "hour", NO_LONGER = "no_longer", UTC = "utc", VERSION = "version",
         HYPHEN = "-", COMMA = ",", STOP = ".", QUERY = "?", BANG = "!",
     );
 }

@@ -80,10 +80,31 @@ pub(super) fn of_added(node: &Node<'_>, rival: Option<&Node<'_>>, register: Regi
 }
 
 /// Two different words that are linked.
-pub(super) fn of_replaced(x: &Node<'_>, y: &Node<'_>, relation: Relation) -> Reason {
+pub(super) fn of_replaced(
+    x: &Node<'_>,
+    y: &Node<'_>,
+    relation: Relation,
+    register: Register,
+) -> Reason {
+    let differ_in_degree =
+        x.is(Cue::Extreme) != y.is(Cue::Extreme) && !x.word.shares_a_root_with(y.word);
     let is_exact = |node: &Node| node.has(mark::KEYWORD | mark::LITERAL);
+    let is_potential = |node: &Node| {
+        matches!(
+            node.word.spelling.bytes(),
+            [.., b'a' | b'i', b'b', b'l', b'e']
+        )
+    };
+    let differ_in_fact = (is_potential(x) && y.is_past() || is_potential(y) && x.is_past())
+        && x.word.shares_a_root_with(y.word);
     match (relation, swaps::of(x.word, y.word)) {
         (Relation::Opposed(_), _) => Reason::Contrary,
+        // Outside conversation, `large` and `huge` are two sizes, and `usable` is not `used`.
+        (Relation::Similar | Relation::Synonym, _)
+            if (differ_in_degree || differ_in_fact) && !register.is_conversation =>
+        {
+            Reason::Contrary
+        }
         (Relation::Similar, None) => Reason::Lacking,
         (Relation::Typo, _) if is_exact(x) && is_exact(y) => Reason::Contrary,
         (_, Some(Swappable::Often)) => Reason::Weak,
@@ -106,6 +127,7 @@ pub(super) fn of_inflected(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -
     };
     let is_finite = |node: &Node| matches!(node.ending(), Inflection::S | Inflection::Past);
     match slot(a, b, i, j) {
+        _ if [x, y].iter().any(|it| it.word.identity == key::NO_LONGER) => Reason::Lacking,
         _ if !x.class.is_content() || x.word.is_name() => Reason::Good,
         [1, 2] if is_due(a, i) && is_finite(y) || is_due(b, j) && is_finite(x) => Reason::Lacking,
         [2, 2] if x.ending() != y.ending() && !(is_present(x) && is_present(y)) => {
@@ -166,6 +188,11 @@ mod tests {
             ("Sweep the yard | Sweep yard", Good),
             ("Buy a broom | Purchase a broom", Good),
             ("Sweep the area | Sweep the zone", Weak),
+            ("Canvas tent, big | Canvas tent, huge", Contrary),
+            ("The fee is refundable | The fee is refunded", Contrary),
+            ("The bus is no longer free | The bus is not free", Lacking),
+            ("Small hex bolts | Tiny hex bolts", Contrary),
+            ("I need a big tent | I need a huge tent", Weak),
             ("Cross the sea | Cross the river", Lacking),
             ("Sweep the path | Sweep the paths", Contrary),
             ("Stand behind the gate | Stand against the gate", Lacking),

@@ -73,7 +73,7 @@ pub(super) fn visit(
                 reasons::of_inflected(a, b, i, j)
             } else {
                 replaced(a, b, (i, j), relation, &mut inputs);
-                reasons::of_replaced(node, &b[j], relation)
+                reasons::of_replaced(node, &b[j], relation, context.register)
             };
             visitor(
                 Difference::at(change, side, i, Some(j)).because(reason),

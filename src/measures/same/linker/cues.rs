@@ -48,11 +48,17 @@ pub(crate) enum Cue {
     Phase,
     /// `Little` or `few`, which deny unless `a` comes before them.
     Scarcity,
+    /// One of two states with nothing between them, so that `not open` is `closed`.
+    Twofold,
+    /// A verb whose denial is as good as its opposite: `do not allow` and `forbid`.
+    Stance,
+    /// The far end of a scale: `huge`, where `large` is short of it.
+    Extreme,
 }
 
 impl Cue {
     #[rustfmt::skip]
-    const NAMED: [(&str, Self); 22] = [
+    const NAMED: [(&str, Self); 25] = [
         ("greeting", Self::Greeting), ("thanks", Self::Thanks), ("request", Self::Request),
         ("inquiry", Self::Inquiry), ("method", Self::Method), ("leave", Self::Leave),
         ("necessity", Self::Necessity), ("doubt", Self::Doubt),
@@ -61,6 +67,7 @@ impl Cue {
         ("state", Self::State),
         ("intention", Self::Intention), ("exclusion", Self::Exclusion), ("turning", Self::Turning),
         ("above", Self::Above), ("below", Self::Below), ("phase", Self::Phase), ("scarcity", Self::Scarcity),
+        ("twofold", Self::Twofold), ("stance", Self::Stance), ("extreme", Self::Extreme),
     ];
 }
 

@@ -182,7 +182,10 @@ fn joined_width(whole: &Node<'_>, parts: &[Node<'_>]) -> Option<(usize, Relation
         return None;
     }
     let mut letters = word.spelling.bytes();
-    if !(2..=6).contains(&letters.len()) || !whole.is_name_like() {
+    if !(2..=6).contains(&letters.len())
+        || !whole.is_name_like()
+        || parts[0].has(mark::LITERAL) && whole.has(mark::LITERAL)
+    {
         return None;
     }
     for (at, part) in parts.iter().enumerate().take(8) {

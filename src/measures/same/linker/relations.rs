@@ -199,32 +199,46 @@ fn is_typo(a: &Node<'_>, b: &Node<'_>) -> bool {
         return false;
     }
     let (shorter, longer) = (x.len().min(y.len()), x.len().max(y.len()));
-    let same_ends = x.initial() == y.initial() && x.bytes().last() == y.bytes().last();
-    // `intracranial` and `extracranial`.
-    let differ_in_prefix = x
-        .bytes()
-        .iter()
-        .zip(y.bytes())
-        .take(3)
-        .filter(|(p, q)| p != q)
-        .count()
-        > 1
-        && shorter == longer;
-    let has_common_word = [a, b]
-        .iter()
-        .any(|n| is_common(n.word) && !n.has(mark::NAME));
-    match has_common_word {
-        true => {
-            longer >= 4 && !differ_in_prefix
-                || x.has_letters_of(y)
-                || a.class.min(b.class) < WordClass::Quantifier && x.initial() == y.initial()
-        }
-        false if a.word.is_known || b.word.is_known => {
-            longer >= 5 && (same_ends || x.has_letters_of(y))
-        }
+    let has_same_start = x.initial() == y.initial();
+    let same_ends = has_same_start && x.bytes().last() == y.bytes().last();
+    let (known, strange) = if a.word.is_known { (a, b) } else { (b, a) };
+    if !known.word.is_known {
         // Two strange words that differ in a letter are as often two words, in jargon or abroad.
-        false => shorter >= 5 && x.has_letters_of(y) && (shorter == longer || is_doubled(x, y)),
+        return shorter >= 5 && x.has_letters_of(y) && (shorter == longer || is_doubled(x, y));
     }
+    if is_coined(&strange.word.spelling, &known.word.spelling) {
+        return false;
+    }
+    let is_plain = is_common(known.word) && !known.has(mark::NAME);
+    if is_plain && known.class <= WordClass::Quantifier && has_same_start && longer > 2 {
+        return true;
+    }
+    // A capital that opens no sentence marks a name.
+    let is_named = strange.item.marks & (mark::NAME | mark::START) == mark::NAME;
+    match is_plain && !is_named {
+        true => x.has_letters_of(y) || longer > 4 || (shorter, longer) == (3, 4),
+        false => longer >= 5 && (same_ends || x.has_letters_of(y)),
+    }
+}
+
+/// Whether a strange word is made from a known one in the way that names and terms are, and slips
+/// seldom are: by a letter at either end (`gedit`, `sshd`), by another opening (`flang`,
+/// `extracranial`), or by another word after the same prefix (`unaligned` for `unsigned`).
+fn is_coined(strange: &ShortWord, known: &ShortWord) -> bool {
+    const PREFIXES: [&[u8]; 7] = [b"un", b"re", b"de", b"pre", b"sub", b"non", b"mis"];
+    let (typed, meant) = (strange.bytes(), known.bytes());
+    let is_turned = typed.len() == meant.len() && strange.has_letters_of(known);
+    if is_turned || is_doubled(strange, known) {
+        return false;
+    }
+    let opening = typed.iter().zip(meant).take(3);
+    let has_own_opening = typed[0] != meant[0] && typed != &meant[1..]
+        || typed.len() == meant.len() && opening.filter(|(p, q)| p != q).count() > 1;
+    let has_own_stem = |prefix: &&[u8]| {
+        [typed, meant].map(|word| word.strip_prefix(*prefix).is_some_and(is_word)) == [true; 2]
+    };
+    let has_own_ending = typed.starts_with(meant) && meant.len() < 8;
+    has_own_opening || has_own_ending || PREFIXES.iter().any(has_own_stem)
 }
 
 #[cfg(test)]
@@ -249,6 +263,26 @@ mod tests {
         ];
         check(&cases, |it| {
             it.links.sides[0].last()?.link.map(|link| link.1)
+        });
+    }
+
+    #[test]
+    fn a_coined_name_is_no_slip() {
+        let cases = [
+            ("Open the mail | Open the kmail", false),
+            ("Start the docker | Start the dockerd", false),
+            ("Bindings for Snap | Bindings for Znap", false),
+            ("Tools for rig | Tools for RPig", false),
+            ("The word is unsigned | The word is unaligned", false),
+            ("Read the rate | Read the rxte", false),
+            ("Open the mail | Open the mial", true),
+            ("Open the account | Open the ccount", true),
+            ("Open the mail | Open the maill", true),
+            ("Fly to Lisbon | Fly to Lisben", true),
+        ];
+        check(&cases, |it| {
+            let last = it.links.sides[0].last().and_then(|node| node.link);
+            last.is_some_and(|link| link.1 == Typo)
         });
     }
 }

@@ -56,6 +56,14 @@ pub(crate) fn find(links: &mut Links<'_>, overlap: ContentOverlap, findings: &mu
     }
 }
 
+/// Whether to deny one of two opposites is to say the other. Between most there is a middle: what
+/// is not hot may be warm, and what one does not lock one need not unlock.
+fn are_complementary(x: &Node<'_>, y: &Node<'_>, is_verb: bool) -> bool {
+    let (p, q) = (&x.word.spelling, &y.word.spelling);
+    let is_listed = |node: &Node| node.is(Cue::Stance) || node.is(Cue::Twofold) && !is_verb;
+    is_listed(x) && is_listed(y) || !is_verb && (p.negates(q) || q.negates(p))
+}
+
 /// A negator with no partner conflicts, unless the other text says `no` in another way.
 fn lone(
     links: &mut Links<'_>,
@@ -67,7 +75,14 @@ fn lone(
     let (a, b) = links.from(side);
     let denied = target(a, at);
     let clause = clause(a, at);
-    let is_opposite = |&i: &usize| matches!(a[i].link, Some((_, Relation::Opposed(Kind::Antonym))));
+    let is_opposite = |&i: &usize| match a[i].link {
+        Some((j, Relation::Opposed(Kind::Antonym))) => {
+            let follows_helper =
+                at > 0 && (a[at - 1].word.key == key::DO || a[at - 1].class == WordClass::Modal);
+            are_complementary(&a[i], &b[usize::from(j)], follows_helper && i == at + 1)
+        }
+        _ => false,
+    };
     // In `does not look right`, the verb passes its `not` on.
     let is_light = |&i: &usize| {
         a[i].is_matched() && Cues::of(a[i].word.key).is_some_and(|it| it.has(Cue::Light))
@@ -245,6 +260,26 @@ mod tests {
             &[
                 "The gate is not open | The gate is closed",
                 "I cannot find the manual | Where can I find the manual?",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_denied_word_is_its_opposite_only_if_nothing_lies_between() {
+        check_conflicts(
+            Kind::Antonym,
+            &[
+                "The rope is not long | The rope is short",
+                "The van is not white | The van is black",
+                "Rents did not rise | Rents fell",
+                "Do not lock the shed | Unlock the shed",
+                "Do not enable the alarm | Disable the alarm",
+            ],
+            &[
+                "The alarm is not enabled | The alarm is disabled",
+                "The seat is not comfortable | The seat is uncomfortable",
+                "We do not allow pets | We forbid pets",
+                "The lift does not work | The lift is broken",
             ],
         );
     }

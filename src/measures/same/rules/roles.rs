@@ -121,6 +121,45 @@ impl Crossing<'_> {
             && noun(self.x) != noun(self.y)
     }
 
+    /// Whether a thing has come to depend on the phrase that followed it: `attach it as a part` and
+    /// `attach as a part of it`. `find it in a box` is still `look in a box for it`.
+    fn changes_head(&self) -> bool {
+        let depends = |thing: &Block, phrase: &Block, side: usize| {
+            // `age over 18 years` is `over 18 years of age`.
+            self.sides[0][phrase.items[0].end - 1].class == WordClass::Word
+                && phrase.marker[0] == phrase.marker[1]
+                && thing.marker[1 - side].is_none()
+                && (phrase.marker[0].zip(thing.marker[side]))
+                    .is_some_and(|(kept, gained)| kept == key::AS || gained == key::OF)
+        };
+        self.is_adjacent && (depends(self.x, self.y, 1) || depends(self.y, self.x, 0))
+    }
+
+    /// Whether each has gone into the other's sentence, and left the rest of its own behind.
+    fn changes_sentence(&self) -> bool {
+        let is_parted = |side: usize| {
+            let (between, second) = self.between(side);
+            let [first, last] = if side == 0 {
+                [self.x, self.y]
+            } else {
+                [self.y, self.x]
+            };
+            let goes_on = |at: usize| {
+                self.sides[side]
+                    .get(at)
+                    .is_some_and(|it| !it.has(mark::START | mark::PAUSE))
+            };
+            let start = first.items[side].start;
+            between.iter().chain([second]).any(|it| it.has(mark::START))
+                && goes_on(start)
+                && goes_on(last.items[side].end)
+                && self.sides[side][..start]
+                    .iter()
+                    .any(|it| it.class.is_content() && it.is_matched())
+        };
+        self.took == [true; 4] && is_parted(0) && is_parted(1)
+    }
+
     fn judge(&self) -> Swap {
         let ([xa, xb], [ya, yb]) = (self.x.marker, self.y.marker);
         let (stay, travel) = (xa == yb && ya == xb, xa == xb && ya == yb);
@@ -141,7 +180,8 @@ impl Crossing<'_> {
                     .any(|node| node.word.key == word)
             })
         };
-        if is_between(key::THEN) && self.took[1] && self.took[2] {
+        let is_exchange = !self.is_adjacent && self.took == [true; 4];
+        if is_between(key::THEN) && self.took[1] && self.took[2] || self.changes_sentence() {
             return Swap::Roles;
         }
         if separators == [[true; 2]; 2] && !is_clause_swap {
@@ -154,7 +194,11 @@ impl Crossing<'_> {
         if is_coordinated && self.share_a_neighbour() {
             return Swap::List;
         }
-        if self.swaps_attributes() {
+        let are_opposite = heads[0].word.opposes(heads[1].word) == Some(true);
+        if self.swaps_attributes()
+            || self.changes_head()
+            || is_exchange && are_opposite && !is_coordinated
+        {
             return Swap::Roles;
         }
         if travel && xa != ya {
@@ -349,8 +393,9 @@ pub(crate) fn find(
                 _ => false,
             };
             let opposite = (x.items[0].end..y.items[0].start).find(is_opposite);
-            if opposite.is_some() && took[1] && took[2] && swap != Swap::List {
-                // `taller than` one way round is `shorter than` the other.
+            let is_relation = y.marker[0].is_some() && x.marker[1].is_some();
+            if opposite.is_some() && is_relation && took[1] && took[2] && swap != Swap::List {
+                // `taller than` one way round is `shorter than` the other, but `loves` is not `hates`.
                 converse = opposite;
             } else if swap == Swap::Roles
                 && is_close
@@ -415,10 +460,16 @@ mod tests {
                 "Trains from Hull to Bath | Trains from Bath to Hull",
                 "Book the Hull-Bath train | Book the Bath-Hull train",
                 "Welsh-Danish phrase book | Danish-Welsh phrase book",
+                "Register the host as a mirror | Register as a mirror of the host",
+                "Copy the left-hand page to the right margin | Copy the right-hand page to the left margin",
+                "Use the new hose. The tap stays | Use the new tap. The hose stays",
+                "Ana loves Ben | Ben hates Ana",
+                "Use the blue form as a model | Use as a model for the blue form",
             ],
             &[
                 "Bring cups and plates | Bring plates and cups",
                 "Trains from Hull to Bath | Trains to Bath from Hull",
+                "Search the attic for maps | Search for maps in the attic",
                 "Ana married Ben | Ben married Ana",
                 "Oak is heavier than pine | Pine is lighter than oak",
             ],

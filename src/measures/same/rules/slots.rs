@@ -221,19 +221,22 @@ fn other_bound(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> SlotConflict {
         .then(|| (Kind::Antonym, [span(here, at), span(there, other)]))
 }
 
-/// `Mill Street` against `Mill Road`: in a name, a similar word makes another name.
+/// `Mill Street` against `Mill Road`: in a name, a similar word or a synonym makes another name.
 fn other_name(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> SlotConflict {
-    let (other, Relation::Similar) = a[at].link? else {
+    let (other, relation @ (Relation::Similar | Relation::Synonym)) = a[at].link? else {
         return None;
     };
     let (before, other) = (at.checked_sub(1)?, usize::from(other));
     let follows = a[before].is_matched() && a[before].partner() == other.checked_sub(1);
-    let is_name =
-        |node: &Node| node.has(mark::NAME) && node.has(mark::CAPITAL) && !node.has(mark::PAUSE);
+    let is_name = |node: &Node| {
+        // `Holland` is `Netherlands`.
+        let is_alias = relation == Relation::Synonym && node.word.is_name();
+        node.has(mark::NAME) && node.has(mark::CAPITAL) && !node.has(mark::PAUSE) && !is_alias
+    };
     let is_cut_short = a[at].word.spelling.initial() == b[other].word.spelling.initial();
     (follows
         && !is_cut_short
-        && a[before].has(mark::CAPITAL)
+        && (a[before].has(mark::CAPITAL) || a[before].class == WordClass::Number)
         && is_name(&a[at])
         && is_name(&b[other]))
     .then(|| (Kind::Name, [before..at + 1, other - 1..other + 1]))
@@ -265,6 +268,18 @@ mod tests {
                 "He owned a mill | He owns a mill",
             ],
             &["The card was declined | The card is declined"],
+        );
+    }
+
+    #[test]
+    fn no_synonym_stands_in_a_name() {
+        check_conflicts(
+            Kind::Name,
+            &[
+                "Rooms at the Harbour Film club | Rooms at the Harbour Movie club",
+                "Update the Nova 2 Picture plugin | Update the Nova 2 Image plugin",
+            ],
+            &["Join the film club | Join the movie club"],
         );
     }
 

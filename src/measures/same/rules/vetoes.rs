@@ -17,7 +17,8 @@ pub(crate) fn find(links: &Links<'_>) -> Option<Difference> {
     let figures = own_figure(links, 0).and_then(|own| Some((own, own_figure(links, 1)?)));
     (figures.map(|(own, other)| Difference::at(Change::Replaced, 0, own, Some(other))))
         .or_else(|| first(Change::Unread, unread_word))
-        .or_else(|| first(Change::Added, longer_identifier))
+        .or_else(|| first(Change::Added, broken_identifier))
+        .or_else(|| respelt_literal(links))
         .or_else(|| first(Change::Sentence, lone_sentence))
 }
 
@@ -42,17 +43,36 @@ fn unread_word(links: &Links<'_>, side: usize) -> Option<usize> {
         })
 }
 
-/// The `Name` of `getUserName`, against `getUser`.
-fn longer_identifier(links: &Links<'_>, side: usize) -> Option<usize> {
+/// A word of an identifier that the other text lacks, as the `Name` of `getUserName` against
+/// `getUser`, or has somewhere else.
+fn broken_identifier(links: &Links<'_>, side: usize) -> Option<usize> {
     let (a, b) = links.from(side);
-    let is_literal = |node: &Node| node.partner().is_some_and(|at| b[at].has(mark::LITERAL));
     let at = a.windows(2).position(|pair| {
-        pair[0].item.start == pair[1].item.start
-            && pair[0].has(mark::LITERAL)
-            && pair[0].link.is_none() != pair[1].link.is_none()
-            && pair.iter().any(is_literal)
+        let is_one_token = pair[0].item.start == pair[1].item.start && pair[1].has(mark::GLUED);
+        pair[0].has(mark::LITERAL)
+            && is_one_token
+            && match (pair[0].partner(), pair[1].partner()) {
+                (Some(first), Some(second)) => (first.min(second) + 1..first.max(second))
+                    .any(|between| b[between].class.is_content()),
+                (first, second) => first != second,
+            }
     })?;
     Some(at + usize::from(a[at].link.is_some()))
+}
+
+/// One word in two spellings where the spelling counts: `getUser` and `getUsers`, `"1"` and `"one"`.
+fn respelt_literal(links: &Links<'_>) -> Option<Difference> {
+    let (a, b) = links.from(0);
+    a.iter().enumerate().find_map(|(i, x)| {
+        let j = x.partner().filter(|_| x.has(mark::LITERAL))?;
+        let (p, q) = (x.word, b[j].word);
+        let is_respelt = match x.class {
+            WordClass::Word | WordClass::Name => p.form != q.form,
+            _ => p.is_number_word() != q.is_number_word(),
+        };
+        (b[j].has(mark::LITERAL) && p.key == q.key && is_respelt)
+            .then(|| Difference::at(Change::Replaced, 0, i, Some(j)))
+    })
 }
 
 /// The first word of a sentence, among several, of which the other text has little.
@@ -91,6 +111,14 @@ mod tests {
                 Some(Unread),
             ),
             ("Call readFileName here | Call readFile here", Some(Added)),
+            ("Install MyNotes | Install notes", Some(Added)),
+            ("A PyLint guide | A py guide and lint", Some(Added)),
+            ("Set maxDepth here | Set the max depth here", None),
+            ("Call loadItem here | Call loadItems here", Some(Replaced)),
+            (
+                "Reply \"2\" to stop | Reply \"two\" to stop",
+                Some(Replaced),
+            ),
             (
                 "The soup tasted fine | The soup was fine. Our waiter dropped three plates",
                 Some(Sentence),
