@@ -15,7 +15,7 @@ CREATE TABLE IF NOT EXISTS {config} (format_version INTEGER, sketch_version INTE
 -- if it is missing, or its stamps do not chain because a writer did not keep it, they read the sketches afresh.
 CREATE TABLE IF NOT EXISTS {stslog} (number INTEGER PRIMARY KEY, old_stamp, new_stamp, old_id, new_id);
 
--- The rest are format 3. src/retrieval describes the bytes of a document, of lengths and of entries.
+-- The next five are format 3. src/retrieval describes the bytes of a document, of lengths and of entries.
 -- A written row waits here until its transaction commits or many wait. They then become one batch, in a new segment.
 CREATE TABLE IF NOT EXISTS {stsqueue} (id INTEGER PRIMARY KEY, document BLOB);
 
@@ -31,3 +31,7 @@ CREATE TABLE IF NOT EXISTS {stsblocks} (segment INTEGER, last_term BLOB, entries
 
 -- Rows that were deleted or replaced, and whose postings are still in a segment.
 CREATE TABLE IF NOT EXISTS {stsdead} (batch INTEGER, id INTEGER, lengths BLOB, PRIMARY KEY (batch, id)) WITHOUT ROWID;
+
+-- In any format, if the options name an encoder. `encoder` is the identity of the one that made `data`, which is then
+-- the row's vectors. It is NULL while the row waits to be encoded, and `data` is then its document.
+CREATE TABLE IF NOT EXISTS {stsvectors} (id INTEGER PRIMARY KEY, encoder INTEGER, checksum INTEGER, data BLOB);

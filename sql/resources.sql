@@ -48,7 +48,7 @@ CREATE TABLE IF NOT EXISTS {schema}.sts_trigrams (
   PRIMARY KEY (resource, first, last)
 ) WITHOUT ROWID;
 
--- A database of this format may lack the next two, which the first release did not have.
+-- A database of this format may lack the next three, which earlier releases did not have.
 CREATE TABLE IF NOT EXISTS {schema}.sts_distinctions (
   resource TEXT NOT NULL DEFAULT 'default',
   a TEXT NOT NULL,
@@ -62,6 +62,14 @@ CREATE TABLE IF NOT EXISTS {schema}.sts_models (
   weight REAL NOT NULL,
   PRIMARY KEY (resource, feature)
 ) WITHOUT ROWID;
+
+-- The parts of each sentence encoder. src/encoder describes their bytes.
+CREATE TABLE IF NOT EXISTS {schema}.sts_encoders (
+  resource TEXT NOT NULL,
+  part TEXT NOT NULL,
+  data BLOB NOT NULL,
+  UNIQUE (resource, part)
+);
 
 -- Finds a resource's earliest vectors, which set its dimension.
 CREATE INDEX IF NOT EXISTS {schema}.sts_vectors_by_age ON sts_vectors (resource);

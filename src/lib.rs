@@ -108,7 +108,7 @@
 //! ```
 
 #![cfg_attr(
-    not(all(feature = "extension", feature = "internals")),
+    not(all(feature = "encoder", feature = "internals")),
     allow(dead_code, unused_imports, reason = "parts serve only SQL or training")
 )]
 
@@ -117,6 +117,7 @@ mod analysis;
 mod classify;
 #[cfg(feature = "extension")]
 mod documents;
+mod encoder;
 mod error;
 mod formats;
 mod learn;
@@ -163,7 +164,11 @@ pub mod score {
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    #[cfg(feature = "encoder")]
+    pub use crate::encoder::token_ids;
     pub use crate::formats::{annotation, import};
-    pub use crate::measures::same::internals::{DescribedPassage, describe, judge_with, pooled};
+    pub use crate::measures::same::internals::{
+        DescribedPassage, describe, judge_with, pooled, rewording,
+    };
     pub use crate::records::training as records;
 }

@@ -3,20 +3,24 @@
 use super::variables;
 use super::vector::Vector;
 use crate::analysis::{CleanText, mark};
+use crate::encoder::{Effort, Encoder, RECENT_TEXTS};
 use crate::formats::annotation::{self, Input};
 use crate::lexicon::WordId;
-use crate::lexicon::kernel;
+use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word::Word;
 use crate::lexicon::word_lists::WordClass;
-use crate::measures::score::Scorer;
+use crate::measures::score::{Scorer, english_share};
 use crate::measures::sentence_for;
 use crate::runtime::allowance::Allowance;
 use crate::runtime::memory;
 use crate::text::{Key, Sentence};
 use crate::{Measure, Result};
 use std::ops::Range;
+use std::sync::Arc;
 
 const CACHE_BYTES: usize = 16 << 20;
+/// The length of the built-in vector, beside 1 for an encoder's.
+const BESIDE_ENCODER: f32 = 0.5;
 /// A negator denies the words after it up to the first of this importance, and at most so many.
 const DENIED_IMPORTANCE: f32 = 0.6;
 const DENIED_WORDS: u8 = 4;
@@ -38,6 +42,8 @@ pub(crate) struct Occurrence {
 /// Reads one text after another.
 pub(crate) struct DocumentReader {
     scorer: Scorer,
+    /// An encoder, and the threads that it may use to [`foresee`](Self::foresee) texts.
+    encoder: Option<(Arc<Encoder>, usize)>,
     input: Input,
     sentence: Sentence,
     allowance: Allowance,
@@ -49,6 +55,7 @@ impl DocumentReader {
     pub fn new(scorer: Scorer, input: Input) -> Self {
         Self {
             scorer,
+            encoder: None,
             input,
             sentence: sentence_for::<Scorer>(),
             allowance: Allowance::default(),
@@ -56,10 +63,40 @@ impl DocumentReader {
         }
     }
 
+    /// A reader whose vectors are mostly those of an encoder, if there is one.
+    pub fn with_encoder(self, encoder: Option<Arc<Encoder>>, threads: usize) -> Self {
+        Self {
+            encoder: encoder.map(|encoder| (encoder, threads)),
+            ..self
+        }
+    }
+
+    /// Encodes in batches the texts that are about to be read and embedded, up to [`RECENT_TEXTS`].
+    pub fn foresee<T: AsRef<str>>(
+        &self,
+        texts: impl Iterator<Item = Result<T>>,
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let Some((encoder, threads)) = &self.encoder else {
+            return Ok(());
+        };
+        let texts = texts
+            .take(RECENT_TEXTS)
+            .map(|text| Ok(unmasked(text?.as_ref())));
+        let effort = &mut Effort {
+            threads: *threads,
+            tick: &mut |_| tick(),
+        };
+        (encoder.embed_recent(&texts.collect::<Result<Vec<_>>>()?, effort)).map(drop)
+    }
+
     /// A reader for another thread.
     pub fn fork(&self) -> Result<Self> {
         memory::headroom(self.scorer.bytes())?;
-        Ok(Self::new(self.scorer.clone(), self.input))
+        Ok(Self {
+            encoder: self.encoder.clone(),
+            ..Self::new(self.scorer.clone(), self.input)
+        })
     }
 
     /// Replaces `out` by the plain text of a row without markup and variables, which go to
@@ -134,10 +171,35 @@ impl DocumentReader {
         &self.scorer.words()[occurrence.id]
     }
 
-    /// The vector of the text that was last read: the sum of its words' directions, each with the
-    /// weight that the caller gives to its place.
-    pub fn embed(&self, weights: impl Iterator<Item = (usize, f32)>) -> Result<Vector> {
+    /// The sum of the directions of the words that were last read, each with the weight that the
+    /// caller gives to its place.
+    pub fn pool(&self, weights: impl Iterator<Item = (usize, f32)>) -> Result<(Direction, f32)> {
         let parts = weights.map(|(at, weight)| (&*self.word(&self.words[at]).direction, weight));
-        Ok(Vector::of_blocks([kernel::blend(&memory::collect(parts)?)]).0)
+        Ok(kernel::blend(&memory::collect(parts)?))
     }
+
+    /// The vector of the text that was last read: its [pooled](Self::pool) words, and beside them
+    /// an encoder's vector.
+    pub fn embed(&self, weights: impl Iterator<Item = (usize, f32)>) -> Result<Vector> {
+        let (own, length) = self.pool(weights)?;
+        let Some((encoder, _)) = &self.encoder else {
+            return Ok(Vector::of_blocks([(own, length)]).0);
+        };
+        let effort = &mut Effort {
+            threads: 1,
+            tick: &mut |_| Ok(()),
+        };
+        let embeddings = encoder.embed_recent(&[unmasked(self.text())], effort)?;
+        let components = encoder.centred(&embeddings[0]);
+        let blocks = Vec::from_iter(components.chunks(kernel::DIMENSION).map(kernel::direction));
+        let whole = blocks.iter().map(|it| it.1 * it.1).sum::<f32>().sqrt();
+        let share =
+            BESIDE_ENCODER * whole * english_share(self.words.iter().map(|it| self.word(it)));
+        Ok(Vector::of_blocks([(own, share)].into_iter().chain(blocks)).0)
+    }
+}
+
+/// A masked text without its placeholders, which would be an unknown word to an encoder.
+fn unmasked(text: &str) -> String {
+    text.replace(variables::PLACEHOLDER, "")
 }

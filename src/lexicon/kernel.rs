@@ -89,6 +89,13 @@ pub fn blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
     portable_blend(parts)
 }
 
+/// The direction of a vector of up to [`DIMENSION`] components, and its length.
+pub(crate) fn direction(components: &[f32]) -> (Direction, f32) {
+    let mut all = [0.0; DIMENSION];
+    (all.iter_mut().zip(components)).for_each(|(own, x)| *own = x * f32::from(UNIT));
+    round(&all)
+}
+
 fn portable_matrix<D: Borrow<Direction>>(rows: &[&Direction], columns: &[D], out: &mut [i16]) {
     for (row, cells) in rows.iter().zip(out.chunks_exact_mut(columns.len())) {
         for (column, cell) in columns.iter().zip(cells) {
@@ -103,10 +110,6 @@ fn portable_matrix<D: Borrow<Direction>>(rows: &[&Direction], columns: &[D], out
 /// Floats are added in a fixed order, so the result does not depend on the vector width.
 #[inline(always)]
 fn portable_blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
-    const LANES: usize = 32;
-    /// Adding this leaves a small float, rounded, in the low bits; a cast would not vectorise.
-    const ROUNDER: f32 = (3 << 22) as f32;
-
     #[repr(align(64))]
     struct Aligned([f32; DIMENSION]);
 
@@ -121,6 +124,16 @@ fn portable_blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
         }
         *sums = totals;
     }
+    round(sum)
+}
+
+/// The direction of a vector, and its length in multiples of [`UNIT`].
+#[inline(always)]
+fn round(sum: &[f32; DIMENSION]) -> (Direction, f32) {
+    const LANES: usize = 32;
+    /// Adding this leaves a small float, rounded, in the low bits; a cast would not vectorise.
+    const ROUNDER: f32 = (3 << 22) as f32;
+
     let mut squares = [0_f32; LANES];
     for block in sum.as_chunks::<LANES>().0 {
         squares = std::array::from_fn(|lane| squares[lane] + block[lane] * block[lane]);
@@ -129,7 +142,7 @@ fn portable_blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
     let mut direction = Direction::ZERO;
     let mut scale = if length > 0.0 { length.recip() } else { 0.0 };
     loop {
-        for (component, x) in direction.0.iter_mut().zip(&*sum) {
+        for (component, x) in direction.0.iter_mut().zip(sum) {
             let clamped = (x * scale).clamp(-f32::from(LIMIT), f32::from(LIMIT));
             *component = (clamped + ROUNDER).to_bits() as i8;
         }

@@ -1,7 +1,9 @@
 //! Scores raw texts with a measure, keeping the words and texts that recur within a fixed budget.
 
-use super::{Measure, NoStore, Prepared, Store, sentence_for};
+use super::fusion::Fusion;
+use super::{Measure, NoStore, Prepared, Store, in_order, sentence_for};
 use crate::Result;
+use crate::encoder::Embedding;
 use crate::formats::annotation::{self, Input};
 use crate::runtime::allowance::{Allowance, check_room_to_compare};
 use crate::runtime::prefetch::prefetch;
@@ -82,6 +84,31 @@ impl<M: Measure> Comparer<M> {
     /// Scores two texts with a backend's words in `store`.
     #[inline]
     pub(crate) fn score_with(&mut self, texts: [&str; 2], store: &dyn Store) -> Result<f64> {
+        let (measure, [a, b]) = self.prepare_pair(texts)?;
+        measure.fetch(store, &a.text, &b.text)?;
+        Ok(measure.score(a, b))
+    }
+
+    /// Scores two texts with the help of an encoder. `vectors` is asked for theirs if they are needed.
+    pub(crate) fn score_fused(
+        &mut self,
+        texts: [&str; 2],
+        fusion: &Fusion<M>,
+        vectors: impl FnOnce() -> Result<Vec<Embedding>>,
+    ) -> Result<f64> {
+        let mut failure = None;
+        let (measure, [a, b]) = self.prepare_pair(texts)?;
+        let score = in_order(a, b, |a, b| {
+            let vectors = vectors().map_err(|error| failure = Some(error));
+            vectors.map_or(0.0, |it| {
+                fusion.compare(measure, [a, b], [&it[0], &it[1]], 0.0)
+            })
+        });
+        failure.map_or(Ok(score), Err)
+    }
+
+    #[inline(always)]
+    fn prepare_pair(&mut self, texts: [&str; 2]) -> Result<(&mut M, [&Prepared<M::Text>; 2])> {
         self.make_room();
         self.fresh.clear();
         let a = self
@@ -92,12 +119,11 @@ impl<M: Measure> Comparer<M> {
             .map_err(|error| error.at("argument 2"))?;
         check_room_to_compare(texts.map(str::len))?;
         let (a, b) = (self.hold(a, 0), self.hold(b, 1));
-        let [a, b] = [a, b].map(|held| match held {
+        let pair = [a, b].map(|held| match held {
             Held::Kept(place) => &self.texts[place],
             Held::Fresh(place) => &self.fresh[place],
         });
-        self.measure.fetch(store, &a.text, &b.text)?;
-        Ok(self.measure.score(a, b))
+        Ok((&mut self.measure, pair))
     }
 
     /// Reads two texts for work on the [`measure`](Self::measure) itself, if memory allows that.

@@ -3,6 +3,7 @@
 pub mod align;
 pub(crate) mod comparer;
 pub mod explain;
+pub(crate) mod fusion;
 pub mod iac;
 pub mod same;
 pub mod score;

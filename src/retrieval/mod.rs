@@ -6,6 +6,7 @@
 
 pub(crate) mod bm25;
 pub(crate) mod document;
+pub(crate) mod hybrid;
 pub(crate) mod inverter;
 mod lexeme;
 pub(crate) mod meaning;

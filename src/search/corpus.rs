@@ -62,7 +62,14 @@ impl<M: Searchable> Corpus<M> {
 
     fn read(self, plan: Plan, caller: &mut Caller<'_>) -> Result<Search<M>> {
         let fault = &mut |_, error| Err(error);
-        Search::new(self.measure, self.input, self.rows, plan, caller, fault)
+        Search::new(
+            (self.measure, None),
+            self.input,
+            self.rows,
+            plan,
+            caller,
+            fault,
+        )
     }
 }
 

@@ -44,9 +44,13 @@ impl FirstPass {
         }
         let read = |cache: &mut TextCache<M>, text, part: &mut PassPart, _: &mut StopSignal<'_>| {
             let (part, builder, trimmer) = part;
+            let directions = cache.encoded.as_ref().and_then(|it| it.directions(text));
             let mut sketch = |(measure, columns): (&M, &[Prepared<M::Text>])| {
                 let describe = describe?;
                 (columns.iter()).for_each(|column| describe(measure, &column.text, builder));
+                directions
+                    .iter()
+                    .for_each(|it| builder.replace_directions(it));
                 Some(builder.finish())
             };
             let (fingerprint, whole) = match cache.read(text) {

@@ -4,6 +4,7 @@ use super::candidates::engine::CandidateEngine;
 use super::candidates::postings::Postings;
 use super::candidates::prefix_filter::PrefixFilter;
 use super::candidates::sketch_index::SketchIndex;
+use super::encoded::{self, EncodedTexts};
 use super::first_pass::{FirstPass, UNREAD};
 use super::matches::{self, Duplicate, Job, Matches};
 use super::methods::{Findable, Route};
@@ -13,6 +14,7 @@ use super::verify::early_stop::HitRates;
 use super::verify::verifier::{EntryMatches, Need, Verifier, VerifierScratch};
 use crate::error::{Error, Result, invalid};
 use crate::formats::annotation::Input;
+use crate::measures::fusion::Fusion;
 use crate::measures::{Measure, Store};
 use crate::runtime::memory;
 use crate::runtime::threads::Workers;
@@ -78,7 +80,7 @@ impl<M: Findable> Search<M> {
     /// Reads the rows. Each that cannot be read goes to `fault`, in order, which ends the search by
     /// failing. Otherwise the row matches nothing, like a blank one.
     pub fn new(
-        measure: M,
+        (measure, fusion): (M, Option<Fusion<M>>),
         input: Input,
         rows: SearchRows,
         plan: Plan,
@@ -88,7 +90,10 @@ impl<M: Findable> Search<M> {
         let (texts, rows) = rows.into_parts();
         let (route, threads) = match texts.len() <= FEW_TEXTS && texts.bytes() <= FEW_BYTES {
             true => (Route::AllPairs, 1),
-            false => (measure.route(plan.threshold, plan.exact), plan.threads),
+            false => (
+                encoded::route(&measure, fusion.as_ref(), plan),
+                plan.threads,
+            ),
         };
         let fork = |_| memory::headroom(measure.bytes()).map_or(None, |()| measure.fork());
         let forks: Vec<_> = (1..threads.min(texts.len())).map_while(fork).collect();
@@ -97,13 +102,27 @@ impl<M: Findable> Search<M> {
         let cache = |measure| TextCache::new(measure, input, texts.clone(), budget);
         let measures = [measure].into_iter().chain(forks);
         let mut caches = measures.map(cache).collect::<Result<Vec<_>>>()?;
-        let pass = caller.with_workers(&mut caches, 0.0, |workers| {
-            FirstPass::new(workers, &texts, &route)
+        // With an encoder, faults are reported before the slow work, and the sketches wait for its vectors.
+        let first = if fusion.is_some() {
+            &Route::AllPairs
+        } else {
+            &route
+        };
+        let mut pass = caller.with_workers(&mut caches, 0.0, |workers| {
+            FirstPass::new(workers, &texts, first)
         })?;
         for (number, row) in (0..).zip(&rows) {
             if let Ok(at) = pass.faults.binary_search_by_key(&row.text, |fault| fault.0) {
                 fault(number, pass.faults[at].1.clone())?;
             }
+        }
+        if let Some(fusion) = fusion {
+            let encoded = EncodedTexts::new(fusion, &texts, &pass, input, plan, caller.tick)?;
+            let encoded = Some(Arc::new(encoded));
+            (caches.iter_mut()).for_each(|cache| cache.encoded.clone_from(&encoded));
+            pass = caller.with_workers(&mut caches, 0.0, |workers| {
+                FirstPass::new(workers, &texts, &route)
+            })?;
         }
         Ok(Self {
             caches,

@@ -5,6 +5,7 @@
 pub(crate) mod boilerplate;
 mod candidates;
 mod corpus;
+mod encoded;
 mod first_pass;
 mod jobs;
 mod matches;

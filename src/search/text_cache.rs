@@ -3,6 +3,7 @@
 //! A prepared text is ten times the size of its bytes. So a search keeps the bytes, and prepares a
 //! candidate again unless it is still here.
 
+use super::encoded::EncodedTexts;
 use super::rows::DistinctTexts;
 use crate::Result;
 use crate::formats::annotation::{self, Input};
@@ -31,6 +32,8 @@ struct CacheSlot<T> {
 pub(crate) struct TextCache<M: Measure> {
     pub measure: M,
     pub texts: Arc<DistinctTexts>,
+    /// Their vectors, if the search has an encoder.
+    pub encoded: Option<Arc<EncodedTexts<M>>>,
     input: Input,
     sentence: Sentence,
     /// A text's slot follows from its number. The last is for a text that is in passing use.
@@ -47,6 +50,7 @@ impl<M: Measure> TextCache<M> {
         let mut cache = Self {
             measure,
             texts,
+            encoded: None,
             input,
             sentence: sentence_for::<M>(),
             slots: Vec::new(),
@@ -109,10 +113,13 @@ impl<M: Measure> TextCache<M> {
             memory::headroom(cells.min(WORST_PAIR))?;
         }
         let mut least = 1.0_f64;
-        for (a, b) in a.columns.iter().zip(&b.columns) {
+        for (column, (a, b)) in a.columns.iter().zip(&b.columns).enumerate() {
             if least >= enough && !(a.fingerprint.is_blank() && b.fingerprint.is_blank()) {
                 self.measure.fetch(store, &a.text, &b.text)?;
-                let compare = |a: &_, b: &_| self.measure.compare_from(a, b, enough);
+                let compare = |a: &_, b: &_| match &self.encoded {
+                    None => self.measure.compare_from(a, b, enough),
+                    Some(it) => it.compare(&self.measure, [a, b], [own, other], column, enough),
+                };
                 least = least.min(in_order(a, b, compare));
             }
         }

@@ -19,8 +19,8 @@ use crate::measures::same::Judge;
 use crate::measures::score::Scorer;
 use engine::session::Session;
 use functions::{
-    annotate, classify, correlation, duplicates, explain, fit, import, init_drop, keys, matches,
-    scores, sentences, topics,
+    annotate, classify, correlation, duplicates, embed, explain, fit, import, init_drop, keys,
+    matches, scores, sentences, topics,
 };
 use host::PURE;
 use rusqlite::{Connection, ErrorCode::DatabaseBusy, ffi};
@@ -39,6 +39,7 @@ fn register(db: &Connection) -> rusqlite::Result<()> {
     scores::register::<Iac>(db, session, "sts_iac")?;
     scores::register_word_similarity(db, session, "sts_word_similarity")?;
     explain::register_explain(db, session, "sts_explain")?;
+    embed::register(db, session, "sts_embed")?;
     annotate::register(db, "sts_annotate")?;
     keys::register(db, "sts_keys")?;
     db.create_aggregate_function("sts_pearson", 2, PURE, correlation::Pearson)?;

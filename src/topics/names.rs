@@ -91,9 +91,10 @@ impl NameMeaning {
     fn of(reader: &mut DocumentReader, texts: &TopicTexts, name: &str) -> Result<Self> {
         reader.read(name)?;
         let content = reader.words.iter().filter(|word| word.class.is_content());
+        let pooled = reader.pool(reader.words.iter().map(|word| word.importance).enumerate())?;
         Ok(Self {
             terms: distinct(content.map(|word| texts.number(word))),
-            vector: reader.embed(reader.words.iter().map(|word| word.importance).enumerate())?,
+            vector: Vector::of_blocks([pooled]).0,
         })
     }
 

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::documents::{
     BodyScratch, DocumentReader, Occurrence, PLACEHOLDER, RecurringText, Vector,
 };
+use crate::encoder::RECENT_TEXTS;
 use crate::lexicon::word_lists::WordClass;
 use crate::runtime::memory::{self, FlatLists};
 use crate::text::Key;
@@ -70,6 +71,10 @@ impl TopicTexts {
         let mut frequencies = memory::filled(0, texts.frequencies.len())?;
         for text in 0..texts.len() as u32 {
             tick()?;
+            if (text as usize).is_multiple_of(RECENT_TEXTS) {
+                let next = (text..texts.len() as u32).map(|text| Ok(texts.source(text)));
+                reader.foresee(next, tick)?;
+            }
             texts.describe(reader, text)?;
             (texts.terms.of(text).iter()).for_each(|&term| frequencies[term as usize] += 1);
         }

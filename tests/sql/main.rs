@@ -12,6 +12,8 @@ mod deleting;
 mod docs;
 mod documents;
 mod durability;
+#[cfg(feature = "encoder")]
+mod encoder;
 mod equivalence;
 mod filtered_index;
 mod fitting;

@@ -6,6 +6,7 @@ use crate::trial::{STOCK, Site};
 const FUNCTIONS: &str = "\
 sts_align 2,3
 sts_annotate 1,2
+sts_embed 1,2
 sts_explain 2,3
 sts_iac 2,3,4
 sts_keys 1
@@ -30,6 +31,7 @@ sts_count_ngrams added,skipped,note,arg_resource,arg_table,arg_column,arg_option
 sts_distinctions resource,a,b
 sts_drop removed,arg_resource
 sts_duplicates id,kept_id,score,arg_table,arg_column,arg_threshold,arg_options,explanation
+sts_encoders resource,part,data
 sts_fit pairs,precision,recall,precision_before,recall_before,arg_resource,arg_labels,arg_a_table,arg_a_column,arg_b_table,arg_b_column,arg_options
 sts_groups id,text,kept_id,kept_text,size,score,note,arg_table,arg_column,arg_threshold,arg_options,explanation
 sts_import added,skipped,note,arg_kind,arg_resource,arg_path,arg_options
@@ -51,19 +53,19 @@ sts_vectors resource,word,vector";
 const OPTIONS: &[(&str, &str)] = &[
     (
         "SELECT sts_score('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions",
+        "input paraphrases stopwords distinctions encoder",
     ),
     (
         "SELECT sts_same('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions model",
+        "input paraphrases stopwords distinctions model encoder",
     ),
     (
         "SELECT sts_explain('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions model",
+        "input paraphrases stopwords distinctions model encoder",
     ),
     (
         "SELECT * FROM sts_conflicts('a', 'b', '{@}')",
-        "input paraphrases stopwords distinctions model",
+        "input paraphrases stopwords distinctions model encoder",
     ),
     (
         "SELECT sts_align('a', 'b', '{@}')",
@@ -86,24 +88,28 @@ const OPTIONS: &[(&str, &str)] = &[
         "limit progress",
     ),
     (
+        "SELECT * FROM sts_import('encoder', 'r', 'f', '{@}')",
+        "query_prefix passage_prefix threads progress",
+    ),
+    (
         "SELECT * FROM sts_count_ngrams('r', 'notes', 'body', '{@}')",
         "limit progress bad_rows",
     ),
     (
         "SELECT * FROM sts_duplicates('notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress keep keep_by",
+        "input paraphrases stopwords distinctions model encoder method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_groups('notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress keep keep_by",
+        "input paraphrases stopwords distinctions model encoder method id group_by bad_rows exact threads progress keep keep_by",
     ),
     (
         "SELECT * FROM sts_pairs('notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress",
+        "input paraphrases stopwords distinctions model encoder method id group_by bad_rows exact threads progress",
     ),
     (
         "SELECT * FROM sts_join('notes', 'body', 'notes', 'body', 1, '{@}')",
-        "input paraphrases stopwords distinctions model method id group_by bad_rows exact threads progress a_id b_id",
+        "input paraphrases stopwords distinctions model encoder method id group_by bad_rows exact threads progress a_id b_id",
     ),
     (
         "SELECT * FROM sts_match('notes', 'body', 'notes', 'body', 1, '{@}')",
@@ -111,15 +117,15 @@ const OPTIONS: &[(&str, &str)] = &[
     ),
     (
         "SELECT * FROM sts_topics('notes', 'body', '{@}')",
-        "input paraphrases stopwords distinctions topics min_size id group_by bad_rows threads progress",
+        "input paraphrases stopwords distinctions encoder topics min_size id group_by bad_rows threads progress",
     ),
     (
         "SELECT * FROM sts_classify('notes', 'body', 'notes', 'body', 'body', '{@}')",
-        "input paraphrases stopwords distinctions force id bad_rows threads progress",
+        "input paraphrases stopwords distinctions encoder force id bad_rows threads progress",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, options = '{@}')",
-        "input paraphrases stopwords distinctions exact",
+        "input paraphrases stopwords distinctions encoder exact",
     ),
     (
         "CREATE VIRTUAL TABLE i USING sts_index(a, method = iac, options = '{@}')",
@@ -223,5 +229,7 @@ fn the_distinctions_and_models_of_the_second_release_still_apply() {
     db.run("PRAGMA query_only = OFF");
     assert_eq!(db.show("SELECT * FROM sts_init()"), "present");
     check();
+    // It has gained the table of encoders, and nothing else.
+    db.run("DROP TABLE sts_encoders");
     assert_eq!(db.contents(), stored);
 }

@@ -163,6 +163,7 @@ fn scalar_functions_take_any_value() {
                     ["'cat'", "'mat'", "'tiny'", "'{}'"].as_slice()
                 }
                 "sts_annotate" => &["'1\ta\t_\t_\t_\t_\t0\troot\t_\t_'", "'conllu'"],
+                "sts_embed" => &["'a cat'", "'{}'"],
                 "sts_pearson" | "sts_spearman" => &["column1", "column1"],
                 _ => &["'a cat'", "'the cats'", "'{}'"],
             };

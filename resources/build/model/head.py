@@ -36,7 +36,7 @@ def fit(data: Path) -> Array:
     """Maximise the weighted mean of each training set's Pearson correlation."""
     tables = pairs.read(data, "labelled/*.tsv") | pairs.read(pairs.STATEMENTS, "*.tsv")
     sources = [
-        (GRADED, pairs.read(Path(__file__).parent, "graded.tsv")["graded"]),
+        (GRADED, pairs.read(Path(__file__).parents[2] / "model", "graded.tsv")["graded"]),
         *((LABELLED / len(tables), rows) for rows in tables.values()),
     ]
     banned = pairs.fingerprints(data, "sts/*.tsv", "pairs/*.tsv")

@@ -6,13 +6,14 @@
 //! |---|---|
 //! | `inputs` | Records of 16 bytes, which `program.py` describes |
 //! | `scores` | The score of each pair |
+//! | `rewordings` | JSON for each pair: its score, and whether it is minimal if an encoder may raise that |
 //! | `vectors` | The pooled vector of each text, in signed bytes |
 //! | `groups` | `row kept score` for each row, from 0, that `sts_groups` would let go |
 //! | `near` | The same at a threshold of one half |
 
 use std::io::{self, BufRead, BufWriter, Write};
 use sts::annotation::Input;
-use sts::internals::{describe, judge_with, pooled};
+use sts::internals::{describe, judge_with, pooled, rewording};
 use sts::same::{DEFAULT_THRESHOLD, Judge};
 use sts::search::{self, Caller, Corpus, Plan, Side};
 use sts::{Comparer, NoStore};
@@ -95,6 +96,12 @@ fn main() -> Result {
                 writeln!(out, "{}", comparer.score(a, b)?)?;
             }
         }
+        "rewordings" => {
+            for (a, b) in pairs {
+                let (score, is_minimal) = rewording(&mut judge, a, b)?;
+                writeln!(out, "{}", serde_json::json!([score, is_minimal]))?;
+            }
+        }
         "vectors" => {
             for text in &lines {
                 out.write_all(bytemuck::cast_slice(&pooled(&mut judge, text)?))?;
@@ -102,7 +109,11 @@ fn main() -> Result {
         }
         "groups" => write_groups(judge, &lines, DEFAULT_THRESHOLD, &mut out)?,
         "near" => write_groups(judge, &lines, 0.5, &mut out)?,
-        _ => return Err("the commands are inputs, scores, vectors, groups and near".into()),
+        _ => {
+            return Err(
+                "the commands are inputs, scores, rewordings, vectors, groups and near".into(),
+            );
+        }
     }
     Ok(out.flush()?)
 }

@@ -37,6 +37,14 @@ def scores(pairs: Sequence[Pair], network: Path | None = None) -> list[float]:
     return [float(it) for it in run("scores", (f"{a}\t{b}" for _, a, b in pairs), network).split()]
 
 
+def rewordings(
+    pairs: Sequence[Pair], network: Path | None = None
+) -> list[tuple[float, bool | None]]:
+    """Each pair's score and, if an encoder may raise that, whether it is a minimal pair."""
+    lines = run("rewordings", (f"{a}\t{b}" for _, a, b in pairs), network).splitlines()
+    return [(score, is_minimal) for score, is_minimal in map(json.loads, lines)]
+
+
 def merges(texts: Sequence[str], network: Path | None = None, *, near: bool = False) -> list[Pair]:
     """The score, the row and the kept row of each merge that `sts_groups` makes by default, or with
     `near` at a threshold of one half."""

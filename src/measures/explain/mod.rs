@@ -102,6 +102,14 @@ pub(crate) fn render(texts: [&str; 2], account: &Account) -> String {
         0.5.. => "perhaps the same",
         _ => "not the same",
     };
+    if let Some((similarity, may_account)) = account.encoder {
+        let remark = match may_account {
+            true if report.same >= DEFAULT_THRESHOLD => " accounts for the rewording",
+            false if report.same < DEFAULT_THRESHOLD => " cannot account for this",
+            _ => "",
+        };
+        list("encoder", &format!("{}{remark}", gauge(similarity)));
+    }
     list("sts_score", &gauge(report.score));
     list("sts_same", &format!("{} {verdict}", gauge(report.same)));
     lines.join("\n")

@@ -56,3 +56,16 @@ pub fn pooled(judge: &mut Judge, text: &str) -> Result<Vec<i8>> {
     let text = judge.analyse(&Sentence::plain(text, Judge::HYPHENS)?);
     Ok(text.reading.pooled.direction.components().into())
 }
+
+/// What an encoder's similarity would be joined with: the built-in score and, if an encoder may account
+/// for the differences, whether the pair is minimal.
+pub fn rewording(judge: &mut Judge, a: &str, b: &str) -> Result<(f64, Option<bool>)> {
+    let a = judge.prepare(&Sentence::plain(a, Judge::HYPHENS)?);
+    let b = judge.prepare(&Sentence::plain(b, Judge::HYPHENS)?);
+    let mut register = None;
+    let score = crate::measures::in_order(&a, &b, |a, b| {
+        register = judge.rewording([a, b]);
+        judge.compare(a, b)
+    });
+    Ok((score, register.map(|it| it.is_minimal_pair)))
+}

@@ -9,6 +9,7 @@ mod adjustment;
 mod cases;
 mod costs;
 mod differences;
+mod fusion;
 mod inputs;
 #[cfg(feature = "internals")]
 pub(crate) mod internals;

@@ -72,6 +72,8 @@ pub(crate) struct Account {
     pub shared: Spans,
     /// What was set aside as markup, a prefix, a stop word or a courtesy.
     pub ignored: Spans,
+    /// An encoder's similarity, and whether it may account for the differences.
+    pub encoder: Option<(f64, bool)>,
 }
 
 /// The bytes that a run of items takes.
@@ -256,6 +258,7 @@ impl Ledger<'_> {
             is_unrelated,
             shared,
             ignored,
+            encoder: None,
         }
     }
 }

@@ -4,12 +4,14 @@
 //! and the cosine of the two texts' summed vectors, into the score.
 
 mod features;
+mod fusion;
 mod head;
 mod matches;
 mod matrix;
 mod profile;
 mod scorer;
 
+pub(crate) use fusion::english_share;
 pub use scorer::{ScoreText, Scorer};
 
 #[cfg(test)]

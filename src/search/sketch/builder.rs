@@ -32,6 +32,11 @@ impl SketchBuilder {
         self.directions.push(*pooled);
     }
 
+    /// Takes these in place of the directions that were added.
+    pub(crate) fn replace_directions(&mut self, directions: &[Direction]) {
+        directions.clone_into(&mut self.directions);
+    }
+
     /// Adds a number. Two texts can match only if one has all the numbers of the other.
     #[inline]
     pub(crate) fn number(&mut self, key: Key) {

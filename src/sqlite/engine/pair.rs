@@ -1,13 +1,12 @@
 //! Registers a scalar function that takes two texts, and decodes its arguments.
 
-use super::session::{RawSettings, Session};
+use super::session::{EngineUse, RawSettings, Session};
 use super::settings::Method;
 use super::statement::Statement;
+use crate::Result;
 use crate::error::invalid;
-use crate::measures::Store;
 use crate::sqlite::host::{READS_TABLES, in_function};
 use crate::sqlite::value::{in_argument, text};
-use crate::{Comparer, Result};
 use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ToSql};
@@ -19,7 +18,7 @@ pub fn register<M: Method, T: ToSql>(
     session: &Arc<Session>,
     name: &'static str,
     most: c_int,
-    work: impl Fn(&mut Comparer<M>, [&str; 2], &dyn Store) -> Result<T> + Copy + Send + 'static,
+    work: impl Fn(&mut EngineUse<'_, M>, [&str; 2]) -> Result<T> + Copy + Send + 'static,
 ) -> rusqlite::Result<()> {
     (2..=most).try_for_each(|arity| {
         let session = session.clone();
@@ -34,7 +33,7 @@ pub fn register<M: Method, T: ToSql>(
 fn call<M: Method, T>(
     context: &Context<'_>,
     session: &Session,
-    work: impl FnOnce(&mut Comparer<M>, [&str; 2], &dyn Store) -> Result<T>,
+    work: impl FnOnce(&mut EngineUse<'_, M>, [&str; 2]) -> Result<T>,
 ) -> Result<Option<T>> {
     let value = |i| (i < context.len()).then(|| context.get_raw(i));
     if M::HAS_BACKEND && value(2) == Some(ValueRef::Null) {
@@ -57,11 +56,10 @@ fn call<M: Method, T>(
     let raw = RawSettings {
         backend: backend.as_deref().map(str::as_bytes),
         options: options.as_deref().map(str::as_bytes),
+        options_at: 2 + usize::from(M::HAS_BACKEND),
     };
     let engine = statement.engine(session, raw)?;
     engine
-        .with(&statement.host, |comparer, store| {
-            work(comparer, [&a, &b], store)
-        })
+        .with(&statement.host, |engine| work(engine, [&a, &b]))
         .map(Some)
 }

@@ -3,13 +3,15 @@
 
 use super::settings::{Method, Settings};
 use crate::Comparer;
+use crate::encoder::{Embedding, Encoder};
 use crate::error::{Result, invalid};
 use crate::measures::Store;
 use crate::measures::comparer::BUDGET;
+use crate::measures::fusion::{self, Fusion};
 use crate::runtime::memory;
 use crate::sqlite::host::Host;
 use crate::sqlite::options::Options;
-use crate::sqlite::resources::{self, Loaded, PairLists};
+use crate::sqlite::resources::{self, Loaded, ResourceCache};
 use crate::sqlite::value::in_argument;
 use parking_lot::Mutex;
 use rusqlite::ffi;
@@ -24,6 +26,8 @@ pub const MAX_ENGINES: usize = 6;
 pub struct RawSettings<'a> {
     pub backend: Option<&'a [u8]>,
     pub options: Option<&'a [u8]>,
+    /// The place of the options among the call's arguments, for errors.
+    pub options_at: usize,
 }
 
 /// A measure for one choice of settings, over one version of its resources.
@@ -31,6 +35,7 @@ pub struct Engine<M: Method> {
     backend: Option<Box<[u8]>>,
     options: Option<Box<[u8]>>,
     pub loaded: Loaded,
+    fusion: Option<Fusion<M>>,
     comparer: Mutex<Comparer<M>>,
 }
 
@@ -40,20 +45,72 @@ impl<M: Method> Engine<M> {
         self.options.as_deref() == raw.options && self.backend.as_deref() == raw.backend
     }
 
-    /// Runs `work` with the comparer and the store of its backend.
+    /// Runs `work` with the comparer.
     #[inline]
     pub fn with<T>(
         &self,
         host: &Host,
-        work: impl FnOnce(&mut Comparer<M>, &dyn Store) -> Result<T>,
+        work: impl FnOnce(&mut EngineUse<'_, M>) -> Result<T>,
     ) -> Result<T> {
         // Calls on one connection never overlap, so a held lock means that a callback re-entered.
         let mut comparer = self
             .comparer
             .try_lock()
             .ok_or_else(|| invalid!("called from within itself"))?;
-        self.loaded
-            .with_store(host, |store| work(&mut comparer, store))
+        self.loaded.with_store(host, |store| {
+            work(&mut EngineUse {
+                comparer: &mut comparer,
+                store,
+                fusion: self.fusion.as_ref(),
+                host,
+            })
+        })
+    }
+}
+
+/// An [`Engine`] during one call.
+pub struct EngineUse<'a, M: Method> {
+    pub comparer: &'a mut Comparer<M>,
+    /// The words of its backend.
+    pub store: &'a dyn Store,
+    fusion: Option<&'a Fusion<M>>,
+    host: &'a Host,
+}
+
+impl<M: Method> EngineUse<'_, M> {
+    #[inline]
+    pub fn score(&mut self, texts: [&str; 2]) -> Result<f64> {
+        match self.fusion {
+            None => self.comparer.score_with(texts, self.store),
+            Some(fusion) => {
+                let (input, poll) = (self.comparer.input(), &|| self.host.poll());
+                let vectors = || fusion::embed(&fusion.encoder, texts, input, poll);
+                self.comparer.score_fused(texts, fusion, vectors)
+            }
+        }
+    }
+
+    /// As [`score`](Self::score), where the texts' vectors need not be made.
+    pub fn score_given(
+        &mut self,
+        texts: [&str; 2],
+        vectors: impl FnOnce() -> Result<Vec<Embedding>>,
+    ) -> Result<f64> {
+        match self.fusion {
+            None => self.score(texts),
+            Some(fusion) => self.comparer.score_fused(texts, fusion, vectors),
+        }
+    }
+
+    /// The encoder that the options name, with the vectors that it gives these texts.
+    pub fn embed<const N: usize>(
+        &self,
+        texts: [&str; N],
+    ) -> Result<Option<(&Encoder, Vec<Embedding>)>> {
+        let (input, poll) = (self.comparer.input(), &|| self.host.poll());
+        let encoder = self.fusion.map(|fusion| &*fusion.encoder);
+        let embed = |encoder| Ok((encoder, fusion::embed(encoder, texts, input, poll)?));
+        encoder.map(embed).transpose()
     }
 }
 
@@ -76,7 +133,7 @@ pub struct Session {
     host: Mutex<Weak<Host>>,
     /// Each an `Engine` of some measure, the latest used last.
     engines: Mutex<Vec<Arc<dyn AnyEngine>>>,
-    pub lists: PairLists,
+    pub cache: ResourceCache,
 }
 
 impl Session {
@@ -130,12 +187,13 @@ impl Session {
         let options = Options::parse(raw.options);
         let settings =
             options.and_then(|options| Settings::parse::<M>(&options, backend.as_deref(), &[]));
-        let settings = settings.map_err(in_argument(if M::HAS_BACKEND { 3 } else { 2 }))?;
+        let settings = settings.map_err(in_argument(raw.options_at))?;
         let input = settings.input;
-        let (measure, loaded) = resources::load(host, &self.lists, settings, M::build)?;
+        let (measure, loaded) = resources::load(host, &self.cache, settings, M::build)?;
         Ok(Engine {
             backend: raw.backend.map(Into::into),
             options: raw.options.map(Into::into),
+            fusion: M::fusion(&loaded),
             loaded,
             comparer: Mutex::new(Comparer::with_input(measure, input)),
         })

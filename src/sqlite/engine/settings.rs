@@ -3,14 +3,15 @@
 use crate::Result;
 use crate::formats::annotation::Input;
 use crate::measures::align::Aligner;
+use crate::measures::fusion::{Fusion, FusionRule};
 use crate::measures::iac::{Iac, Importance};
 use crate::measures::same::Judge;
 use crate::measures::score::Scorer;
 use crate::records::Model;
 use crate::search::Findable;
 use crate::sqlite::options::{Options, unknown};
-use crate::sqlite::resources::Loader;
 pub use crate::sqlite::resources::Settings;
+use crate::sqlite::resources::{Loaded, Loader};
 
 impl Settings {
     /// Reads the options of `M`. The caller reads those in `others` itself.
@@ -43,6 +44,7 @@ impl Settings {
             stopwords: names("stopwords", M::STOPWORDS)?,
             distinctions: names("distinctions", M::DISTINCTIONS)?,
             model: options.string("model")?.map(String::from),
+            encoder: options.string("encoder")?.map(String::from),
             columns: 1,
             backend: backend.filter(|&name| name != "builtin").map(String::from),
             importance: options
@@ -67,13 +69,27 @@ pub trait Method: Findable + 'static {
     const DISTINCTIONS: &[&str] = &[];
     /// Whether it takes a backend.
     const HAS_BACKEND: bool = false;
+    /// How it uses an encoder, if it takes one.
+    const FUSION: Option<FusionRule<Self>> = None;
 
     fn build(loader: &Loader<'_>) -> Result<Self>;
+
+    fn fusion(loaded: &Loaded) -> Option<Fusion<Self>> {
+        let (encoder, rule) = loaded.encoder.clone().zip(Self::FUSION)?;
+        Some(Fusion { encoder, rule })
+    }
 }
 
 impl Method for Scorer {
     const NAME: &str = "score";
-    const OPTIONS: &[&str] = &["input", "paraphrases", "stopwords", "distinctions"];
+    const OPTIONS: &[&str] = &[
+        "input",
+        "paraphrases",
+        "stopwords",
+        "distinctions",
+        "encoder",
+    ];
+    const FUSION: Option<FusionRule<Self>> = Some(Self::FUSION_RULE);
     const PARAPHRASES: &[&str] = &["default"];
     const DISTINCTIONS: &[&str] = &["default"];
 
@@ -84,7 +100,15 @@ impl Method for Scorer {
 
 impl Method for Judge {
     const NAME: &str = "same";
-    const OPTIONS: &[&str] = &["input", "paraphrases", "stopwords", "distinctions", "model"];
+    const OPTIONS: &[&str] = &[
+        "input",
+        "paraphrases",
+        "stopwords",
+        "distinctions",
+        "model",
+        "encoder",
+    ];
+    const FUSION: Option<FusionRule<Self>> = Some(Self::FUSION_RULE);
     const PARAPHRASES: &[&str] = Scorer::PARAPHRASES;
     const DISTINCTIONS: &[&str] = Scorer::DISTINCTIONS;
 

@@ -10,6 +10,7 @@ use crate::sqlite::resources::{self, Snapshot};
 use crate::sqlite::source::reader::{Groups, TableReader};
 use crate::sqlite::source::row_list::RowList;
 use crate::sqlite::vtab::table_function::Call;
+use std::cell::Cell;
 
 /// The options of every search, besides those of its method.
 const OPTIONS: [&str; 7] = [
@@ -219,14 +220,19 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
         let snapshot = settings.backend.as_ref().map(|_| Snapshot::take(host));
         let _snapshot = snapshot.transpose()?;
         let (measure, loaded) =
-            resources::load(host, &request.call.session.lists, settings, M::build)?;
+            resources::load(host, &request.call.session.cache, settings, M::build)?;
         let mut rows = SearchRows::new(readers[0].width());
         let mut listings = read(readers, &mut progress, |texts, group, side| {
             rows.push(texts, group, side).map(|()| true)
         })?;
         let count = rows.len();
+        let measure = (measure, M::fusion(&loaded));
+        let is_encoding = Cell::new(measure.1.is_some());
         let (found, engine) = loaded.with_store(host, |store| {
-            let tick = &mut |done| progress.tick(searched(done, count));
+            let tick = &mut |done| match is_encoding.get() {
+                true => progress.tick(format_args!("{:.0}% of {count} rows encoded", 100.0 * done)),
+                false => progress.tick(searched(done, count)),
+            };
             let caller = &mut Caller { store, tick };
             let in_first = listings[0].taken() as u32;
             let fault = &mut |number: u32, error| match number.checked_sub(in_first) {
@@ -234,6 +240,7 @@ impl<G: Goal> MethodUser for (&Request<'_>, G) {
                 None => readers[0].reject(&mut listings[0], number, error),
             };
             let search = Search::new(measure, loaded.settings.input, rows, plan, caller, fault)?;
+            is_encoding.set(false);
             let engine = search.engine(goal.job());
             Ok((
                 goal.reach(search, (&readers[0], &listings[0]), caller)?,

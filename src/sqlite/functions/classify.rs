@@ -1,12 +1,11 @@
 //! `sts_classify`.
 
+use super::topics::document_reader;
 use crate::classify::{Assignment, Classification, ClassifyOptions};
-use crate::documents::DocumentReader;
 use crate::error::{Result, excerpt, invalid};
 use crate::measures::score::Scorer;
-use crate::sqlite::engine::settings::{Method, Settings};
+use crate::sqlite::engine::settings::Settings;
 use crate::sqlite::progress::Progress;
-use crate::sqlite::resources;
 use crate::sqlite::source::SourceTable;
 use crate::sqlite::source::reader::{BadRows, Groups, TableReader, cells, texts};
 use crate::sqlite::source::value_list::ValueList;
@@ -43,9 +42,8 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
     let mut progress = Progress::asked(call.host, CLASSIFY.name, options)?;
     let reader = TableReader::new(call, 0, options)?.with_texts();
 
-    let input = settings.input;
-    let (scorer, _) = resources::load(call.host, &call.session.lists, settings, Scorer::build)?;
-    let mut job = Classification::new(DocumentReader::new(scorer, input));
+    let documents = document_reader(call, settings, wishes.threads)?;
+    let mut job = Classification::new(documents);
     let [labels, examples] = read_examples(call, BadRows::of(options)?, &mut job)?;
     let listing = reader.read(&mut Groups::default(), &mut progress, |cells, _| {
         job.add_row(&cells.join(SEPARATOR.as_bytes()))

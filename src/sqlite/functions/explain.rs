@@ -2,6 +2,7 @@
 
 use crate::measures::align::Aligner;
 use crate::measures::explain::render;
+use crate::measures::fusion::Similarity;
 use crate::measures::same::Judge;
 use crate::sqlite::engine::pair;
 use crate::sqlite::engine::session::{RawSettings, Session};
@@ -43,9 +44,13 @@ pub fn register_explain(
     session: &Arc<Session>,
     name: &'static str,
 ) -> rusqlite::Result<()> {
-    pair::register::<Judge, _>(db, session, name, 3, |comparer, texts, _| {
-        let [a, b] = comparer.read_pair(texts, comparer.input())?;
-        let account = comparer.measure().account(&a, &b);
+    pair::register::<Judge, _>(db, session, name, 3, |engine, texts| {
+        let [a, b] = engine.comparer.read_pair(texts, engine.comparer.input())?;
+        let mut account = engine.comparer.measure().account(&a, &b);
+        if let Some((encoder, vectors)) = engine.embed(texts)? {
+            let similarity = Similarity(encoder.similarity(&vectors[0], &vectors[1]));
+            (engine.comparer.measure()).add_similarity(&mut account, [&a, &b], similarity);
+        }
         Ok(render([a.text(), b.text()], &account))
     })
 }
@@ -61,10 +66,12 @@ fn with_pair<M: Method>(
     let raw = RawSettings {
         backend: None,
         options: options.as_deref().map(str::as_bytes),
+        options_at: 2,
     };
     call.session
         .engine::<M>(call.host, raw)?
-        .with(call.host, |comparer, _| {
+        .with(call.host, |engine| {
+            let comparer = &mut *engine.comparer;
             let sentences = comparer.read_pair([&a, &b], comparer.input())?;
             Ok(work(comparer.measure(), &sentences))
         })

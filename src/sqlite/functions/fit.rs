@@ -116,14 +116,15 @@ impl FitJob<'_> {
     fn statements(&mut self) -> Result<TrainingSet> {
         let (call, readers, width) = (self.call, self.readers, self.readers[0].width());
         let settings = Settings::parse::<Judge>(self.options, None, &OPTIONS)?;
-        if settings.model.is_some() {
+        let named = [("model", &settings.model), ("encoder", &settings.encoder)];
+        if let Some((option, _)) = named.iter().find(|it| it.1.is_some()) {
             return Err(invalid!(
-                "a fit starts from the built-in model; leave out the option 'model'"
+                "a fit starts from the built-in model; leave out the option '{option}'"
             ));
         }
         let input = settings.input;
         let (mut judge, _) =
-            resources::load(call.host, &call.session.lists, settings, Judge::build)?;
+            resources::load(call.host, &call.session.cache, settings, Judge::build)?;
 
         let (mut cells, mut groups) = (ValueList::default(), Vec::new());
         let mut sentences = [sentence_for::<Judge>(), sentence_for::<Judge>()];

@@ -1,5 +1,6 @@
 //! `sts_import` and `sts_count_ngrams`.
 
+use crate::encoder::{Effort, Prefixes};
 use crate::error::{Result, invalid};
 use crate::formats::annotation;
 use crate::formats::import::{self, Format, ListItem, Place};
@@ -101,10 +102,17 @@ fn read_options(
 
 fn import_file(call: &Call<'_>) -> Result<ResultRows> {
     let kinds = ResourceKind::ALL.into_iter().filter(|&kind| kind != Models);
-    let kinds: Vec<_> = kinds.map(|kind| (kind.name(), kind)).collect();
+    let named = |kind: ResourceKind| match kind {
+        Encoders => ("encoder", kind),
+        _ => (kind.name(), kind),
+    };
+    let kinds: Vec<_> = kinds.map(named).collect();
     let kind = choose("kind", &call.string(0)?, &kinds).map_err(in_argument(0))?;
     let (name, path) = (call.string(1)?, call.string(2)?);
     check_name(&name).map_err(in_argument(1))?;
+    if kind == Encoders {
+        return import_encoder(call, &name, &path);
+    }
     let columns = ("columns", Format::Columns);
     let formats: &[_] = match kind {
         Paraphrases | Distinctions => &[columns, ("solr", Format::Solr)],
@@ -138,7 +146,7 @@ fn import_file(call: &Call<'_>) -> Result<ResultRows> {
     let read = match kind {
         Paraphrases | Distinctions => import::read_pairs(source, layout, format, sink),
         Stopwords => import::read_words(source, layout, format, sink),
-        Models => Ok(()),
+        Models | Encoders => Ok(()),
         Vectors => import::read_vectors(source, sink),
         Unigrams => import::read_ngrams(source, 1, sink),
         Trigrams => import::read_ngrams(source, 3, sink),
@@ -153,6 +161,30 @@ fn import_file(call: &Call<'_>) -> Result<ResultRows> {
     }
     writer.flush()?;
     transaction.commit()?;
+    progress.report(&report);
+    Ok(report.into_rows())
+}
+
+/// `added` counts the encoder's parts, and `note` says how it reads a text.
+fn import_encoder(call: &Call<'_>, name: &str, folder: &str) -> Result<ResultRows> {
+    let options = call.options(3)?;
+    let allowed = options.allow(&["query_prefix", "passage_prefix", "threads", "progress"]);
+    allowed.map_err(in_argument(3))?;
+    let prefixes = Prefixes {
+        query: options.string("query_prefix")?,
+        passage: options.string("passage_prefix")?,
+    };
+    let mut progress = Progress::asked(call.host, IMPORT.name, &options)?;
+    let effort = &mut Effort {
+        threads: options.threads()?,
+        tick: &mut |_| progress.tick("converting and calibrating"),
+    };
+    let (added, note) = resources::import_encoder(call.host, name, folder, prefixes, effort)?;
+    let report = ImportReport {
+        added,
+        skipped: 0,
+        note: Some(note),
+    };
     progress.report(&report);
     Ok(report.into_rows())
 }

@@ -4,6 +4,7 @@ pub(crate) mod annotate;
 pub(crate) mod classify;
 pub(crate) mod correlation;
 pub(crate) mod duplicates;
+pub(crate) mod embed;
 pub(crate) mod explain;
 pub(crate) mod fit;
 pub(crate) mod import;

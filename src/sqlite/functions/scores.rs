@@ -15,9 +15,7 @@ pub fn register<M: Method>(
     name: &'static str,
 ) -> rusqlite::Result<()> {
     let most = if M::HAS_BACKEND { 4 } else { 3 };
-    pair::register::<M, _>(db, session, name, most, |comparer, [a, b], store| {
-        comparer.score_with([a, b], store)
-    })
+    pair::register::<M, _>(db, session, name, most, |engine, texts| engine.score(texts))
 }
 
 /// Registers `name(a, b [, backend])`.
@@ -26,8 +24,8 @@ pub fn register_word_similarity(
     session: &Arc<Session>,
     name: &'static str,
 ) -> rusqlite::Result<()> {
-    pair::register::<Iac, _>(db, session, name, 3, |comparer, texts, store| {
-        let [a, b] = comparer.read_pair(texts, Input::Auto)?;
-        comparer.measure().word_similarity(&a, &b, store)
+    pair::register::<Iac, _>(db, session, name, 3, |engine, texts| {
+        let [a, b] = engine.comparer.read_pair(texts, Input::Auto)?;
+        (engine.comparer.measure()).word_similarity(&a, &b, engine.store)
     })
 }

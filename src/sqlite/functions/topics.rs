@@ -46,9 +46,8 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
     let mut progress = Progress::asked(call.host, TOPICS.name, options)?;
     let reader = TableReader::new(call, 0, options)?.with_texts();
 
-    let input = settings.input;
-    let (scorer, _) = resources::load(call.host, &call.session.lists, settings, Scorer::build)?;
-    let mut rows = TopicRows::new(DocumentReader::new(scorer, input));
+    let documents = document_reader(call, settings, wishes.threads)?;
+    let mut rows = TopicRows::new(documents);
     let listing = reader.read(&mut Groups::default(), &mut progress, |cells, group| {
         rows.add(&cells.join(&b" | "[..]), group).map(|()| true)
     })?;
@@ -60,6 +59,17 @@ fn run(call: &Call<'_>) -> Result<ResultRows> {
     Ok(ResultRows::indexed(listing.len(), move |row| {
         result(&listing, &topics, row)
     }))
+}
+
+/// A reader with the word lists and the encoder that the settings name.
+pub fn document_reader(
+    call: &Call<'_>,
+    settings: Settings,
+    threads: usize,
+) -> Result<DocumentReader> {
+    let (scorer, loaded) =
+        resources::load(call.host, &call.session.cache, settings, Scorer::build)?;
+    Ok(DocumentReader::new(scorer, loaded.settings.input).with_encoder(loaded.encoder, threads))
 }
 
 fn result(listing: &RowList, topics: &Topics, row: usize) -> ResultRow {

@@ -119,6 +119,7 @@ impl Definition {
         RawSettings {
             backend: self.backend.as_ref().map(String::as_bytes),
             options: Some(self.options.as_bytes()),
+            options_at: 2,
         }
     }
 

@@ -14,6 +14,7 @@ mod shadow;
 mod sketches;
 mod state;
 mod table;
+mod vectors;
 mod write;
 
 pub use module::register;

@@ -19,6 +19,7 @@ pub enum ShadowTable {
     Segments,
     Blocks,
     Dead,
+    Vectors,
 }
 
 impl ShadowTable {
@@ -32,7 +33,7 @@ impl ShadowTable {
 }
 
 /// The later ones are such as no table of a user's is likely to have beside an older index.
-pub const SUFFIXES: [&str; 8] = [
+pub const SUFFIXES: [&str; 9] = [
     "content",
     "config",
     "stslog",
@@ -41,6 +42,7 @@ pub const SUFFIXES: [&str; 8] = [
     "stssegments",
     "stsblocks",
     "stsdead",
+    "stsvectors",
 ];
 
 const POSTINGS_FORMAT: i64 = 3;
@@ -104,6 +106,7 @@ impl Shadow {
             true => tables.extend(ShadowTable::POSTINGS),
             false => tables.push(ShadowTable::Journal),
         }
+        tables.extend((definition.settings.encoder.as_ref()).map(|_| ShadowTable::Vectors));
         Self {
             schema: schema.into(),
             name: name.into(),

@@ -29,9 +29,10 @@ pub struct Memory {
     pub sketches: SketchMemory,
     pub inverted: Option<InvertedRows>,
     pub backlog: Backlog,
-    /// Whether the present transaction may have left postings to write when it commits.
+    pub unencoded: Unencoded,
+    /// Whether the present transaction may have left postings or vectors to write when it commits.
     pub has_written: bool,
-    glossary: Option<(Glossary, Loaded)>,
+    resources: Option<(Glossary, Loaded)>,
 }
 
 /// Postings that a query has made in memory, and the stamp at which they hold.
@@ -46,6 +47,13 @@ pub struct InvertedRows {
 pub struct Backlog {
     pub bytes: usize,
     pub was_queried: bool,
+}
+
+/// The rows that this connection has left waiting for their vectors. A rollback may have taken some.
+#[derive(Default)]
+pub struct Unencoded {
+    pub ids: Vec<i64>,
+    pub bytes: usize,
 }
 
 impl Index {
@@ -74,20 +82,20 @@ impl Index {
             .map_err(|_| invalid!("called from within itself"))
     }
 
-    /// The user's word lists that the options name, as they are now.
-    pub fn glossary<'a>(&self, memory: &'a mut Memory) -> Result<&'a Glossary> {
+    /// The user's word lists and the encoder that the options name, as they are now.
+    pub fn resources<'a>(&self, memory: &'a mut Memory) -> Result<&'a (Glossary, Loaded)> {
         let settings = &self.definition.settings;
-        let kept = match memory.glossary.take() {
+        let kept = match memory.resources.take() {
             Some(kept) if kept.1.is_current(&self.host)? => kept,
             // The old one lives until here, so that its unchanged lists are not read again.
             _ => resources::load(
                 &self.host,
-                &self.session.lists,
+                &self.session.cache,
                 settings.clone(),
                 |loader| loader.glossary(),
             )?,
         };
-        Ok(&memory.glossary.insert(kept).0)
+        Ok(memory.resources.insert(kept))
     }
 
     /// Runs one call of SQLite's. Its errors name the index, and those for damage the cure.

@@ -36,9 +36,18 @@ impl Index {
 
     /// Inserts `new`, deletes `old`, or with both, updates. Returns the id of the new row.
     pub fn write(&self, old: Option<i64>, new: Option<NewRow<'_>>) -> Result<i64> {
-        let new_id = self.change(|memory| match self.definition.is_search() {
-            true => self.write_with_postings(memory, old, new.as_ref()),
-            false => self.write_with_sketch(memory, old, new.as_ref()),
+        let new_id = self.change(|memory| {
+            let vectors = new.as_ref().map_or(Ok(None), |_| self.vectors(memory))?;
+            let new_id = match self.definition.is_search() {
+                true => self.write_with_postings(memory, old, new.as_ref()),
+                false => self.write_with_sketch(memory, old, new.as_ref()),
+            }?;
+            old.map_or(Ok(()), |id| self.remove_vectors(id))?;
+            if let (Some(vectors), Some(new), Some(id)) = (vectors, &new, new_id) {
+                memory.has_written = true;
+                vectors.add(&mut memory.unencoded, id, &vectors.document(&new.values)?)?;
+            }
+            Ok(new_id)
         });
         new_id.map(Option::unwrap_or_default)
     }
@@ -187,9 +196,12 @@ impl Index {
 
     /// Makes all derived data afresh from the texts.
     pub fn rebuild(&self) -> Result<()> {
-        self.change(|memory| match self.definition.is_search() {
-            true => postings::rebuild(self, &mut memory.backlog),
-            false => sketches::upkeep::rebuild(self, &mut memory.sketches),
+        self.change(|memory| {
+            match self.definition.is_search() {
+                true => postings::rebuild(self, &mut memory.backlog),
+                false => sketches::upkeep::rebuild(self, &mut memory.sketches),
+            }?;
+            (self.vectors(memory)?).map_or(Ok(()), |it| it.rebuild(&mut memory.unencoded))
         })
     }
 
@@ -204,10 +216,13 @@ impl Index {
 
     /// Fails unless the derived data that is in use is that of the texts.
     pub fn check_integrity(&self) -> Result<()> {
-        self.change(|memory| match self.definition.is_search() {
-            _ if !self.shadow.state(&self.host)?.is_current => Ok(()),
-            true => postings::check_integrity(self),
-            false => sketches::upkeep::check_integrity(self, &mut memory.sketches),
+        self.change(|memory| {
+            match self.definition.is_search() {
+                _ if !self.shadow.state(&self.host)?.is_current => Ok(()),
+                true => postings::check_integrity(self),
+                false => sketches::upkeep::check_integrity(self, &mut memory.sketches),
+            }?;
+            (self.vectors(memory)?).map_or(Ok(()), |it| it.check_integrity())
         })
     }
 
@@ -217,10 +232,16 @@ impl Index {
         if !std::mem::take(&mut self.enter()?.has_written) {
             return Ok(());
         }
-        self.change(|memory| match self.shadow.state(&self.host) {
-            Ok(state) if state.is_current => postings::commit(self, &mut memory.backlog),
-            Ok(_) | Err(Error::Invalid(_)) => Ok(()),
-            Err(error) => Err(error),
+        self.change(|memory| {
+            let found = self.shadow.state(&self.host);
+            let (state, vectors) = match found.and_then(|it| Ok((it, self.vectors(memory)?))) {
+                Err(Error::Invalid(_)) => return Ok(()),
+                found => found?,
+            };
+            if state.is_current && self.definition.is_search() {
+                postings::commit(self, &mut memory.backlog)?;
+            }
+            vectors.map_or(Ok(()), |it| it.flush(&mut memory.unencoded))
         })
     }
 }

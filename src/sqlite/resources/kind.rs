@@ -15,10 +15,11 @@ pub enum ResourceKind {
     Trigrams,
     Distinctions,
     Models,
+    Encoders,
 }
 
 impl ResourceKind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Paraphrases,
         Self::Stopwords,
         Self::Vectors,
@@ -26,6 +27,7 @@ impl ResourceKind {
         Self::Trigrams,
         Self::Distinctions,
         Self::Models,
+        Self::Encoders,
     ];
 
     pub fn name(self) -> &'static str {
@@ -37,6 +39,7 @@ impl ResourceKind {
             Self::Trigrams => "trigrams",
             Self::Distinctions => "distinctions",
             Self::Models => "models",
+            Self::Encoders => "encoders",
         }
     }
 
@@ -44,10 +47,10 @@ impl ResourceKind {
         format!("sts_{}", self.name())
     }
 
-    /// Whether a whole database may lack its table, as one written by the first release does.
+    /// Whether a whole database may lack its table, as one written by an earlier release does.
     /// It then has no resource of this kind, and gains the table when it is next written.
     pub fn is_optional(self) -> bool {
-        matches!(self, Self::Distinctions | Self::Models)
+        matches!(self, Self::Distinctions | Self::Models | Self::Encoders)
     }
 }
 

@@ -1,14 +1,16 @@
 //! Builds a measure from the resources that its settings name, and tells when they have changed.
 
 use super::catalogue::{self, altered};
+use super::encoders;
 use super::kind::ResourceKind::{
-    Distinctions, Models, Stopwords as StopLists, Trigrams, Unigrams, Vectors,
+    Distinctions, Encoders, Models, Stopwords as StopLists, Trigrams, Unigrams, Vectors,
 };
 use super::kind::{RESERVED, ResourceKind};
 use super::models::{self, StoredWeights};
 use super::settings::Settings;
 use super::store::StoredBackend;
 use super::tables::Tables;
+use crate::encoder::Encoder;
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::lexicon::{Glossary, PairList, Paraphrases};
 use crate::measures::iac::Backend;
@@ -32,9 +34,14 @@ const BUILT_IN_STOPWORDS: [(&str, &str); 3] = [
     ("glosses", stopwords::GLOSSES),
 ];
 
-/// The lists of pairs that some measure of a connection still holds.
+/// What the measures of a connection share.
 #[derive(Default)]
-pub struct PairLists(Mutex<Vec<(Version, Weak<PairList>)>>);
+pub struct ResourceCache {
+    /// The lists of pairs that some measure still holds.
+    lists: Mutex<Vec<(Version, Weak<PairList>)>>,
+    /// The encoder that was last asked for.
+    encoder: Mutex<Option<(Version, Arc<Encoder>)>>,
+}
 
 type Version = (ResourceKind, String, i64);
 
@@ -47,6 +54,7 @@ fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Res
         (StopLists, &settings.stopwords),
         (Distinctions, &settings.distinctions),
         (Models, settings.model.as_slice()),
+        (Encoders, settings.encoder.as_slice()),
     ];
     let lists = lists
         .into_iter()
@@ -64,6 +72,7 @@ fn stamps(host: &Host, tables: Option<&Arc<Tables>>, settings: &Settings) -> Res
 /// The version of the resources that a measure was built from.
 pub struct Loaded {
     pub settings: Settings,
+    pub encoder: Option<Arc<Encoder>>,
     stamps: Stamps,
     stored: Option<StoredBackend>,
     /// Set if the measure has read words of another version, which a rollback would not undo.
@@ -109,23 +118,29 @@ impl Loaded {
 /// Builds a measure from the resources as they are now.
 pub fn load<M>(
     host: &Host,
-    lists: &PairLists,
+    cache: &ResourceCache,
     settings: Settings,
     build: fn(&Loader<'_>) -> Result<M>,
 ) -> Result<(M, Loaded)> {
-    let (measure, stamps, stored) = catalogue::read(host, |tables| {
+    let (measure, encoder, stamps, stored) = catalogue::read(host, |tables| {
         let loader = Loader {
             host,
             tables,
-            lists,
+            cache,
             settings: &settings,
             stored: OnceCell::new(),
         };
         let (measure, stamps) = (build(&loader)?, stamps(host, tables, &settings)?);
-        Ok((measure, stamps, loader.stored.into_inner()))
+        Ok((
+            measure,
+            loader.encoder()?,
+            stamps,
+            loader.stored.into_inner(),
+        ))
     })?;
     let loaded = Loaded {
         settings,
+        encoder,
         stamps,
         stored,
         mixed: AtomicBool::new(false),
@@ -137,7 +152,7 @@ pub fn load<M>(
 pub struct Loader<'a> {
     host: &'a Host,
     tables: Option<&'a Arc<Tables>>,
-    lists: &'a PairLists,
+    cache: &'a ResourceCache,
     pub settings: &'a Settings,
     stored: OnceCell<StoredBackend>,
 }
@@ -187,6 +202,29 @@ impl Loader<'_> {
     pub fn model(&self) -> Result<Option<StoredWeights>> {
         let read = |name| models::read(self.host, self.tables.map(|t| &**t), name);
         self.settings.model.as_deref().map(read).transpose()
+    }
+
+    fn encoder(&self) -> Result<Option<Arc<Encoder>>> {
+        let Some(name) = &self.settings.encoder else {
+            return Ok(None);
+        };
+        let Some((tables, stamp)) = self.find(Encoders, name)? else {
+            let known = self.tables.map(|tables| tables.names(self.host, Encoders));
+            return Err(encoders::unimported(
+                name,
+                known.transpose()?.unwrap_or_default(),
+            ));
+        };
+        let (version, last) = (
+            (Encoders, name.clone(), stamp),
+            self.cache.encoder.lock().take(),
+        );
+        let encoder = match last.filter(|last| last.0 == version) {
+            Some((_, encoder)) => encoder,
+            None => Arc::new(encoders::read(self.host, tables, name)?),
+        };
+        *self.cache.encoder.lock() = Some((version, encoder.clone()));
+        Ok(Some(encoder))
     }
 
     pub fn backend(&self) -> Result<Backend> {
@@ -264,13 +302,13 @@ impl Loader<'_> {
     ) -> Result<Arc<PairList>> {
         let version = (kind, name.to_owned(), stamp);
         let is_it = |held: &(_, Weak<PairList>)| held.1.upgrade().filter(|_| held.0 == version);
-        if let Some(list) = self.lists.0.lock().iter().find_map(is_it) {
+        if let Some(list) = self.cache.lists.lock().iter().find_map(is_it) {
             return Ok(list);
         }
         let mut list = PairList::default();
         self.read_list(tables, kind, name, "a, b", |a, b| list.push(a, b))?;
         let list = Arc::new(list.sorted());
-        let mut lists = self.lists.0.lock();
+        let mut lists = self.cache.lists.lock();
         lists.retain(|list| list.1.strong_count() > 0);
         lists.push((version, Arc::downgrade(&list)));
         Ok(list)

@@ -1,6 +1,7 @@
 //! Resources in tables: their catalogue, and reading and writing them.
 
 mod catalogue;
+mod encoders;
 mod kind;
 mod load;
 mod models;
@@ -11,8 +12,9 @@ mod store;
 mod tables;
 mod writer;
 
+pub use encoders::import_encoder;
 pub use kind::{ResourceKind, check_name};
-pub use load::{Loaded, Loader, PairLists, load};
+pub use load::{Loaded, Loader, ResourceCache, load};
 pub use models::{read_model, write_model};
 pub use schema::{begin, remove};
 pub use settings::Settings;

@@ -12,6 +12,8 @@ pub struct Settings {
     pub distinctions: Vec<String>,
     /// A resource made by `sts_fit`.
     pub model: Option<String>,
+    /// An imported sentence encoder.
+    pub encoder: Option<String>,
     /// How many columns it compares, which a model must have been fitted on.
     pub columns: usize,
     /// A vector or n-gram resource; none for the built-in model.

@@ -178,6 +178,7 @@ fn insertion(kind: ResourceKind, schema: &str) -> String {
             kind.table()
         ),
         Models => "(resource, feature, weight) VALUES (?1, ?2, ?3)".into(),
+        Encoders => "(resource, part, data) VALUES (?1, ?2, ?3)".into(),
         Stopwords => "(resource, word) VALUES (?1, ?2)".into(),
         Vectors => "(resource, word, vector) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING".into(),
         Unigrams => format!(

@@ -14,8 +14,7 @@ use super::inputs::Inputs;
 use super::linker::links::Links;
 use super::rules::findings::Findings;
 pub(crate) use context::Context;
-use reasons::Reason;
-pub(crate) use reasons::Register;
+pub(crate) use reasons::{Reason, Register};
 
 /// A kind of difference.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

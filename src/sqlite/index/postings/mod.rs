@@ -8,4 +8,4 @@ mod upkeep;
 
 pub use integrity::check_integrity;
 pub use ranking::Ranking;
-pub use upkeep::{add, commit, document, optimize, rebuild, remove};
+pub use upkeep::{add, commit, document, optimize, rebuild, remove, searched_text};

@@ -6,7 +6,10 @@
 
 use super::upkeep::{for_each_document, plain_text, searched_text};
 use crate::error::{Error, Result};
+use crate::formats::annotation::Input;
+use crate::measures::fusion;
 use crate::retrieval::bm25::{self, RankedRow, TermWeights};
+use crate::retrieval::hybrid::HybridScores;
 use crate::retrieval::inverter::Inverter;
 use crate::retrieval::meaning::PassageScorer;
 use crate::retrieval::segment::{SegmentReader, value_term};
@@ -28,6 +31,8 @@ const MOST_VALUES: usize = 2000;
 pub struct Ranking {
     variants: Variants,
     weights: TermWeights,
+    /// If there is an encoder.
+    hybrid: Option<HybridScores>,
     /// Those that are searched.
     columns: Vec<usize>,
     wanted: Wanted,
@@ -54,10 +59,9 @@ impl Ranking {
         let memory = &mut *index.enter()?;
         let state = index.shadow.state(&index.host)?;
         memory::headroom(64 * text.len().min(64 << 10))?;
-        let query = Query::parse(
-            &plain_text(text, index.definition.input)?,
-            index.glossary(memory)?,
-        )?;
+        let text = plain_text(text, index.definition.input)?;
+        let query = Query::parse(&text, &index.resources(memory)?.0)?;
+        let vectors = index.vectors(memory)?.filter(|_| !text.trim().is_empty());
         let columns = column.map_or_else(
             || index.definition.columns.searched.clone(),
             |column| vec![column],
@@ -76,6 +80,16 @@ impl Ranking {
 
         let variants = Variants::find(query, &mut segments)?;
         let (mut candidates, weights) = bm25::rank(&variants, &mut segments, &totals, &columns)?;
+        let mut hybrid = None;
+        if let Some(vectors) = vectors {
+            let query = fusion::embed(&vectors.encoder, [&text], Input::Text, &|| {
+                index.host.poll()
+            })?;
+            let similarities = vectors.similarities(&query[0], &columns, filter.span.into())?;
+            candidates = hybrid
+                .insert(HybridScores::new(&candidates, similarities)?)
+                .candidates()?;
+        }
         if filter.tests_rowid() {
             candidates.retain(|row| filter.allows(row.id));
         }
@@ -83,6 +97,7 @@ impl Ranking {
         Ok(Self {
             variants,
             weights,
+            hybrid,
             columns,
             wanted,
             candidates,
@@ -122,7 +137,9 @@ impl Ranking {
         let ratio = self.ratio.get_or_insert(1.0);
         for (row, doubts) in read {
             let meaning = with_texts(index, &self.columns, row.id, |texts| scorer.best(texts))?;
-            let score = self.weights.score(*row, meaning.unwrap_or(0.0));
+            let own = |row| self.weights.score(row, meaning.unwrap_or(0.0));
+            let score =
+                (self.hybrid.as_ref()).map_or_else(|| own(*row), |it| it.score(row.id, own));
             *ratio = ratio.min(score / f64::from(row.by_words));
             memory::push(&mut scored, (row.id, score, doubts))?;
         }

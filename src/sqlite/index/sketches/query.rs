@@ -1,6 +1,7 @@
 //! Answers a `MATCH`: sketches choose the candidates, and the scalar function's engine scores them.
 
 use super::replica::{SketchMemory, for_each_part};
+use crate::measures::fusion::Requirement;
 use crate::runtime::allowance::Allowance;
 use crate::runtime::memory;
 use crate::search::{FlatScan, TopK, Wanted};
@@ -41,16 +42,26 @@ impl MethodUser for SketchSearch<'_> {
         let Index {
             host, definition, ..
         } = index;
-        let memory = &mut index.enter()?.sketches;
+        let memory = &mut *index.enter()?;
         let state = index.shadow.state(host)?;
+        let (vectors, memory) = (index.vectors(memory)?, &mut memory.sketches);
         let engine = index.session.engine::<M>(host, definition.request())?;
-        engine.with(host, |comparer, store| {
-            let paraphrases = comparer.measure().user_paraphrases();
+        engine.with(host, |engine| {
+            let paraphrases = engine.comparer.measure().user_paraphrases();
             let query = memory
                 .sketcher
                 .query(text.as_bytes(), definition.input, paraphrases);
             let Some(query) = query.map_err(|error| error.at("MATCH"))? else {
                 return Ok(Vec::new());
+            };
+            let encoded = vectors.as_ref().zip(engine.embed([text])?.map(|it| it.1));
+            // The encoder chooses the candidates of a measure that it mostly decides.
+            let by_encoder = M::FUSION.map(|rule| (rule.requirement)(self.wanted.at_least));
+            let similarities = match (&encoded, by_encoder) {
+                (Some((vectors, query)), Some(Requirement::Similarity(_))) => {
+                    Some(vectors.similarities(&query[0], &[0], self.filter.span.into())?)
+                }
+                _ => None,
             };
             let (mut allowance, mut scored) = (Allowance::default(), 0);
             let mut score = |row: &Row<'_>| {
@@ -59,9 +70,15 @@ impl MethodUser for SketchSearch<'_> {
                 };
                 // The caches may double, and so may the list of the best rows.
                 scored += 1;
-                let growing = Measure::bytes(comparer.measure()) + scored * size_of::<(i64, f64)>();
+                let growing =
+                    Measure::bytes(engine.comparer.measure()) + scored * size_of::<(i64, f64)>();
                 allowance.spend_on_text(text.len() + stored.len(), growing)?;
-                let score = comparer.score_with([text, &stored], store)?;
+                let score = match &encoded {
+                    None => engine.score([text, &stored]),
+                    Some((vectors, query)) => engine.score_given([text, &stored], || {
+                        Ok(vec![query[0].clone(), vectors.of_row(row.get(0)?)?])
+                    }),
+                }?;
                 Ok((score > 0.0 || !Fingerprint::of(&stored).is_blank()).then_some(score))
             };
             let mut score = |row: &Row<'_>| {
@@ -69,9 +86,11 @@ impl MethodUser for SketchSearch<'_> {
                     error.at(format_args!("row {}", row.get(0).unwrap_or(0_i64)))
                 })
             };
-            let shortlist: &Shortlister<'_> = &|sketches, count, allowed, ranked| {
-                sketches.shortlist_among(&query, count, allowed, ranked)
-            };
+            let shortlist: &Shortlister<'_> =
+                &|sketches, count, allowed, ranked| match &similarities {
+                    None => sketches.shortlist_among(&query, count, allowed, ranked),
+                    Some(all) => most_similar(all, sketches, count, allowed, ranked),
+                };
             let mut pass = Pass {
                 search: &self,
                 memory,
@@ -179,6 +198,30 @@ impl Pass<'_> {
         }
         Ok(best.into_matches())
     }
+}
+
+/// A [`Shortlister`] by an encoder's similarities.
+fn most_similar(
+    similarities: &[(i64, f32)],
+    sketches: &FlatScan,
+    count: usize,
+    allowed: Option<&[u64]>,
+    ranked: &mut Vec<(f32, i64)>,
+) -> Result<()> {
+    let is_allowed = |place: usize| {
+        allowed.is_none_or(|bits| {
+            bits.get(place / 64)
+                .is_some_and(|it| it >> (place % 64) & 1 == 1)
+        })
+    };
+    let rows = similarities
+        .iter()
+        .filter(|row| sketches.place(row.0).is_some_and(is_allowed));
+    let mut rows = memory::collect(rows.map(|&(id, similarity)| (similarity, id)))?;
+    if count < rows.len() {
+        rows.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    }
+    memory::extend(ranked, &rows[..count.min(rows.len())])
 }
 
 fn count_bits(words: &[u64]) -> usize {
