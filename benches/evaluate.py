@@ -1,7 +1,17 @@
 """`make eval`: the tables of docs/contributing/accuracy.md."""
 
 from . import report
-from .accuracy import classify, deletions, merging, model, papers, records, retrieval, topics
+from .accuracy import (
+    classify,
+    deletions,
+    encoder,
+    merging,
+    model,
+    papers,
+    records,
+    retrieval,
+    topics,
+)
 
 SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
@@ -21,6 +31,11 @@ SECTIONS: dict[str, report.Section] = {
     "stability": topics.stability,
     "classify": classify.classify,
     "strangers": classify.strangers,
+    "fidelity": encoder.fidelity,
+    "fused": encoder.graded,
+    "rewordings": encoder.merges,
+    "encoded": encoder.analysis,
+    "hybrid": encoder.answers,
     "align": papers.align,
     "links": papers.links,
     "iac": papers.iac,

@@ -1,12 +1,24 @@
 """`make bench`: the tables of docs/contributing/performance.md."""
 
 from . import report
-from .speed import endurance, index, recall, records, resources, retrieval, scoring, search, topics
+from .speed import (
+    encoder,
+    endurance,
+    index,
+    recall,
+    records,
+    resources,
+    retrieval,
+    scoring,
+    search,
+    topics,
+)
 
 SECTIONS: dict[str, report.Section] = {
     "machine": scoring.machine,
     "distinct": scoring.distinct,
     "calls": scoring.calls,
+    "encoding": encoder.encoding,
     "endurance": endurance.endurance,
     "recall": recall.recall,
     "edits": recall.edits,

@@ -59,9 +59,13 @@ def tasks() -> Iterator[tuple[str, list[Row], list[Query]]]:
 
 
 def in_sqlite(
-    module: Callable[[str], str], query: Callable[[str], str], rest: str, rows: Sequence[Row]
+    module: Callable[[str], str],
+    query: Callable[[str], str],
+    rest: str,
+    rows: Sequence[Row],
+    host: Database | None = None,
 ) -> Finder:
-    db, columns = Database(), ", ".join(["title", "body"][: len(rows[0])])
+    db, columns = host or Database(), ", ".join(["title", "body"][: len(rows[0])])
     db.rows(f"CREATE VIRTUAL TABLE search USING {module(columns)}")
     db.insert(f"INSERT INTO search VALUES ({', '.join('?' * len(rows[0]))})", rows)
     sql = f"SELECT rowid - 1 FROM search(?) {rest}"

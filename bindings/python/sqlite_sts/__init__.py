@@ -7,7 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
-__all__ = ["Connection", "ExtensionsUnavailableError", "load", "loadable_path"]
+from .encoders import download_encoder
+
+__all__ = ["Connection", "ExtensionsUnavailableError", "download_encoder", "load", "loadable_path"]
 __version__ = version("sqlite-sts")
 
 _SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
