@@ -1,7 +1,7 @@
 //! The built-in table of word-piece vectors, read in place. `docs/contributing/model.md` tells how it is made.
 //!
-//! `WORDS`, `ENDINGS` and `PHRASES` map a piece to `row << 32 | length`. `OPENINGS` maps the first word
-//! of a phrase to its [`sequels`]. They are apart so that the three small ones stay in the cache.
+//! `WORDS`, `ENDINGS` and `PHRASES` map a piece to `row << 32 | length`. What only opens a phrase
+//! has 0. They are apart so that the two small ones stay in the cache.
 
 use super::kernel::{DIMENSION, Direction, blend};
 use crate::runtime::prefetch::prefetch;
@@ -30,7 +30,6 @@ static ROWS: [Direction; BYTES / DIMENSION] =
 static WORDS: StaticTable<12> = StaticTable(compiled!("model-words.bin"));
 static ENDINGS: StaticTable<12> = StaticTable(compiled!("model-endings.bin"));
 static PHRASES: StaticTable<12> = StaticTable(compiled!("model-phrases.bin"));
-static OPENINGS: StaticTable<12> = StaticTable(compiled!("model-openings.bin"));
 
 /// A word's direction. Most are rows of the table, which are not worth a copy.
 #[derive(Debug, Clone)]
@@ -105,24 +104,18 @@ pub fn word_vector(form: &str) -> WordVector {
 #[inline]
 pub(crate) fn prefetch_word(key: Key) {
     WORDS.prefetch(key);
-    OPENINGS.prefetch(key);
 }
 
-/// The [`sequel`] bit of each word that follows this lower-case one at the start of a phrase.
-pub(crate) fn sequels(word: &str) -> u64 {
-    OPENINGS.get(Key::of(word)).unwrap_or(0)
-}
-
-/// One of 48 bits, which spares most pairs of words a look-up.
+/// Whether the table has a phrase that starts with the two words whose keys are chained in this.
 #[inline]
-pub(crate) fn sequel(word: &[u8]) -> u8 {
-    (Key::of_bytes(word).0 % 48) as u8
+pub(crate) fn opens_phrase(words: Key) -> bool {
+    PHRASES.get(words).is_some()
 }
 
-/// The vector of two or three lower-case words with single spaces between, if the table has them
+/// The vector of two or three lower-case words, by their chained keys, if the table has them
 /// as a phrase: one that does not mean what its words do, such as `passed away`.
-pub(crate) fn phrase_vector(phrase: &[u8]) -> Option<WordVector> {
-    let (row, importance) = piece(&PHRASES, Key::of_bytes(phrase))?;
+pub(crate) fn phrase_vector(phrase: Key) -> Option<WordVector> {
+    let (row, importance) = piece(&PHRASES, phrase).filter(|it| it.1 > 0.0)?;
     Some(WordVector {
         direction: Meaning::Row(row),
         importance,

@@ -2,11 +2,12 @@
 //!
 //! `WORDS` maps a spelling to `start << 12 | count << 4 | irregular << 3 | part of speech`.
 //! `start` and `count` locate its links: the low half of a related word's key, with the lowest bit
-//! set for an antonym. The key of a phrase chains those of its two words.
+//! set for an antonym. `COLLOCATIONS` does the same for phrases, whose keys chain those of their two words.
 
 use crate::text::{Key, StaticTable, compiled};
 
 static WORDS: StaticTable<8> = StaticTable(compiled!("thesaurus-words.bin"));
+static COLLOCATIONS: StaticTable<8> = StaticTable(compiled!("thesaurus-collocations.bin"));
 static LINKS: &[u8] = compiled!("thesaurus-links.bin");
 
 /// What a word most often is.
@@ -76,7 +77,8 @@ pub(crate) struct Collocation {
 impl Collocation {
     #[inline]
     pub fn of(key: Key) -> Option<Self> {
-        ThesaurusEntry::of(key).map(|entry| Self { key, entry })
+        let entry = ThesaurusEntry(COLLOCATIONS.get(key)? as u32);
+        Some(Self { key, entry })
     }
 
     pub fn part(self) -> PartOfSpeech {

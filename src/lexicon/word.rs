@@ -2,7 +2,7 @@
 
 use super::Glossary;
 use super::WordId;
-use super::model::{self, Meaning, sequels, word_vector};
+use super::model::{self, Meaning, word_vector};
 use super::thesaurus::{Collocation, PartOfSpeech, ThesaurusEntry, short};
 use super::typos::ShortWord;
 use super::word_lists::{LISTS, ListEntry, WordClass, key, rule};
@@ -35,8 +35,8 @@ pub(crate) struct Word {
     pub identity: Key,
     /// The key of the word as written.
     pub form: Key,
-    /// The [`sequels`] with which it may start a phrase that has a vector.
-    pub sequels: u64,
+    /// The key of [`said`](Self::said).
+    pub said_key: Key,
     /// How much it matters: about 1 for a typical content word, and 0.2 for `the`.
     pub importance: f32,
     pub class: WordClass,
@@ -53,8 +53,8 @@ pub(crate) struct Word {
     pub is_mended: bool,
     pub is_past: bool,
     pub rules: u8,
-    /// Its own bit among the `sequels` of another word.
-    pub sequel: u8,
+    /// Whether it is spelt so that it may start a phrase that has a vector.
+    pub may_open_idiom: bool,
     pub lemma: Key,
     pub spelling: ShortWord,
     /// The least [`short`] key among its own and its synonyms'.
@@ -240,7 +240,6 @@ impl Word {
             | (u8::from(has_rule) * rule::OTHER)
             | (u8::from(plain.len() == 1) * rule::LETTER);
         let plain_said = plain_letters(said);
-        let said_word = ShortWord::of(&plain_said);
         Self {
             direction: vector.direction,
             key,
@@ -264,10 +263,10 @@ impl Word {
             is_mended: false,
             is_past: is_past || [key::WAS, key::WERE, key::DID, key::HAD].contains(&form_key),
             rules,
-            sequel: model::sequel(said_word.bytes()),
-            sequels: if is_latin { sequels(said) } else { 0 },
+            said_key: Key::of(&plain_said),
+            may_open_idiom: is_latin && said == plain_said,
             spelling: ShortWord::of(&plain),
-            said: said_word,
+            said: ShortWord::of(&plain_said),
             halves: None,
             entries,
             least_synonym: synonyms.fold(short(key), u32::min),

@@ -89,7 +89,7 @@ impl WordCache {
             lemma: key,
             class: WordClass::Opaque,
             is_known: true,
-            sequels: 0,
+            may_open_idiom: false,
             ..Word::as_written(form, glossary)
         })
     }

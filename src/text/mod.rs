@@ -21,6 +21,6 @@ pub(crate) use numbers::{has_digit, numeral};
 pub(crate) use sentence::{Annotation, Scheme, Token, check_size, too_many_tokens};
 pub use sentence::{MAX_BYTES, MAX_TOKENS, Sentence};
 pub(crate) use sentence::{MAX_DOCUMENT_TOKENS, over_limit};
-pub(crate) use table::{StaticTable, compiled};
+pub(crate) use table::{StaticTable, compiled, perfect_hash};
 pub use tokenise::Hyphens;
 pub(crate) use tokenise::{for_each_form, is_clitic};

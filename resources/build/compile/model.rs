@@ -3,8 +3,8 @@
 use crate::{Result, table};
 use flate2::read::GzDecoder;
 use std::fs::{self, File};
-use std::{collections::BTreeMap, io, path::Path};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use std::{io, path::Path};
+use xxhash_rust::xxh3::Xxh3;
 
 /// The files on which the words and vectors of a text depend.
 const SOURCES: [&str; 7] = [
@@ -38,22 +38,15 @@ pub fn compile(out: &Path) -> Result<()> {
             None if piece.contains(' ') => (&mut phrases, piece),
             None => (&mut words, piece),
         };
-        entries.push((piece.into(), row << 32 | length));
+        entries.push((table::hashed(piece, ' '), row << 32 | length));
     }
 
-    let mut openings = BTreeMap::<Vec<u8>, u64>::new();
-    for (first, rest) in pieces.lines().filter_map(|line| line.split_once(' ')) {
-        let second = rest.split([' ', '\t']).next().unwrap_or(rest);
-        *openings.entry(first.into()).or_default() |= 1 << (xxh3_64(second.as_bytes()) % 48);
+    for line in pieces.lines().filter(|line| line.matches(' ').count() > 1) {
+        let opening = line.rsplit_once(' ').unwrap_or_default().0;
+        phrases.push((table::hashed(opening, ' '), 0));
     }
-    let openings = openings.into_iter().collect();
 
-    let tables = [
-        ("words", words),
-        ("endings", endings),
-        ("phrases", phrases),
-        ("openings", openings),
-    ];
+    let tables = [("words", words), ("endings", endings), ("phrases", phrases)];
     for (name, entries) in tables {
         fs::write(
             out.join(format!("model-{name}.bin")),

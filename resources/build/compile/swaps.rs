@@ -1,6 +1,6 @@
 //! Compiles `resources/same/swaps.txt`. `src/measures/same/linker/swaps.rs` describes and reads the result.
 
-use crate::{Result, table};
+use crate::{Result, perfect_hash};
 use std::{collections::BTreeMap, fs, path::Path};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,6 +20,6 @@ pub fn compile(out: &Path) -> Result<()> {
     let grades: Vec<_> = grades.into_iter().collect();
     Ok(fs::write(
         out.join("swaps.bin"),
-        table::lay_out_keys(&grades, 8),
+        perfect_hash::table(&grades, 8),
     )?)
 }

@@ -1,39 +1,33 @@
 //! Gives the words of an idiom the vector of the whole: `gave up` has little of `gave` or of `up`.
 
 use crate::analysis::item::{Item, mark};
-use crate::lexicon::model::phrase_vector;
+use crate::lexicon::model::{opens_phrase, phrase_vector};
 use crate::lexicon::word_cache::WordCache;
-use crate::text::Key;
-use smallvec::SmallVec;
 
 const LONGEST: usize = 3;
 
 /// Takes the longest idiom first, from the left.
 #[inline]
 pub(crate) fn apply(words: &mut WordCache, items: &mut [Item]) {
-    let (mut sequels, mut done) = (0_u64, 0);
-    for at in 0..items.len() {
-        let word = &words[items[at].word];
-        let may_go_on = std::mem::replace(&mut sequels, word.sequels) >> word.sequel & 1 != 0;
-        if may_go_on && at > done {
-            done = at - 1 + apply_at(words, &mut items[at - 1..]);
-        }
+    let mut at = 0;
+    while let [first, second, ..] = items[at..] {
+        let (first, second) = (&words[first.word], &words[second.word]);
+        at += match opens_phrase(first.said_key.and(second.said_key)) && first.may_open_idiom {
+            true => apply_at(words, &mut items[at..]),
+            false => 1,
+        };
     }
 }
 
 /// Returns how many items it took.
 #[inline(never)]
 fn apply_at(words: &mut WordCache, items: &mut [Item]) -> usize {
-    let mut spelt = SmallVec::<[u8; 80]>::from_slice(words[items[0].word].said.bytes());
-    let mut found = None;
+    let said = |item: &Item| words[item.word].said_key;
+    let (mut chain, mut found) = (said(&items[0]), None);
     let later = items.iter().enumerate().take(LONGEST).skip(1);
     for (at, item) in later.take_while(|(_, item)| !item.has(mark::PAUSE)) {
-        spelt.push(b' ');
-        spelt.extend_from_slice(words[item.word].said.bytes());
-        let vector = phrase_vector(&spelt);
-        found = vector
-            .map(|vector| (at + 1, Key::of_bytes(&spelt), vector))
-            .or(found);
+        chain = chain.and(said(item));
+        found = (phrase_vector(chain).map(|vector| (at + 1, chain, vector))).or(found);
     }
     let Some((length, idiom, vector)) = found else {
         return 1;

@@ -28,15 +28,6 @@ fn read(name: &str) -> std::io::Result<String> {
     fs::read_to_string(format!("resources/{name}"))
 }
 
-/// The bytes whose hash is the key of a word, or of a phrase as `Key::and` chains it.
-fn hashed(entry: &str) -> Vec<u8> {
-    let key = |word: &str| u128::from(xxh3_64(word.as_bytes()));
-    match entry.split_once('_') {
-        Some((first, second)) => (key(first) << 64 | key(second)).to_le_bytes().into(),
-        None => entry.into(),
-    }
-}
-
 fn slips(out: &Path) -> Result<()> {
     let pieces = read("model/pieces.tsv")?;
     let words = pieces.lines().filter_map(|line| line.split('\t').next());
@@ -102,18 +93,25 @@ fn thesaurus(out: &Path) -> Result<()> {
         entries.entry(b).or_default().related.insert(a, opposed);
     }
 
-    let (mut words, mut links) = (Vec::new(), Vec::new());
+    let (mut words, mut collocations, mut links) = (Vec::new(), Vec::new(), Vec::new());
     for (word, entry) in entries {
         let start = links.len() as u64 / 4;
         let count = u64::from(u8::try_from(entry.related.len())?);
         let value = start << 12 | count << 4 | u64::from(entry.is_irregular) << 3 | entry.class;
-        words.push((hashed(word), value));
+        let list = match word.contains('_') {
+            true => &mut collocations,
+            false => &mut words,
+        };
+        list.push((table::hashed(word, '_'), value));
         for (other, opposed) in entry.related {
-            let link = xxh3_64(&hashed(other)) as u32 & !1 | u32::from(opposed);
+            let link = xxh3_64(&table::hashed(other, '_')) as u32 & !1 | u32::from(opposed);
             links.extend(link.to_le_bytes());
         }
     }
-    fs::write(out.join("thesaurus-words.bin"), table::lay_out(&words, 8))?;
+    for (name, entries) in [("words", words), ("collocations", collocations)] {
+        let path = out.join(format!("thesaurus-{name}.bin"));
+        fs::write(path, table::lay_out(&entries, 8))?;
+    }
     fs::write(out.join("thesaurus-links.bin"), links)?;
     Ok(())
 }
