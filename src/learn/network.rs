@@ -13,6 +13,29 @@ pub(crate) enum Activation {
     Monotonic,
 }
 
+impl Activation {
+    /// The weighted total of the units that have these sums.
+    #[inline(always)]
+    pub fn weigh<const UNITS: usize>(self, mut sums: [f32; UNITS], weights: &[f32]) -> f32 {
+        const LANES: usize = 8;
+        match self {
+            Self::Relu => sums.iter_mut().for_each(|sum| *sum = sum.max(0.0)),
+            Self::Monotonic => {
+                for (unit, sum) in sums.iter_mut().enumerate() {
+                    *sum = [sum.max(0.0), sum.min(0.0), *sum][unit % 3];
+                }
+            }
+        }
+        let mut totals = [0.0; LANES];
+        for (sums, weights) in sums.chunks(LANES).zip(weights[..UNITS].chunks(LANES)) {
+            for ((total, sum), weight) in totals.iter_mut().zip(sums).zip(weights) {
+                *total += sum * weight;
+            }
+        }
+        totals.iter().sum()
+    }
+}
+
 /// The weights of a network with `UNITS` hidden units.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Network<'a, const UNITS: usize> {
@@ -42,42 +65,14 @@ impl<const UNITS: usize> Network<'_, UNITS> {
             inputs[count] = (row, value);
             count += usize::from(value != 0.0);
         }
-        self.result(self.add_rows(&self.hidden[0], &inputs[..count]))
-    }
-
-    /// The units' sums after adding sparse inputs, each a row of `hidden` with its value.
-    pub fn add_rows(&self, sums: &[f32; UNITS], inputs: &[(u32, f32)]) -> [f32; UNITS] {
-        add_rows(self.hidden, sums, inputs)
-    }
-
-    /// The result when the units have these sums.
-    pub fn result(&self, mut sums: [f32; UNITS]) -> f32 {
-        const LANES: usize = 8;
-        match self.activation {
-            Activation::Relu => sums.iter_mut().for_each(|sum| *sum = sum.max(0.0)),
-            Activation::Monotonic => {
-                for (unit, sum) in sums.iter_mut().enumerate() {
-                    *sum = [sum.max(0.0), sum.min(0.0), *sum][unit % 3];
-                }
-            }
-        }
-        let mut totals = [0.0; LANES];
-        for (sums, weights) in sums.chunks(LANES).zip(self.output[..UNITS].chunks(LANES)) {
-            for ((total, sum), weight) in totals.iter_mut().zip(sums).zip(weights) {
-                *total += sum * weight;
-            }
-        }
-        self.bias + totals.iter().sum::<f32>()
+        let sums = add_rows(self.hidden, &inputs[..count]);
+        self.bias + self.activation.weigh(sums, self.output)
     }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn add_rows<const UNITS: usize>(
-    rows: &[[f32; UNITS]],
-    start: &[f32; UNITS],
-    inputs: &[(u32, f32)],
-) -> [f32; UNITS] {
-    let mut sums = *start;
+fn add_rows<const UNITS: usize>(rows: &[[f32; UNITS]], inputs: &[(u32, f32)]) -> [f32; UNITS] {
+    let mut sums = rows[0];
     for &(row, value) in inputs {
         for (sum, weight) in sums.iter_mut().zip(&rows[row as usize]) {
             *sum += value * weight;

@@ -3,17 +3,25 @@
 //! The odds against a merge are the sum of the costs. No cost is negative, so what two texts share
 //! can never pay for what they do not.
 
-use super::inputs::{Inputs, MOST_INPUTS};
-use crate::learn::network::{Activation, Network};
+use super::inputs::{Inputs, MOST_FLAGS};
+use crate::learn::network::Activation;
 use crate::learn::odds;
-use crate::text::Key;
+use crate::runtime::prefetch::prefetch;
+use crate::text::perfect_hash::{self, Bucket, SLOTS_PER_BUCKET};
 use once_cell::sync::Lazy;
+use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 const UNITS: usize = 64;
 const STEP: f32 = 0.0125;
 
-/// The hidden units' sums over the inputs that all the differences of a pair share.
+/// The hidden units' sums over the inputs that all the differences of a pair share, in [`STEP`]s.
 pub(crate) type ContextSums = [f32; UNITS];
+
+/// The weights of one input in [`STEP`]s, which fill one cache line.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
+struct Row([i8; UNITS]);
 
 /// The weights, as `resources/build/same/network.py` fits them.
 #[derive(Debug)]
@@ -22,41 +30,11 @@ pub(crate) struct CostModel {
     pub floor: f32,
     bias: f32,
     output: [f32; UNITS],
-    /// The rows, from `first` on, where a cache line starts.
-    weights: Vec<f32>,
-    first: usize,
-    /// The row of each input. An input without one was too rare to learn from.
-    places: Places,
-}
-
-/// A hash table with buckets of eight slots, so that a look-up takes no branch. A slot holds the
-/// low half of a key and its row from 1.
-#[derive(Debug)]
-struct Places(Vec<[(u32, u32); 8]>);
-
-impl Places {
-    /// Grows the table until no bucket overflows.
-    fn of(keys: impl ExactSizeIterator<Item = u64> + Clone) -> Self {
-        let filled = |size: usize| {
-            let mut buckets = vec![[(0, 0); 8]; size];
-            for (key, row) in keys.clone().zip(1..) {
-                let bucket = &mut buckets[Key(key).slot(size)];
-                *bucket.iter_mut().find(|slot| slot.1 == 0)? = (key as u32, row);
-            }
-            Some(Self(buckets))
-        };
-        let mut sizes = (1..).map(|quarters| 1 + quarters * keys.len() / 4);
-        sizes.find_map(filled).expect("the keys are distinct")
-    }
-
-    /// The row of a key from 1, or 0.
-    #[inline]
-    fn get(&self, key: u64) -> u32 {
-        let bucket = &self.0[Key(key).slot(self.0.len())];
-        (bucket.iter()).fold(0, |row, slot| {
-            row | (slot.1 & u32::from(slot.0 == key as u32).wrapping_neg())
-        })
-    }
+    /// A [`perfect_hash`] of the inputs' keys. Each slot has the low half of a key, and its row.
+    /// A slot without weights comes before the others.
+    buckets: Vec<Bucket>,
+    keys: Vec<u32>,
+    rows: Vec<Row>,
 }
 
 pub(crate) static BUILT_IN: Lazy<CostModel> =
@@ -70,49 +48,80 @@ impl CostModel {
         let (head, rest) = bytes.split_at(4 * (2 + UNITS));
         let records = rest.as_chunks::<{ 8 + UNITS }>().0;
         let key = |record: &[u8]| u64::from_le_bytes(record.as_chunks().0[0]);
-        let mut weights: Vec<f32> = Vec::with_capacity(UNITS * (records.len() + 1));
-        let first = weights.as_ptr().align_offset(64).min(UNITS);
-        weights.resize(first, 0.0);
+        let buckets = perfect_hash::buckets(records.iter().map(|record| key(record)).collect());
+        let slots = SLOTS_PER_BUCKET * buckets.len() + 1;
+        let (mut keys, mut rows) = (vec![0; slots], vec![Row([0; UNITS]); slots]);
         for record in records {
-            weights.extend(record[8..].iter().map(|&byte| STEP * f32::from(byte as i8)));
+            let slot = perfect_hash::slot(key(record), &buckets).0 + 1;
+            keys[slot] = key(record) as u32;
+            rows[slot] = Row(from_fn(|unit| record[8 + unit] as i8));
         }
         Self {
             floor: float(head, 0),
             bias: float(head, 1),
-            output: std::array::from_fn(|unit| float(head, 2 + unit)),
-            weights,
-            first,
-            places: Places::of(records.iter().map(|record| key(record))),
+            output: from_fn(|unit| float(head, 2 + unit)),
+            buckets,
+            keys,
+            rows,
         }
     }
 
-    fn network(&self) -> Network<'_, UNITS> {
-        Network {
-            floors: &[],
-            ceilings: &[],
-            hidden: self.weights[self.first..].as_chunks().0,
-            activation: Activation::Relu,
-            output: &self.output,
-            bias: self.bias,
-        }
+    /// The only slot that can hold an input.
+    #[inline(always)]
+    fn slot(&self, key: u64) -> usize {
+        perfect_hash::slot(key, &self.buckets).0 + 1
     }
 
+    /// An input without weights was too rare to learn from.
+    #[inline(always)]
+    fn row(&self, slot: usize, key: u64) -> &[i8; UNITS] {
+        let is_known = self.keys[slot] == key as u32;
+        &self.rows[select_unpredictable(is_known, slot, 0)].0
+    }
+
+    /// Most inputs are 1, and their weights add up as whole numbers.
+    #[inline(always)]
     fn sums(&self, start: &ContextSums, inputs: &Inputs) -> ContextSums {
-        let (mut known, mut count) = ([(0, 0.0); MOST_INPUTS], 0);
-        for &(key, value) in inputs.values() {
-            let row = self.places.get(key);
-            known[count % MOST_INPUTS] = (row.wrapping_sub(1), value);
-            count += usize::from(row > 0);
+        // All the rows start to load before the first is waited for.
+        let mut slots = [0; MOST_FLAGS];
+        for (slot, &key) in slots.iter_mut().zip(inputs.flags()) {
+            *slot = self.slot(key) as u32;
+            prefetch(&self.keys[*slot as usize]);
+            prefetch(&self.rows[*slot as usize]);
         }
-        self.network().add_rows(start, &known[..count])
+        let mut sums = *start;
+        for &(key, value) in inputs.amounts() {
+            let row = self.row(self.slot(key), key);
+            for (sum, &weight) in sums.iter_mut().zip(row) {
+                *sum += value * f32::from(weight);
+            }
+        }
+        let mut whole = [0_i16; UNITS];
+        for (&slot, &key) in slots.iter().zip(inputs.flags()) {
+            for (sum, &weight) in whole.iter_mut().zip(self.row(slot as usize, key)) {
+                *sum += i16::from(weight);
+            }
+        }
+        for (sum, whole) in sums.iter_mut().zip(whole) {
+            *sum += f32::from(whole);
+        }
+        sums
     }
 
     pub fn shared(&self, context: &Inputs) -> ContextSums {
-        self.sums(&[0.0; UNITS], context)
+        #[multiversion::multiversion(targets("x86_64+avx2"))]
+        fn sums(model: &CostModel, context: &Inputs) -> ContextSums {
+            model.sums(&[0.0; UNITS], context)
+        }
+        sums(self, context)
     }
 
     pub fn cost(&self, shared: &ContextSums, difference: &Inputs) -> f32 {
-        let logit = self.network().result(self.sums(shared, difference));
+        #[multiversion::multiversion(targets("x86_64+avx2"))]
+        fn total(model: &CostModel, shared: &ContextSums, difference: &Inputs) -> f32 {
+            Activation::Relu.weigh(model.sums(shared, difference), &model.output)
+        }
+        let logit = self.bias + STEP * total(self, shared, difference);
         odds(logit.min(20.0).into()) as f32
     }
 }

@@ -12,42 +12,58 @@ macro_rules! input {
 }
 pub(crate) use input;
 
-/// Keys with their values, which lie between 0 and about 3. Inputs that are 0 are left out.
+/// No description comes near these. They are powers of two, so that places need no check.
+pub(crate) const MOST_FLAGS: usize = 64;
+const MOST_AMOUNTS: usize = 16;
+
+/// The inputs that are not 0.
 #[derive(Debug)]
 pub(crate) struct Inputs {
-    values: [(u64, f32); MOST_INPUTS],
-    count: usize,
+    flags: [u64; MOST_FLAGS],
+    amounts: [(u64, f32); MOST_AMOUNTS],
+    flag_count: usize,
+    amount_count: usize,
 }
-
-/// No description comes near this. It is a power of two, so that places need no check.
-pub(crate) const MOST_INPUTS: usize = 64;
 
 impl Default for Inputs {
     fn default() -> Self {
         Self {
-            values: [(0, 0.0); MOST_INPUTS],
-            count: 0,
+            flags: [0; MOST_FLAGS],
+            amounts: [(0, 0.0); MOST_AMOUNTS],
+            flag_count: 0,
+            amount_count: 0,
         }
     }
 }
 
 impl Inputs {
-    pub fn values(&self) -> &[(u64, f32)] {
-        &self.values[..self.count.min(MOST_INPUTS)]
+    /// The keys of the inputs that are 1.
+    #[inline]
+    pub fn flags(&self) -> &[u64] {
+        debug_assert!(self.flag_count < MOST_FLAGS);
+        &self.flags[..self.flag_count.min(MOST_FLAGS)]
+    }
+
+    /// The other keys with their values, which are at most 3.
+    #[inline]
+    pub fn amounts(&self) -> &[(u64, f32)] {
+        debug_assert!(self.amount_count < MOST_AMOUNTS);
+        &self.amounts[..self.amount_count.min(MOST_AMOUNTS)]
     }
 
     /// Empties it, and sets the input that says which kind of thing the rest describe.
     #[inline]
     pub fn start(&mut self, kind: u64) -> &mut Self {
-        self.count = 0;
+        (self.flag_count, self.amount_count) = (0, 0);
         self.flag(kind, true)
     }
 
     #[inline]
     pub fn value(&mut self, input: u64, value: f32) -> &mut Self {
         // Always writing, and counting only what is not 0, spares a mispredicted branch.
-        self.values[self.count % MOST_INPUTS] = (input, if value < 3.0 { value } else { 3.0 });
-        self.count += usize::from(value > 0.0);
+        let bounded = if value < 3.0 { value } else { 3.0 };
+        self.amounts[self.amount_count % MOST_AMOUNTS] = (input, bounded);
+        self.amount_count += usize::from(value > 0.0);
         self
     }
 
@@ -59,7 +75,9 @@ impl Inputs {
 
     #[inline]
     pub fn flag(&mut self, input: u64, holds: bool) -> &mut Self {
-        self.value(input, holds.into())
+        self.flags[self.flag_count % MOST_FLAGS] = input;
+        self.flag_count += usize::from(holds);
+        self
     }
 
     /// One of a family of inputs: a one-hot encoding.

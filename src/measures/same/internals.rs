@@ -11,6 +11,11 @@ use crate::{Measure, Result};
 /// Keys with their values.
 pub type Sparse = Vec<(u64, f32)>;
 
+fn sparse(inputs: &Inputs) -> Sparse {
+    let flags = inputs.flags().iter().map(|&key| (key, 1.0));
+    flags.chain(inputs.amounts().iter().copied()).collect()
+}
+
 /// One passage in which two texts differ.
 pub struct DescribedPassage {
     /// Whether a conflict or a veto keeps it apart.
@@ -36,9 +41,9 @@ pub fn describe(judge: &mut Judge, a: &str, b: &str) -> Result<(f64, Vec<Describ
         let mut inputs = Vec::new();
         let all = &mut inputs;
         let start = move |shared: &Inputs, register: Register| {
-            all.push((1.0, shared.values().to_vec()));
+            all.push((1.0, sparse(shared)));
             move |difference: Difference, own: &Inputs| {
-                all.push((register.factor(difference.reason), own.values().to_vec()));
+                all.push((register.factor(difference.reason), sparse(own)));
                 Some(())
             }
         };
