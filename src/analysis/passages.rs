@@ -21,6 +21,9 @@ const SHORT: usize = 3;
 /// A word that is in more sentences than this is no help in finding the right one.
 const RARE: usize = 8;
 
+/// So many sentences are sooner compared in pairs than put in a hash table.
+const FEW: usize = 8;
+
 /// Runs of items, in order.
 pub(crate) type Runs = SmallVec<[Range<usize>; 2]>;
 /// What stands for each other in two texts. Either side may be empty.
@@ -156,6 +159,11 @@ fn without_shared_sentences(
         });
         keyed.collect::<Vec<_>>()
     });
+    let [own, other] = &keyed;
+    let is_shared = |it: &(Key, _)| other.iter().any(|part| part.0 == it.0);
+    if (1..=FEW).contains(&own.len().max(other.len())) && !own.iter().any(is_shared) {
+        return vec![keyed.map(|parts| parts.into_iter().map(|it| it.1).collect())];
+    }
     let mut counts = HashMap::<Key, [usize; 2]>::default();
     for (side, parts) in keyed.iter().enumerate() {
         parts

@@ -41,6 +41,19 @@ impl ShortWord {
         self.bytes[0]
     }
 
+    /// Unlike the comparisons of slices, this and the next take no branch.
+    #[inline]
+    pub fn ends_with<const N: usize>(&self, ending: [u8; N]) -> bool {
+        let last = self.bytes[self.len().saturating_sub(N)..].first_chunk();
+        (self.len() >= N) & (last == Some(&ending))
+    }
+
+    /// Whether both have `N` letters at least, and the first `N` are the same.
+    #[inline]
+    pub fn starts_like<const N: usize>(&self, other: &Self) -> bool {
+        (self.len() >= N) & (self.bytes.first_chunk::<N>() == other.bytes.first_chunk())
+    }
+
     /// Whether it is `first` and `second` written together.
     #[inline]
     pub fn joins(&self, first: &Self, second: &Self) -> bool {

@@ -13,6 +13,12 @@ pub fn prefetch<T>(value: &T) {
     }
 }
 
+/// The same for the cache line in which `value` starts.
+#[inline(always)]
+pub fn prefetch_start<T>(value: &T) {
+    line(std::ptr::from_ref(value).cast());
+}
+
 #[inline(always)]
 fn line(_address: *const i8) {
     #[cfg(target_arch = "x86_64")]

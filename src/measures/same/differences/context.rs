@@ -8,7 +8,7 @@ use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};
 use crate::measures::same::linker::cues::Cue;
-use crate::measures::same::linker::links::{Links, Node};
+use crate::measures::same::linker::links::{Links, Node, places};
 use crate::measures::same::rules::findings::Findings;
 use smallvec::SmallVec;
 
@@ -21,100 +21,135 @@ pub(crate) struct Context<'a> {
     pub unlinked: [f32; 2],
     pub register: Register,
     pub acts: [Act; 2],
+    /// The sums of the tallies' `differing`.
+    differing: [u16; 2],
+    tallies: [Tally; 2],
+}
+
+/// What one pass over the words of a text finds. Few of its tests can be predicted, so none branches.
+#[derive(Default)]
+struct Tally {
+    /// The weight of all its words, of those with an equal, and of the content words with no partner.
+    whole: f32,
+    shared: f32,
+    unlinked: f32,
     /// How many content words, and how many function words, have no sure partner.
-    differing: [u64; 2],
+    differing: [u16; 2],
+    sentences: u16,
+    /// Of the words that have a sure partner.
+    names: u16,
+    figures: u16,
+    past_forms: u16,
+    jargon: u16,
+    has_i: bool,
+    has_speaker: bool,
+    has_code: bool,
+    has_duty: bool,
+    has_denial: bool,
+    has_exclusion: bool,
+    has_frame: bool,
+}
+
+impl Tally {
+    fn of(nodes: &[Node<'_>]) -> Self {
+        let mut it = Self::default();
+        for node in nodes {
+            let (word, is_matched) = (node.word.key, node.is_matched());
+            it.whole += node.weight;
+            it.shared += node.weight * f32::from(node.gap() == 0.0);
+            it.unlinked += node.weight * f32::from(node.is_left_over());
+            let (differs, is_content) = (!node.is_frame & !is_matched, node.class.is_content());
+            it.differing[0] += u16::from(differs & is_content);
+            it.differing[1] += u16::from(differs & !is_content);
+            it.sentences += u16::from(node.has(mark::START));
+            it.names += u16::from(is_matched & node.has(mark::NAME));
+            it.figures += u16::from(is_matched & (node.class == WordClass::Number));
+            it.past_forms += u16::from(is_matched & node.is_past());
+            it.jargon += u16::from(is_matched & !node.word.is_known);
+            it.has_i |= word == key::I;
+            it.has_speaker |= (word == key::I) | (word == key::WE) | (word == key::YOU);
+            it.has_code |= node.has(mark::LITERAL) | (node.class == WordClass::Sign);
+            it.has_duty |= (word == key::SHOULD) | (word == key::MUST);
+            it.has_denial |= node.denies();
+            it.has_exclusion |= node.is(Cue::Exclusion);
+            it.has_frame |= node.is_frame;
+        }
+        it
+    }
 }
 
 pub(super) fn cosine_of(a: &Direction, b: &Direction) -> f32 {
     cosine(kernel::dot(a, b))
 }
 
-fn weight(nodes: &[Node<'_>], counts: impl Fn(&Node<'_>) -> bool) -> f32 {
-    let counted = nodes.iter().filter(|node| counts(node));
-    counted.map(|node| node.weight).sum()
-}
-
-fn is_speaker(node: &Node<'_>) -> bool {
-    [key::I, key::WE, key::YOU].contains(&node.word.key)
+/// The direction of the content words that have no equal.
+fn rest(nodes: &[Node<'_>]) -> Option<Direction> {
+    let places = places(nodes, |it| it.class.is_content() & (it.gap() > 0.0));
+    let part = |&at: &u16| &nodes[usize::from(at)];
+    match &places[..] {
+        [] => None,
+        [only] => Some(*part(only).word.direction),
+        places => {
+            let mut parts = SmallVec::<[_; 32]>::new();
+            parts.extend((places.iter().map(part)).map(|it| (&*it.word.direction, it.weight)));
+            Some(kernel::blend(&parts).0)
+        }
+    }
 }
 
 impl<'a> Context<'a> {
+    #[inline]
     pub fn of(links: &Links<'_>, pooled: [&'a Direction; 2]) -> Self {
-        let sides = links.sides.each_ref();
-        let rest = sides.map(|nodes| {
-            let differs = |node: &&Node| node.class.is_content() && node.gap() > 0.0;
-            let mut parts = SmallVec::<[_; 32]>::new();
-            parts.extend((nodes.iter().filter(differs)).map(|it| (&*it.word.direction, it.weight)));
-            match parts[..] {
-                [] => None,
-                [(only, _)] => Some(*only),
-                _ => Some(kernel::blend(&parts).0),
-            }
-        });
-        let acts = [0, 1].map(|side| Act::of(links, side));
-        let nodes = || sides.iter().copied().flatten();
-        let differing = [true, false].map(|is_content| {
-            let own = nodes().filter(|node| !node.is_frame && !node.is_matched());
-            own.filter(|it| it.class.is_content() == is_content).count() as u64
-        });
+        let (a, b) = links.from(0);
+        let tallies = [Tally::of(a), Tally::of(b)];
+        let acts = [Act::of(links, 0), Act::of(links, 1)];
         let only_tell = acts
             .iter()
             .all(|act| matches!(act, Act::Phrase | Act::Statement));
-        let speaks =
-            |it: &Node| it.is_frame || it.word.key == key::I || !only_tell && is_speaker(it);
-        let register = Register {
-            is_conversation: nodes().any(speaks),
-            is_minimal_pair: differing[0] <= 2 && differing[1] <= 2,
-        };
+        let speaks = |it: &Tally| it.has_frame | it.has_i | !only_tell & it.has_speaker;
+        let differing = [0, 1].map(|kind| tallies[0].differing[kind] + tallies[1].differing[kind]);
         Self {
-            register,
+            register: Register {
+                is_conversation: speaks(&tallies[0]) | speaks(&tallies[1]),
+                is_minimal_pair: differing[0].max(differing[1]) <= 2,
+            },
             acts,
-            differing,
             pooled,
-            rest,
-            unlinked: sides.map(|nodes| weight(nodes, |node| node.is_left_over())),
+            rest: [rest(a), rest(b)],
+            unlinked: [tallies[0].unlinked, tallies[1].unlinked],
+            differing,
+            tallies,
         }
     }
 
     /// The inputs that every difference of the pair shares.
     pub fn describe(&self, links: &Links<'_>, findings: &Findings, inputs: &mut Inputs) {
         let (a, b) = links.from(0);
-        let shared = weight(a, |node| node.gap() == 0.0);
-        let whole = (weight(a, |_| true) + weight(b, |_| true)) / 2.0;
-        let count = |test: fn(&Node<'_>) -> bool| {
-            let found = a.iter().filter(|node| node.is_matched() && test(node));
-            found.count() as f32
-        };
-        let texts_with = |test: fn(&Node<'_>) -> bool| {
-            let found = links.sides.iter().filter(|nodes| nodes.iter().any(test));
-            found.count() as u64
-        };
-        let is_code = |node: &Node| node.has(mark::LITERAL) || node.class == WordClass::Sign;
-        let is_due = |node: &Node| [key::SHOULD, key::MUST].contains(&node.word.key);
+        let [own, other] = &self.tallies;
+        let whole = (own.whole + other.whole) / 2.0;
+        let texts_with = |has: fn(&Tally) -> bool| u64::from(has(own)) + u64::from(has(other));
         let [x, y] = self.acts.map(|act| act as u64);
-        let starts = |nodes: &[Node]| nodes.iter().filter(|it| it.has(mark::START)).count();
+        let [words, function_words] = self.differing.map(|count| count.min(7).into());
+        let sentences = f32::from(own.sentences + other.sentences);
         inputs
             .start(input!("context"))
             .either_way(input!("acts"), x, y)
-            .root(input!("shared"), shared / 4.0)
-            .value(input!("shared share"), shared / whole.max(1e-3))
+            .root(input!("shared"), own.shared / 4.0)
+            .value(input!("shared share"), own.shared / whole.max(1e-3))
             .root(input!("length"), (a.len() + b.len()) as f32 / 24.0)
-            .root(input!("sentences"), (starts(a) + starts(b)) as f32 - 2.0)
-            .root(input!("names"), count(|node| node.has(mark::NAME)))
-            .root(input!("figures"), count(|it| it.class == WordClass::Number))
-            .root(input!("past forms"), count(|node| node.is_past()))
-            .root(input!("jargon"), count(|node| !node.word.is_known))
-            .category(input!("speakers"), texts_with(is_speaker))
-            .category(input!("code"), texts_with(is_code))
-            .category(input!("duties"), texts_with(is_due))
-            .category(input!("denials"), texts_with(|node| node.denies()))
-            .category(
-                input!("exclusions"),
-                texts_with(|node| node.is(Cue::Exclusion)),
-            )
-            .category(input!("differing words"), self.differing[0].min(7))
-            .category(input!("differing function words"), self.differing[1].min(7))
-            .category(input!("framed"), texts_with(|node| node.is_frame))
+            .root(input!("sentences"), sentences - 2.0)
+            .root(input!("names"), own.names.into())
+            .root(input!("figures"), own.figures.into())
+            .root(input!("past forms"), own.past_forms.into())
+            .root(input!("jargon"), own.jargon.into())
+            .category(input!("speakers"), texts_with(|it| it.has_speaker))
+            .category(input!("code"), texts_with(|it| it.has_code))
+            .category(input!("duties"), texts_with(|it| it.has_duty))
+            .category(input!("denials"), texts_with(|it| it.has_denial))
+            .category(input!("exclusions"), texts_with(|it| it.has_exclusion))
+            .category(input!("differing words"), words)
+            .category(input!("differing function words"), function_words)
+            .category(input!("framed"), texts_with(|it| it.has_frame))
             .in_order(
                 input!("register"),
                 self.register.is_conversation.into(),
@@ -130,9 +165,9 @@ impl<'a> Context<'a> {
             inputs.category(input!("conflict"), clash.kind as u64);
         }
         // The function words that both have show what kind of text it is.
-        let is_shared = |node: &&Node| node.gap() == 0.0 && !node.class.is_content();
-        for node in a.iter().filter(is_shared).take(8) {
-            inputs.word(input!("shared word"), node.word.identity);
+        let shared = places(a, |node| (node.gap() == 0.0) & !node.class.is_content());
+        for &at in shared.iter().take(8) {
+            inputs.word(input!("shared word"), a[usize::from(at)].word.identity);
         }
         if let [Some(x), Some(y)] = &self.rest {
             inputs

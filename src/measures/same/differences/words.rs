@@ -7,9 +7,10 @@ use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};
 use crate::measures::same::linker::cues::{Cue, Cues};
-use crate::measures::same::linker::links::{Links, Node, Relation, rival, slot};
+use crate::measures::same::linker::links::{Links, Node, Relation, places, rival, slot};
 use crate::measures::same::linker::swaps;
 use crate::measures::same::rules::slots::bound;
+use std::hint::select_unpredictable;
 
 /// Under this best cosine, the other text is not searched for a listed swap.
 const CLOSE: f32 = 0.35;
@@ -29,8 +30,16 @@ pub(super) fn visit(
     let is_passive = is_recast && links.sides.iter().flatten().any(is_agent);
     for side in 0..2 {
         let (a, b) = links.from(side);
-        let is_wanted = |node: &Node| !node.is_frame && node.class.is_content() == in_content;
-        for (i, node) in a.iter().enumerate().filter(|(_, node)| is_wanted(node)) {
+        // Most words are the very word that they are linked to.
+        let is_wanted = |node: &Node| {
+            let partner = b.get(node.partner().unwrap_or(0)).unwrap_or(node);
+            let is_unchanged = (node.item.word == partner.item.word)
+                & ((node.item.marks ^ partner.item.marks) & (mark::OWNER | mark::PAST) == 0)
+                & matches!(node.link, Some((_, Relation::Equal)));
+            !node.is_frame & (node.class.is_content() == in_content) & !is_unchanged
+        };
+        for i in places(a, is_wanted).iter().map(|&i| usize::from(i)) {
+            let node = &a[i];
             let Some((j, relation)) = node.link else {
                 if is_passive && (node.class == WordClass::Be || is_agent(node)) {
                     continue;
@@ -41,7 +50,7 @@ pub(super) fn visit(
                     true => Reason::Contrary,
                     false => reasons::of_added(node, exact.map(|j| &b[j]), context.register),
                 };
-                added(a, b, i, rival, &mut inputs);
+                added(a, b, i, rival, exact.is_some(), &mut inputs);
                 against_other_text(node, context, side, &mut inputs);
                 let change = rival.map_or(Change::Added, |_| Change::Replaced);
                 visitor(
@@ -86,11 +95,12 @@ pub(super) fn visit(
 
 /// A word's class, with plain words told apart by their usual part of speech.
 pub(super) fn tag(node: &Node<'_>) -> u64 {
-    match node.class {
-        WordClass::Word if node.has(mark::NAME) => WordClass::Name as u64,
-        WordClass::Word => 64 + node.word.part as u64,
-        class => class as u64,
-    }
+    let of_word = select_unpredictable(
+        node.has(mark::NAME),
+        WordClass::Name as u64,
+        64 + node.word.part as u64,
+    );
+    select_unpredictable(node.class == WordClass::Word, of_word, node.class as u64)
 }
 
 /// Whether the rules have found that two opposites cancel out, as in `not open` and `closed`. That
@@ -140,14 +150,17 @@ fn neighbour(nodes: &[Node<'_>], at: usize, step: isize) -> u64 {
     }
 }
 
-/// The word at `at` and its neighbours, whatever the other text has.
-fn describe(nodes: &[Node<'_>], at: usize, inputs: &mut Inputs) {
-    let node = &nodes[at];
+/// The word at `at` and its neighbours, whatever the other text has. Returns the [`neighbour`]s.
+fn describe(nodes: &[Node<'_>], at: usize, inputs: &mut Inputs) -> [u64; 2] {
+    let (node, neighbours) = (
+        &nodes[at],
+        [neighbour(nodes, at, -1), neighbour(nodes, at, 1)],
+    );
     let next_has = |marks| nodes.get(at + 1).is_some_and(|next| next.has(marks));
     inputs
         .category(input!("tag"), tag(node))
-        .category(input!("before"), neighbour(nodes, at, -1))
-        .category(input!("after"), neighbour(nodes, at, 1))
+        .category(input!("before"), neighbours[0])
+        .category(input!("after"), neighbours[1])
         .value(input!("weight"), node.weight)
         .flag(input!("literal"), node.has(mark::LITERAL))
         .flag(input!("keyword"), node.has(mark::KEYWORD))
@@ -167,10 +180,19 @@ fn describe(nodes: &[Node<'_>], at: usize, inputs: &mut Inputs) {
     for cue in node.cues.iter() {
         inputs.category(input!("cue"), cue as u64);
     }
+    neighbours
 }
 
-/// The word `a[i]`, which has no partner. `rival` is the word that stands in its place in `b`.
-fn added(a: &[Node<'_>], b: &[Node<'_>], i: usize, rival: Option<usize>, inputs: &mut Inputs) {
+/// The word `a[i]`, which has no partner. `rival` is the word that stands in its place in `b`,
+/// and `is_exact` if it has the same neighbours.
+fn added(
+    a: &[Node<'_>],
+    b: &[Node<'_>],
+    i: usize,
+    rival: Option<usize>,
+    is_exact: bool,
+    inputs: &mut Inputs,
+) {
     let node = &a[i];
     let is_content = node.class.is_content();
     inputs
@@ -181,8 +203,8 @@ fn added(a: &[Node<'_>], b: &[Node<'_>], i: usize, rival: Option<usize>, inputs:
         .word(input!("added word"), node.word.key)
         .category(input!("in its place"), in_its_place(a, b, i))
         .value(input!("best cosine"), 2.0 * node.best * node.best);
-    describe(a, i, inputs);
-    inputs.in_order(input!("between"), neighbour(a, i, -1), neighbour(a, i, 1));
+    let [left, right] = describe(a, i, inputs);
+    inputs.in_order(input!("between"), left, right);
     let (before, after) = (a.get(i.wrapping_sub(1)), a.get(i + 1));
     if let Some(before) = before {
         inputs.in_order(input!("bigram"), before.word.key.0, node.word.key.0);
@@ -198,7 +220,7 @@ fn added(a: &[Node<'_>], b: &[Node<'_>], i: usize, rival: Option<usize>, inputs:
                 input!("rival of content"),
                 is_content && b[j].class.is_content(),
             )
-            .flag(input!("exact rival"), slot(a, b, i, j) == [2; 2])
+            .flag(input!("exact rival"), is_exact)
             .either_way(input!("rival tags"), tag(node), tag(&b[j]))
             .either_way(input!("swap"), node.word.key.0, b[j].word.key.0);
     }
@@ -230,20 +252,20 @@ fn in_its_place(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> u64 {
 /// swap or a word of the same root, or a neighbour that goes with it, as `rain` does with `heavy`.
 fn implied(a: &[Node<'_>], b: &[Node<'_>], i: usize, inputs: &mut Inputs) {
     let word = a[i].word;
-    let content = || b.iter().filter(|node| node.word.class.is_content());
-    let close = content().filter(|_| a[i].best >= CLOSE);
-    let swap = close.filter_map(|it| swaps::of(word, it.word)).max();
-    let root = word.spelling.bytes().get(..5);
-    let has_root = |it: &Node| root.is_some_and(|root| it.word.spelling.bytes().starts_with(root));
+    let content = b.iter().filter(|node| node.word.class.is_content());
+    let swap =
+        (a[i].best >= CLOSE).then(|| content.filter_map(|it| swaps::of(word, it.word)).max());
+    let has_root =
+        |it: &Node| it.word.class.is_content() & word.spelling.starts_like::<5>(&it.word.spelling);
     let beside = [i.wrapping_sub(1), i + 1].into_iter().filter_map(|at| {
         let node = a.get(at).filter(|it| it.link.is_some())?;
         (node.class.is_content()).then(|| cosine_of(&word.direction, &node.word.direction))
     });
     inputs
         .flag(input!("echo"), a[i].is_echo())
-        .flag(input!("root elsewhere"), content().any(has_root))
+        .flag(input!("root elsewhere"), b.iter().any(has_root))
         .value(input!("goes with"), 2.0 * beside.fold(0.0, f32::max));
-    if let Some(swap) = swap {
+    if let Some(swap) = swap.flatten() {
         inputs.category(input!("swap elsewhere"), swap as u64);
     }
 }

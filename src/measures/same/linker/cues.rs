@@ -3,7 +3,7 @@
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
-use crate::text::Key;
+use crate::text::{Key, StaticTable, perfect_hash};
 use foldhash::HashMap;
 use once_cell::sync::Lazy;
 
@@ -100,7 +100,7 @@ impl Cues {
     /// Those that the phrase with this chain of [`name`]s is. Nothing if no phrase starts so.
     #[inline]
     pub fn of(chain: Key) -> Option<Self> {
-        PHRASES.get(&chain).copied()
+        PHRASES.get(chain).map(|cues| Self(cues as u32))
     }
 
     /// The first of them that is among `wanted`.
@@ -118,15 +118,12 @@ impl Cues {
 /// The key by which the list knows a word. `tell me` and `older` are cues, and `tell my` and `old` are not.
 #[inline]
 pub(crate) fn name(word: &Word) -> Key {
-    match word.class == WordClass::Pronoun
-        || word.spelling.bytes().ends_with(b"er") && word.form != word.lemma
-    {
-        true => word.identity,
-        false => word.key,
-    }
+    let is_comparative = word.spelling.ends_with(*b"er") & (word.form != word.lemma);
+    let is_spelt = (word.class == WordClass::Pronoun) | is_comparative;
+    std::hint::select_unpredictable(is_spelt, word.identity, word.key)
 }
 
-static PHRASES: Lazy<HashMap<Key, Cues>> = Lazy::new(|| {
+static PHRASES: Lazy<StaticTable<8>> = Lazy::new(|| {
     let (mut phrases, mut words) = (HashMap::<Key, Cues>::default(), WordCache::default());
     let lines = include_str!("../../../../resources/same/cues.txt").lines();
     for (kind, listed) in lines
@@ -164,5 +161,7 @@ static PHRASES: Lazy<HashMap<Key, Cues>> = Lazy::new(|| {
                 .for_each(|&chain| phrases.entry(chain).or_default().add(cue));
         }
     }
-    phrases
+    let entry = |(chain, cues): (Key, Cues)| (chain.0, cues.0.into());
+    let entries: Vec<_> = phrases.into_iter().map(entry).collect();
+    StaticTable(perfect_hash::table(&entries, 8).leak())
 });

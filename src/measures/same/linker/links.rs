@@ -74,6 +74,8 @@ pub(crate) struct Node<'a> {
     /// The cosine with its partner, and the best with any word of the other text.
     pub cosine: f32,
     pub best: f32,
+    /// How far its link is from saying the same, from 0 to 1.
+    pub(super) gap: f32,
 }
 
 impl Node<'_> {
@@ -107,15 +109,9 @@ impl Node<'_> {
         }
     }
 
-    /// How far its link is from saying the same, from 0 to 1.
     #[inline]
     pub fn gap(&self) -> f32 {
-        match self.link {
-            Some((_, Relation::Equal | Relation::Typo)) => 0.0,
-            Some((_, Relation::Synonym)) => 0.25 * (1.0 - self.cosine),
-            Some((_, Relation::Similar)) => (1.4 * (1.0 - self.cosine)).min(1.0),
-            Some((_, Relation::Opposed(_))) | None => 1.0,
-        }
+        self.gap
     }
 
     /// Whether it has a partner that surely means the same.
@@ -128,7 +124,7 @@ impl Node<'_> {
     /// Whether it is a content word with no partner at all.
     #[inline]
     pub fn is_left_over(&self) -> bool {
-        self.link.is_none() && self.class.is_content()
+        self.link.is_none() & self.class.is_content()
     }
 
     /// Whether it says that something is not so, as `not` and `refused` do.
@@ -199,10 +195,35 @@ impl<'a> Links<'a> {
     }
 }
 
+/// Places in a text, in order.
+pub(crate) type Places = SmallVec<[u16; 32]>;
+
+/// The places of the nodes that pass a test. It takes no branch on the test, as a filter would.
+#[inline(always)]
+pub(crate) fn places(nodes: &[Node<'_>], test: impl Fn(&Node<'_>) -> bool) -> Places {
+    let mut places = match nodes.len() {
+        ..=32 => Places::from_buf([0; 32]),
+        length => Places::from_vec(vec![0; length]),
+    };
+    let (list, mut count) = (&mut places[..], 0);
+    for (at, node) in nodes.iter().enumerate() {
+        list[count] = at as u16;
+        count += usize::from(test(node));
+    }
+    places.truncate(count);
+    places
+}
+
 #[inline]
 pub(crate) fn attach(node: &mut Node<'_>, partner: usize, relation: Relation, cosine: f32) {
     node.link = Some((partner as u16, relation));
     node.cosine = cosine;
+    node.gap = match relation {
+        Relation::Equal | Relation::Typo => 0.0,
+        Relation::Synonym => 0.25 * (1.0 - cosine),
+        Relation::Similar => (1.4 * (1.0 - cosine)).min(1.0),
+        Relation::Opposed(_) => 1.0,
+    };
     if node.is_matched() {
         node.best = 1.0;
     }
@@ -223,23 +244,30 @@ pub(crate) fn reconcile(links: &mut Links<'_>, side: usize, at: usize) {
 
 /// How firmly `a[i]` and `b[j]` stand in one slot, to the left and to the right: 2 if their
 /// neighbours are partners or the text ends, 1 if that holds a few unlinked words further on.
-#[inline]
+/// The start of both texts gives only 1, and the network is fitted on that.
 pub(crate) fn slot(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> [u8; 2] {
-    [-1, 1].map(|step: isize| {
-        let nearest = |side: &[Node], from: usize| {
-            let mut places = (1..=3).map(|k| from.wrapping_add_signed(k * step));
-            places.find(|&at| side.get(at).is_none_or(|node| node.link.is_some()))
+    // How many unlinked words come first, up to three. It is counted without a branch.
+    let skipped = |side: &[Node], from: usize, step: isize| {
+        let is_free = |k: isize| {
+            let at = from.wrapping_add_signed(k * step);
+            (at < side.len()) & side[at.min(side.len() - 1)].link.is_none()
         };
-        let (Some(x), Some(y)) = (nearest(a, i), nearest(b, j)) else {
-            return 0;
-        };
-        let agree = match (a.get(x), b.get(y)) {
-            (Some(p), Some(q)) => p.partner() == Some(y) || q.partner() == Some(x),
-            (p, q) => p.is_none() && q.is_none(),
-        };
-        u8::from(agree) << u8::from(x.abs_diff(i) == 1 && y.abs_diff(j) == 1)
-    })
+        let (one, two, three) = (is_free(1), is_free(2), is_free(3));
+        isize::from(one) + isize::from(one & two) + isize::from(one & two & three)
+    };
+    let firmness = |step: isize| {
+        let (own, other) = (skipped(a, i, step), skipped(b, j, step));
+        let x = i.wrapping_add_signed((own + 1) * step);
+        let y = j.wrapping_add_signed((other + 1) * step);
+        let (p, q) = (&a[x.min(a.len() - 1)], &b[y.min(b.len() - 1)]);
+        let are_partners = (p.partner() == Some(y)) | (q.partner() == Some(x));
+        let (has_p, has_q) = (x < a.len(), y < b.len());
+        let agree = (has_p == has_q) & (are_partners | !has_p) & (own.max(other) < 3);
+        u8::from(agree) << u8::from((x.abs_diff(i) == 1) & (y.abs_diff(j) == 1))
+    };
+    [firmness(-1), firmness(1)]
 }
+
 /// The word with no partner that stands where `a[i]`, which has none either, stands in `b`.
 #[inline]
 pub(crate) fn rival(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> Option<usize> {

@@ -14,12 +14,14 @@ use crate::lexicon::kernel;
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;
+use crate::runtime::prefetch::prefetch_start;
 use crate::text::Key;
 use cues::Cues;
 use frames::KnownFrames;
-use links::{Links, Node, Relation, attach, slot};
+use links::{Links, Node, Places, Relation, attach, places, slot};
 use relations::relate;
 use smallvec::SmallVec;
+use std::mem::replace;
 
 /// What a phrase and its synonym are taken to have, since their vectors know little of each other.
 const PHRASE_COSINE: f32 = 0.7;
@@ -36,6 +38,7 @@ impl<'a> Links<'a> {
         for (side, items) in self.sides.iter_mut().zip(texts) {
             side.extend(items.iter().map(|&item| {
                 let word = &words[item.word];
+                prefetch_start(&word.lemma);
                 Node {
                     word,
                     item,
@@ -46,6 +49,7 @@ impl<'a> Links<'a> {
                     link: None,
                     cosine: 0.0,
                     best: 0.0,
+                    gap: 1.0,
                 }
             }));
         }
@@ -58,19 +62,25 @@ impl<'a> Links<'a> {
             return link_equal(a, b, |word| word.form);
         }
         link_equal(a, b, |word| word.key);
-        for node in a
-            .iter_mut()
-            .chain(&mut *b)
-            .filter(|node| node.link.is_none())
-        {
-            node.cues = Cues::of(cues::name(node.word)).unwrap_or_default();
+        let mut free = [unlinked(a), unlinked(b)];
+        for (nodes, free) in [&mut *a, &mut *b].into_iter().zip(&free) {
+            for &at in free {
+                let node = &mut nodes[usize::from(at)];
+                node.cues = Cues::of(cues::name(node.word)).unwrap_or_default();
+            }
         }
-        link_joined(a, b);
-        link_joined(b, a);
-        link_phrases(a, b);
-        link_phrases(b, a);
-        link_related(a, b);
+        link_joined(a, b, [&free[0], &free[1]]);
+        link_joined(b, a, [&free[1], &free[0]]);
+        link_phrases(a, b, &free[0]);
+        link_phrases(b, a, &free[1]);
+        let is_open = |node: &Node| node.link.is_none() & !node.is_frame;
+        free = [places(a, is_open), places(b, is_open)];
+        link_related(a, b, [&free[0], &free[1]]);
     }
+}
+
+fn unlinked(nodes: &[Node<'_>]) -> Places {
+    places(nodes, |node| node.link.is_none())
 }
 
 /// Whether many of the words are in no dictionary, and few are English function words.
@@ -78,11 +88,11 @@ fn is_foreign(nodes: &[Node<'_>]) -> bool {
     let (mut words, mut strange, mut english) = (0, 0, 0);
     for node in nodes.iter().filter(|node| !node.has(mark::LITERAL)) {
         let word = node.word;
-        let is_unread = !word.is_known && !word.is_mended || word.class == WordClass::Opaque;
-        let is_strange = is_unread && word.spelling.len() > 2;
+        let is_unread = !word.is_known & !word.is_mended | (word.class == WordClass::Opaque);
+        let is_strange = is_unread & (word.spelling.len() > 2);
         words += usize::from(!matches!(word.class, WordClass::Sign | WordClass::Number));
-        strange += usize::from(is_strange && !node.has(mark::NAME));
-        english += usize::from(!word.class.is_content() && word.spelling.len() > 1);
+        strange += usize::from(is_strange & !node.has(mark::NAME));
+        english += usize::from(!word.class.is_content() & (word.spelling.len() > 1));
     }
     strange >= 2 && 3 * strange >= words && 4 * english < words
 }
@@ -105,59 +115,81 @@ fn distance(a: &[Node<'_>], b: &[Node<'_>], i: usize, j: usize) -> f32 {
 
 /// Of a word that occurs twice, the occurrence with the same neighbours is linked first.
 fn link_equal(a: &mut [Node<'_>], b: &mut [Node<'_>], name: impl Fn(&Word) -> Key) {
-    let (mut x, mut y) = (SmallVec::<[_; 48]>::new(), SmallVec::<[_; 48]>::new());
-    x.extend(a.iter().map(|node| name(node.word)));
-    y.extend(b.iter().map(|node| name(node.word)));
-    let (x, y) = (&x[..], &y[..]);
+    const BUCKETS: usize = 256;
+    let bucket = |node: &Node| name(node.word).0 as usize % BUCKETS;
+    // A hash table with chaining: the last place in `b` of each bucket, and the one before each place.
+    let (mut last, mut earlier) = ([u16::MAX; BUCKETS], SmallVec::<[_; 64]>::new());
+    earlier.extend((b.iter().zip(0..)).map(|(node, j)| replace(&mut last[bucket(node)], j)));
+    let mut counts = [0_u8; BUCKETS];
+    for node in &*a {
+        counts[bucket(node)] = counts[bucket(node)].saturating_add(1);
+    }
     let mut offers = SmallVec::<[u64; 64]>::new();
-    for (i, key) in x.iter().enumerate() {
-        for (j, _) in y.iter().enumerate().filter(|(_, other)| *other == key) {
+    for i in 0..a.len() {
+        let mut next = usize::from(last[bucket(&a[i])]);
+        let mut is_only = counts[bucket(&a[i])] == 1;
+        while let Some(&before) = earlier.get(next) {
+            let j = replace(&mut next, before.into());
+            is_only &= before == u16::MAX;
+            let is_mixed = a[i].is_frame != b[j].is_frame;
+            // The `you` of `Can you` is not the `you` that something is done to.
+            let is_other_person = is_mixed & (a[i].word.class == WordClass::Pronoun);
+            if name(a[i].word) != name(b[j].word) || is_other_person {
+                continue;
+            } else if is_only {
+                attach_equal(a, b, (i, j));
+                continue;
+            }
             let agrees = |step: isize| {
-                f32::from(x.get(i.wrapping_add_signed(step)) == y.get(j.wrapping_add_signed(step)))
+                let beside = |side: &[Node], at: usize| {
+                    Some(name(side.get(at.wrapping_add_signed(step))?.word))
+                };
+                f32::from(beside(a, i) == beside(b, j))
             };
             let (left, right) = (agrees(-1), agrees(1));
             let context = left * (1.0 + 0.5 * agrees(-2)) + right * (1.1 + 0.5 * agrees(2));
-            let is_mixed = a[i].is_frame != b[j].is_frame;
-            // The `you` of `Can you` is not the `you` that something is done to.
-            if is_mixed && a[i].word.class == WordClass::Pronoun {
-                continue;
-            }
-            offers.push(rank(
-                context - 0.4 * distance(a, b, i, j) - 4.0 * f32::from(is_mixed),
-                i,
-                j,
-            ));
+            let priority = context - 0.4 * distance(a, b, i, j) - 4.0 * f32::from(is_mixed);
+            offers.push(rank(priority, i, j));
         }
     }
     offers.sort_unstable();
-    for (i, j) in offers.into_iter().map(ends) {
-        if a[i].link.is_none() && b[j].link.is_none() {
-            let (x, y) = (a[i].word, b[j].word);
-            let (relation, cosine) = match (x.is_mended || y.is_mended) && x.form != y.form {
-                true => (Relation::Typo, 1.0),
-                false if x.degree() != y.degree() => (Relation::Similar, GRADE_COSINE),
-                false => (Relation::Equal, 1.0),
-            };
-            attach(&mut a[i], j, relation, cosine);
-            attach(&mut b[j], i, relation, cosine);
+    for (i, j) in offers.iter().copied().map(ends) {
+        if a[i].link.is_none() & b[j].link.is_none() {
+            attach_equal(a, b, (i, j));
         }
     }
 }
 
+#[inline]
+fn attach_equal(a: &mut [Node<'_>], b: &mut [Node<'_>], (i, j): (usize, usize)) {
+    let (x, y) = (a[i].word, b[j].word);
+    let (relation, cosine) = match (x.is_mended || y.is_mended) && x.form != y.form {
+        true => (Relation::Typo, 1.0),
+        false if !std::ptr::eq(x, y) && x.degree() != y.degree() => {
+            (Relation::Similar, GRADE_COSINE)
+        }
+        false => (Relation::Equal, 1.0),
+    };
+    attach(&mut a[i], j, relation, cosine);
+    attach(&mut b[j], i, relation, cosine);
+}
+
 /// Links one item of `a` to several of `b`: `website`, or the initials of a name.
-fn link_joined(a: &mut [Node<'_>], b: &mut [Node<'_>]) {
-    let initials = a.iter().filter(|node| node.is_left_over());
-    let initials = initials.fold(0_u32, |set, node| {
-        set | 1 << (node.word.spelling.initial() % 32)
+///
+/// `free` are the places of the words that have no equal.
+fn link_joined(a: &mut [Node<'_>], b: &mut [Node<'_>], free: [&[u16]; 2]) {
+    let initial = |node: &Node| 1_u32 << (node.word.spelling.initial() % 32);
+    let initials = free[0].iter().fold(0, |set, &at| {
+        let node = &a[usize::from(at)];
+        set | (initial(node) * u32::from(node.is_left_over()))
     });
-    for j in 1..b.len() {
-        if b[j - 1].link.is_some() || b[j].link.is_some() {
+    for j in free[1].iter().skip(1).map(|&j| usize::from(j)) {
+        let are_free = b[j - 1].link.is_none() & b[j].link.is_none();
+        if initials & (initial(&b[j - 1]) * u32::from(are_free)) == 0 {
             continue;
         }
-        if initials & 1 << (b[j - 1].word.spelling.initial() % 32) == 0 {
-            continue;
-        }
-        for (i, node) in a.iter_mut().enumerate() {
+        for i in free[0].iter().map(|&i| usize::from(i)) {
+            let node = &mut a[i];
             if node.is_left_over()
                 && let Some((width, relation)) = joined_width(node, &b[j - 1..])
             {
@@ -202,16 +234,16 @@ fn joined_width(whole: &Node<'_>, parts: &[Node<'_>]) -> Option<(usize, Relation
 }
 
 /// Links two words of `a` that mean one thing to a word or two of `b`: `put off` and `postpone`.
-fn link_phrases<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
-    let is_free = |node: &Node| node.link.is_none() && !node.is_frame && !node.has(mark::LITERAL);
+fn link_phrases<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>], free: &[u16]) {
+    let is_free = |node: &Node| node.link.is_none() & !node.is_frame & !node.has(mark::LITERAL);
     let phrase = |side: &[Node], at: usize| {
         let (first, second) = (&side[at], side.get(at + 1)?);
-        let is_open = first.is_left_over() && is_free(first) && !second.has(mark::PAUSE);
+        let is_open = first.class.is_content() & is_free(first) & !second.has(mark::PAUSE);
         // A particle may have been linked to some other `up` or `on`.
-        (is_open && (is_free(second) || second.class == WordClass::Preposition))
+        (is_open & (is_free(second) | (second.class == WordClass::Preposition)))
             .then(|| first.word.phrase_with(second.word))?
     };
-    for i in 0..a.len() {
+    for i in free.iter().map(|&i| usize::from(i)) {
         let Some(own) = phrase(a, i) else { continue };
         let width = |j: usize| match phrase(b, j) {
             Some(other) if own.means(other.key) => Some((j, 2)),
@@ -231,39 +263,35 @@ fn link_phrases<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
     }
 }
 
-/// Lists the words of `own` that have no link, and compares each with every word of `other`.
-#[inline]
+/// Compares the `free` words of `own` with every word of `other`, and notes the best match of each.
 fn compare_free(
-    own: &[Node<'_>],
+    own: &mut [Node<'_>],
     other: &[Node<'_>],
-    free: &mut SmallVec<[usize; 24]>,
+    free: &[u16],
     cells: &mut SmallVec<[i16; 256]>,
 ) {
-    free.extend((0..own.len()).filter(|&at| own[at].link.is_none() && !own[at].is_frame));
     let (mut rows, mut columns) = (SmallVec::<[_; 24]>::new(), SmallVec::<[_; 40]>::new());
-    rows.extend(free.iter().map(|&at| &*own[at].word.direction));
+    rows.extend(free.iter().map(|&at| &*own[usize::from(at)].word.direction));
     columns.extend(other.iter().map(|node| &*node.word.direction));
-    cells.extend(std::iter::repeat_n(0, rows.len() * columns.len()));
+    *cells = match rows.len() * columns.len() {
+        size @ ..=256 => SmallVec::from_buf_and_len([0; 256], size),
+        size => SmallVec::from_vec(vec![0; size]),
+    };
     kernel::matrix(&rows, &columns, cells);
+    for (&at, row) in free.iter().zip(cells.chunks_exact(other.len().max(1))) {
+        let best = row.iter().fold(0, |best, &cell| cell.max(best));
+        own[usize::from(at)].best = cosine(best).min(1.0);
+    }
 }
 
-fn link_related<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
-    let mut free = [SmallVec::new(), SmallVec::new()];
-    let (mut cells, mut turned) = (SmallVec::new(), SmallVec::new());
-    compare_free(a, b, &mut free[0], &mut cells);
-    compare_free(b, a, &mut free[1], &mut turned);
-    let widths = [b.len().max(1), a.len().max(1)];
-    for (side, (nodes, cells)) in [(&mut *a, &cells), (&mut *b, &turned)]
-        .into_iter()
-        .enumerate()
-    {
-        for (&at, row) in free[side].iter().zip(cells.chunks_exact(widths[side])) {
-            nodes[at].best = cosine(row.iter().copied().max().unwrap_or(0)).clamp(0.0, 1.0);
-        }
-    }
+fn link_related<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>], free: [&[u16]; 2]) {
+    let mut cells = SmallVec::new();
+    compare_free(b, a, free[1], &mut cells);
+    compare_free(a, b, free[0], &mut cells);
     let mut offers = SmallVec::<[(u64, Relation, f32); 32]>::new();
-    for (&i, row) in free[0].iter().zip(cells.chunks_exact(widths[0])) {
-        for &j in &free[1] {
+    for (&i, row) in free[0].iter().zip(cells.chunks_exact(b.len().max(1))) {
+        for &j in free[1] {
+            let (i, j) = (usize::from(i), usize::from(j));
             let similarity = cosine(row[j]);
             if let Some((relation, worth)) = relate(&a[i], &b[j], similarity) {
                 let [left, right] = slot(a, b, i, j);
@@ -277,7 +305,7 @@ fn link_related<'a>(a: &mut [Node<'a>], b: &mut [Node<'a>]) {
         }
     }
     offers.sort_unstable_by_key(|offer| offer.0);
-    for (rank, relation, similarity) in offers {
+    for &(rank, relation, similarity) in &offers {
         let (i, j) = ends(rank);
         if a[i].link.is_none() && b[j].link.is_none() {
             attach(&mut a[i], j, relation, similarity);

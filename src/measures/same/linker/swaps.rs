@@ -21,7 +21,6 @@ pub(crate) enum Swappable {
 pub(crate) fn of(x: &Word, y: &Word) -> Option<Swappable> {
     // A word's key is that of its usual spelling: `application` for `app`.
     let find = |x: Key, y: Key| SWAPS.get(Key(x.0 ^ y.0));
-    let is_respelt = x.key != x.lemma || y.key != y.lemma;
-    let grade = find(x.lemma, y.lemma).or_else(|| is_respelt.then(|| find(x.key, y.key))?)?;
+    let grade = find(x.lemma, y.lemma).or(find(x.key, y.key))?;
     Some([Swappable::Often, Swappable::NearlyAlways][usize::from(grade > 1)])
 }

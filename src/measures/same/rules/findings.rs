@@ -40,12 +40,16 @@ pub(crate) struct ContentOverlap {
 
 impl ContentOverlap {
     pub fn of(links: &Links<'_>) -> Self {
-        let count =
-            |side: &[Node], test: fn(&Node) -> bool| side.iter().filter(|n| test(n)).count();
+        let count = |side: &[Node], test: fn(&Node) -> bool| {
+            side.iter().map(|it| usize::from(test(it))).sum()
+        };
         let (a, b) = links.from(0);
         Self {
-            matched: count(a, |node| node.is_matched() && node.class.is_content()),
-            left_over: [a, b].map(|side| count(side, |node| node.is_left_over())),
+            matched: count(a, |node| node.is_matched() & node.class.is_content()),
+            left_over: [
+                count(a, |it| it.is_left_over()),
+                count(b, |it| it.is_left_over()),
+            ],
             is_question: !links.are_statements(),
         }
     }

@@ -172,10 +172,8 @@ fn ago(a: &[Node<'_>], b: &[Node<'_>], at: usize) -> SlotConflict {
 /// Whether the number at `at` is a lower or an upper bound, and the word that makes it one.
 #[inline]
 pub(crate) fn bound(side: &[Node<'_>], at: usize) -> Option<(Cue, usize)> {
-    side[at]
-        .word
-        .value
-        .filter(|_| side[at].class == WordClass::Number && side[at].word.is_number)?;
+    let node = &side[at];
+    (node.class == WordClass::Number && node.word.is_number).then_some(node.word.value)??;
     let is_link = |node: &Node| {
         matches!(
             node.class,
