@@ -25,3 +25,18 @@ pub(crate) fn any_bits(bytes: &[u8], bits: impl Fn(u8, u8) -> u8) -> u8 {
     }
     seen.iter().fold(bits(last, 0), |all, it| all | it)
 }
+
+/// A bit for each byte that passes a test, the first byte lowest.
+#[inline(always)]
+pub(super) fn places(bytes: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
+    /// Multiplying by this gathers the low bits of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut passed = [0; 64];
+    for (passed, &byte) in passed.iter_mut().zip(bytes) {
+        *passed = test(byte).into();
+    }
+    let eights = std::hint::black_box(&passed).as_chunks().0.iter();
+    eights.fold(0, |set, &eight| {
+        set >> 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) & 0xFF << 56
+    })
+}

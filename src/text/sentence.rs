@@ -64,11 +64,11 @@ pub struct Token {
 }
 
 impl Token {
-    /// The token at these bytes of a text, which `lower`, its copy in lower case, follows.
+    /// The token at these bytes of a text, which its copy in lower case follows. It has no key yet.
     #[inline(always)]
-    fn ascii(text: &[u8], lower: &[u8], source: Range<usize>, touches_last: bool) -> Self {
+    fn ascii(text: &[u8], source: Range<usize>, touches_last: bool) -> Self {
         Self {
-            key: Key::of_bytes(&lower[source.clone()]),
+            key: Key::default(),
             capitalised: text[source.start].is_ascii_uppercase(),
             touches_last,
             form: Span::new(source.start + text.len()..source.end + text.len()),
@@ -121,6 +121,8 @@ pub struct Sentence {
     /// The text, followed by every other string that a span refers to.
     strings: String,
     text_len: usize,
+    /// See [`is_tidy_ascii`].
+    is_tidy: bool,
     tokens: Vec<Token>,
     /// One for each token, or empty.
     annotations: Vec<Annotation<Span>>,
@@ -154,7 +156,7 @@ impl Sentence {
     /// Replaces the contents by the tokens of plain text.
     pub fn read_plain(&mut self, text: &str, hyphens: Hyphens) -> Result<()> {
         self.begin(text, None)?;
-        let (is_ascii, limit) = (text.is_ascii(), self.limit());
+        let (is_ascii, limit) = (self.is_tidy || text.is_ascii(), self.limit());
         let (lower, mut tokens) = (
             &self.strings.as_bytes()[text.len()..],
             take(&mut self.tokens),
@@ -173,10 +175,14 @@ impl Sentence {
                     spelt.push((tokens.len(), spelling));
                 }
                 let touches_last = std::mem::replace(&mut last_end, range.end) == range.start;
-                tokens.push(Token::ascii(text.as_bytes(), lower, range, touches_last));
+                tokens.push(Token::ascii(text.as_bytes(), range, touches_last));
                 ControlFlow::Continue(())
             },
         );
+        // The hash branches on a word's length. In the scan, each wrong guess would cost twice as much.
+        for token in &mut tokens {
+            token.key = Key::of_bytes(&lower[token.source()]);
+        }
         for (at, spelling) in spelt {
             let source = tokens[at].source();
             self.respell(&mut tokens[at], spelling.unwrap_or(&text[source]));
@@ -202,7 +208,8 @@ impl Sentence {
         self.strings[text.len()..][..text.len().next_multiple_of(32)].make_ascii_lowercase();
         self.strings.truncate(2 * text.len());
         let lower = &self.strings[text.len()..];
-        self.fingerprint = match is_tidy_ascii(lower.as_bytes()) {
+        self.is_tidy = is_tidy_ascii(lower.as_bytes());
+        self.fingerprint = match self.is_tidy {
             true => Fingerprint::of_folded(lower),
             false => Fingerprint::of(text),
         };
@@ -357,6 +364,19 @@ impl Sentence {
     #[inline]
     pub fn word(&self, i: usize) -> &str {
         &self.strings[self.tokens[i].word.range()]
+    }
+
+    /// Whether token `i` opens with a capital, goes on, and has no small letter.
+    #[inline]
+    pub(crate) fn is_in_capitals(&self, i: usize) -> bool {
+        let Token {
+            word, capitalised, ..
+        } = self.tokens[i];
+        // Hardly any word passes this test, so that its branch is well predicted.
+        let second = self.strings.as_bytes().get(word.0 as usize + 1);
+        (capitalised & (word.range().len() > 1) & !second.is_none_or(u8::is_ascii_lowercase))
+            && !self.word(i).chars().any(char::is_lowercase)
+            && self.word(i).chars().nth(1).is_some()
     }
 
     /// The word of token `i` in lower case, composed, with straight quotes.

@@ -4,6 +4,7 @@
 //! letters and digits, which continues across `'`, and across `.` `,` `:` between digits; any other
 //! character. Combining marks stay with what they follow. One final clitic is then split off.
 
+use super::blocks::places;
 use super::fold::{is_space, push_folded, straighten};
 use std::ops::{ControlFlow, Range};
 use unicode_normalization::char::is_combining_mark;
@@ -39,23 +40,49 @@ pub(super) fn scan<B>(
     mut emit: impl FnMut(Range<usize>, Option<&'static str>) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let (bytes, mut start) = (text.as_bytes(), 0);
-    while let Some(&first) = bytes.get(start) {
-        // Most tokens are plain letters before a space, or one ASCII mark, which no rule can change.
-        let run = ascii_run_end(bytes, start);
-        let end = run.max(start + 1);
-        let next = bytes.get(end).copied().unwrap_or(b' ');
-        let is_plain = match run > start {
-            true => ((next == b' ') | (next == b'?')) && !is_cannot(bytes, start..end),
-            false => first.is_ascii_graphic() && next.is_ascii(),
-        };
-        if is_plain {
-            emit(start..end, None)?;
-            start = end + usize::from(next == b' ');
-        } else {
+    while let Some(first) = bytes.get(start) {
+        if first.is_ascii() {
+            let (mut firsts, mut lasts, doubt) = plain_tokens(&bytes[start..]);
+            while lasts != 0 {
+                let [first, last] = [firsts, lasts].map(|set| set.trailing_zeros() as usize);
+                let token = start + first..start + last + 1;
+                if is_cannot(bytes, token.clone()) {
+                    break;
+                }
+                emit(token, None)?;
+                (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
+            }
+            start += (firsts | doubt).trailing_zeros() as usize;
+        }
+        if start < bytes.len() {
             start = by_rule(text, start, hyphens, &mut emit)?;
         }
     }
     ControlFlow::Continue(())
+}
+
+/// Most tokens are ASCII letters before a space or a closing mark, or are one ASCII mark, and no rule
+/// can change those. This finds them in the next 64 bytes without a branch, as sets of places: where
+/// tokens start, where those before any doubt end, and the first byte that needs the rules, if any.
+#[inline(always)]
+fn plain_tokens(bytes: &[u8]) -> (u64, u64, u64) {
+    let (mut window, length) = ([b' '; 64], bytes.len().min(64));
+    window[..length].copy_from_slice(&bytes[..length]);
+    let letters = places(&window, |it| {
+        (it.wrapping_sub(b'0') < 10) | ((it | 0x20).wrapping_sub(b'a') < 26)
+    });
+    let (spaces, visible) = (
+        places(&window, |byte| byte == b' '),
+        places(&window, |byte| byte.is_ascii_graphic()),
+    );
+    let (marks, others) = (visible & !letters, !(visible | spaces));
+    // The last two bytes may depend on those after them.
+    let edge = u64::from(bytes.len() > 62) << 62;
+    let doubts = letters & marks >> 1 & !(spaces >> 2) | others | visible & others >> 1 | edge;
+    let first_doubt = doubts & doubts.wrapping_neg();
+    let (firsts, lasts) = (letters & !(letters << 1), letters & !(letters >> 1));
+    let sure = first_doubt.wrapping_sub(1);
+    (firsts | marks, (lasts | marks) & sure, first_doubt)
 }
 
 /// Emits the tokens of the run or character at `start`, and tells where that ends.
@@ -146,35 +173,6 @@ fn initials_end(text: &str, first: char, next: usize) -> Option<usize> {
     (end > next).then(|| end + usize::from(is_dot(end)))
 }
 
-/// Where the ASCII letters and digits from `at` end. It takes eight bytes at a time, so that the
-/// length of a word is seldom a branch to mispredict.
-#[inline(always)]
-fn ascii_run_end(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    // Of seven-bit bytes, sets the top bit of those in a range.
-    let within = |bytes: u64, low: u8, high: u8| {
-        (bytes + ONES * u64::from(128 - low)) & !(bytes + ONES * u64::from(127 - high))
-    };
-    loop {
-        let rest = &bytes[at..];
-        let chunk = match (rest.first_chunk(), bytes.last_chunk()) {
-            (Some(&chunk), _) => u64::from_le_bytes(chunk),
-            (_, Some(&last)) => u64::from_le_bytes(last) >> 8 >> (56 - 8 * rest.len()),
-            _ => rest
-                .iter()
-                .rfold(0, |chunk, &byte| chunk << 8 | u64::from(byte)),
-        };
-        let low = chunk & (ONES * 0x7F);
-        let alphanumeric =
-            (within(low, b'0', b'9') | within(low | (ONES * 0x20), b'a', b'z')) & !chunk;
-        let others = !alphanumeric & (ONES * 0x80);
-        if others != 0 {
-            return at + others.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-}
-
 #[inline(always)]
 fn is_cannot(bytes: &[u8], run: Range<usize>) -> bool {
     (run.len() == 6) & (bytes[run.start] | 0x20 == b'c')
@@ -187,7 +185,10 @@ fn run_end(text: &str, mut end: usize, hyphens: Hyphens) -> (usize, Option<usize
     let bytes = text.as_bytes();
     let mut apostrophe = None;
     loop {
-        end = ascii_run_end(bytes, end);
+        end += (bytes[end..]
+            .iter()
+            .take_while(|it| it.is_ascii_alphanumeric()))
+        .count();
         let Some(c) = char_at(text, end).filter(|&c| c != ' ') else {
             return (end, apostrophe);
         };
@@ -230,7 +231,8 @@ fn ending(text: &str, run: Range<usize>, apostrophe: Option<usize>) -> Option<En
 
 #[cfg(test)]
 mod tests {
-    use crate::text::{Hyphens, Sentence};
+    use super::*;
+    use crate::text::Sentence;
 
     fn words(text: &str, hyphens: Hyphens) -> String {
         let sentence = Sentence::plain(text, hyphens).unwrap();
@@ -249,6 +251,40 @@ mod tests {
             words(text, Hyphens::Split),
             "Do|not|#|tag|U.S.|co|-|op|'s|1,000.5|at|9:30"
         );
+    }
+
+    #[test]
+    fn the_fast_path_gives_the_tokens_of_the_rules() {
+        let parts = "a|U|word|cannot|7|n't|'s|.|,|:|-|?|'| | | | |\n|é|\u{301}|’|\u{7F}";
+        let (parts, mut rng): (Vec<_>, _) =
+            (parts.split('|').collect(), fastrand::Rng::with_seed(3));
+        for round in 0..4000 {
+            // Texts of common parts alone have long stretches without a doubt.
+            let choices = if round % 2 == 0 {
+                &parts[..]
+            } else {
+                &["word", "a", " ", ", "]
+            };
+            let text: String = (0..rng.usize(..60))
+                .filter_map(|_| rng.choice(choices).copied())
+                .collect();
+            let hyphens = [Hyphens::Keep, Hyphens::Split][rng.usize(..2)];
+            let (mut fast, mut slow, mut start) = (Vec::new(), Vec::new(), 0);
+            _ = scan(&text, hyphens, |range, spelling| {
+                fast.push((range, spelling));
+                ControlFlow::<()>::Continue(())
+            });
+            let mut emit = |range, spelling| {
+                slow.push((range, spelling));
+                ControlFlow::<()>::Continue(())
+            };
+            while start < text.len() {
+                start = by_rule(&text, start, hyphens, &mut emit)
+                    .continue_value()
+                    .unwrap();
+            }
+            assert_eq!(fast, slow, "{text:?}");
+        }
     }
 
     #[test]
