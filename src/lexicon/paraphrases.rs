@@ -1,7 +1,7 @@
 //! Pairs of words that may stand for each other.
 
 use crate::text::stopwords::Stopwords;
-use crate::text::{Hyphens, Key, fold, for_each_form, lemma, wordnet};
+use crate::text::{Hyphens, Key, fold, for_each_form, lemma, wordnet::WordNetEntry};
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -126,12 +126,21 @@ impl Paraphrases {
     /// The keys of the words paired with a folded word, perhaps with repeats.
     /// The relation is symmetric.
     pub fn of(&self, word: &str) -> impl Iterator<Item = Key> {
-        let key = Key::of(word);
-        let built_in = self
-            .wordnet
-            .then(|| wordnet::WordNetEntry::of(word).paraphrases());
-        let listed = self.lists.iter().flat_map(move |list| list.of(key));
-        built_in.into_iter().flatten().chain(listed)
+        (self.built_in(word).paraphrases()).chain(self.listed(Key::of(word)))
+    }
+
+    /// What WordNet has for a word, if it is in use.
+    #[inline]
+    pub(crate) fn built_in(&self, word: &str) -> WordNetEntry {
+        match self.wordnet {
+            true => WordNetEntry::of(word),
+            false => WordNetEntry::default(),
+        }
+    }
+
+    /// The keys that the user's lists pair with this one.
+    pub(crate) fn listed(&self, word: Key) -> impl Iterator<Item = Key> {
+        self.lists.iter().flat_map(move |list| list.of(word))
     }
 }
 

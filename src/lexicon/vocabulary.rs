@@ -1,6 +1,6 @@
 //! The one kind of word cache: what a measure has worked out about each word that it has met.
 
-use crate::runtime::prefetch::prefetch;
+use crate::runtime::prefetch::{prefetch, prefetch_start};
 use crate::text::Key;
 use std::hash::BuildHasher;
 
@@ -48,7 +48,7 @@ impl<W> Vocabulary<W> {
         prefetch(&self.slots[self.home(key)]);
     }
 
-    /// The id of a word that has been met. The word starts to load.
+    /// The id of a word that has been met. Its first cache line starts to load.
     #[inline]
     pub fn get(&self, key: Key) -> Option<WordId> {
         let mut at = self.home(key);
@@ -58,7 +58,7 @@ impl<W> Vocabulary<W> {
             if slot == 0 {
                 return None;
             } else if let Some(word) = usize::try_from(id).ok().and_then(|id| self.words.get(id)) {
-                prefetch(word);
+                prefetch_start(word);
                 return Some(id as WordId);
             }
             at = (at + 1) & (self.slots.len() - 1);

@@ -177,7 +177,7 @@ impl<M: Measure> Comparer<M> {
             self.seen.prefetch(hash as usize);
             self.read(source, side)?;
         }
-        // A text is kept only when it comes again, so a scan allocates little.
+        // Keeping a text costs about as much as preparing it, so it is kept when it comes a third time.
         let recurring = self.seen.insert(hash as usize).then_some(hash);
         if let Some(&place) = recurring.and_then(|hash| self.places.get(&hash)) {
             return Ok(Found::Kept(place));
@@ -217,7 +217,7 @@ impl<M: Measure> Comparer<M> {
     }
 }
 
-/// A set of recent hashes, one bit each, that is emptied before false hits grow common.
+/// Counts recent hashes up to two, in two bits of a word. It is emptied before false hits grow common.
 struct Seen {
     bits: Vec<u64>,
     count: usize,
@@ -240,19 +240,22 @@ impl Seen {
         prefetch(&self.bits[hash / 64 % Self::WORDS]);
     }
 
-    /// Adds a hash, and tells whether it was there.
+    /// Counts a hash, and tells whether it has come twice before.
     #[inline]
     fn insert(&mut self, hash: usize) -> bool {
-        let (word, bit) = (hash / 64 % Self::WORDS, 1 << (hash % 64));
-        if self.bits[word] & bit != 0 {
-            return true;
+        let word = hash / 64 % Self::WORDS;
+        let [once, twice] = [hash, hash >> 24].map(|bits| 1 << (bits % 64));
+        if self.bits[word] & once != 0 {
+            let before = self.bits[word];
+            self.bits[word] |= twice;
+            return before & twice != 0;
         }
         self.count += 1;
         if self.count > Self::WORDS * 4 {
             self.bits.fill(0);
             self.count = 0;
         }
-        self.bits[word] |= bit;
+        self.bits[word] |= once;
         false
     }
 }

@@ -59,11 +59,8 @@ impl Aligner {
             keys.clear();
             keys.push(token.form);
             keys.extend(own.identities);
-            keys.extend(
-                [own.pieces, own.paraphrases[0], own.paraphrases[1]]
-                    .into_iter()
-                    .flat_map(|list| self.words.keys(list)),
-            );
+            keys.extend(self.words.keys(own.pieces));
+            keys.extend(self.words.paraphrases(own));
             // As the whole of two joined words, then as the first or the second of them.
             keys.extend([word.spelling.hash, word.lemma_spelling].map(Key));
             let previous = text.content[..i]

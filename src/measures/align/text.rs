@@ -51,34 +51,37 @@ impl AlignText {
             all_capitals: false,
         };
         let mut tokens: Vec<_> = sentence.tokens().iter().map(token).collect();
+        let mut count = 0;
         for (at, token) in tokens.iter_mut().enumerate() {
             if token.word == NEW || is_annotated || is_stopped(at) {
                 token.word = words.intern(sentence, at, is_stopped(at));
             }
-            token.all_capitals = token.capitalised && is_all_capitals(sentence.word(at));
+            token.content = words.get(token.word).content;
+            count += usize::from(token.content);
         }
         // Whether a token is a content word cannot be predicted, so nothing here branches on it.
-        let mut content = vec![ContentWord::default(); tokens.len()];
-        let (mut first, mut next, mut has_next) = (tokens.len(), SpellingHash::EMPTY, 0);
+        let (mut content, mut count) = (vec![ContentWord::default(); count + 1], 0);
         let (mut joins, mut spellings, mut hyphenated, mut has_names) = (0, 0, false, false);
-        for (at, token) in tokens.iter_mut().enumerate().rev() {
+        for at in 0..tokens.len() {
+            let next = tokens.get(at + 1).map(|it| words.get(it.word).spelling);
+            let token = &mut tokens[at];
             let word = words.get(token.word);
-            let joined = word.spelling.then(next).hash;
-            content[first - 1] = ContentWord {
+            let joined = word.spelling.then(next.unwrap_or(SpellingHash::EMPTY)).hash;
+            content[count] = ContentWord {
                 filter: word.filter,
                 joined,
                 at,
                 word: token.word,
             };
-            first -= usize::from(word.content);
+            count += usize::from(word.content);
             let counts = u64::from(word.content).wrapping_neg();
-            joins |= bit(joined) & counts & has_next;
+            joins |= bit(joined) & counts & u64::from(next.is_some()).wrapping_neg();
             spellings |= (bit(word.spelling.hash) | bit(word.lemma_spelling)) & counts;
             hyphenated |= word.content & word.has_pieces;
             has_names |= word.content & token.capitalised;
-            (token.content, next, has_next) = (word.content, word.spelling, u64::MAX);
+            token.all_capitals = sentence.is_in_capitals(at);
         }
-        content.drain(..first);
+        content.truncate(count);
         let recognised_names = sentence.has_entities();
         Self {
             names: match has_names || recognised_names {
@@ -99,12 +102,6 @@ impl AlignText {
     pub fn is_content(&self, i: usize) -> bool {
         self.tokens[i].content
     }
-}
-
-fn is_all_capitals(word: &str) -> bool {
-    !word.as_bytes().get(1).is_none_or(u8::is_ascii_lowercase)
-        && !word.chars().any(char::is_lowercase)
-        && word.chars().nth(1).is_some()
 }
 
 impl Syntax {

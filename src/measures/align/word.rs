@@ -3,6 +3,7 @@
 use crate::lexicon::Paraphrases;
 use crate::lexicon::{Vocabulary, WordId};
 use crate::text::stopwords::{self, Stopwords};
+use crate::text::wordnet::WordNetEntry;
 use crate::text::{Key, Sentence, is_clitic, lemma_of_content_word, numeral, wordnet};
 use std::borrow::Cow;
 
@@ -82,10 +83,6 @@ impl SecondFilter {
         (key.0 >> 48) as u8 % 32
     }
 
-    fn bits<'a>(keys: impl IntoIterator<Item = &'a Key>) -> u32 {
-        (keys.into_iter()).fold(0, |set, &key| set | 1 << Self::place(key))
-    }
-
     /// False only if the similarity of the two words is 0.
     #[inline]
     fn may_match(self, other: Self) -> bool {
@@ -103,6 +100,11 @@ impl KeyRange {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == self.1
+    }
+
+    #[inline]
+    fn of(self, keys: &[Key]) -> &[Key] {
+        &keys[self.0 as usize..self.1 as usize]
     }
 }
 
@@ -132,10 +134,21 @@ pub struct WordKeys {
     pub dotless: u64,
     /// Of the form, then the lemma.
     pub spellings: [Key; 2],
-    /// Of the form, then the lemma; each sorted.
-    pub paraphrases: [KeyRange; 2],
+    /// The paraphrases of each: WordNet's, which are read in place, and the user's, sorted.
+    built_in: [WordNetEntry; 2],
+    listed: [KeyRange; 2],
     /// Canonical form and lemma, numeral, and both stems. Words that share one are identical.
     pub identities: [Key; 5],
+}
+
+impl WordKeys {
+    fn paraphrases(&self, keys: &[Key]) -> impl Iterator<Item = Key> {
+        let of = |at: usize| {
+            let listed = self.listed[at].of(keys).iter().copied();
+            self.built_in[at].paraphrases().chain(listed)
+        };
+        (0..1 + usize::from(self.spellings[0] != self.spellings[1])).flat_map(of)
+    }
 }
 
 /// The aligner's resources, and the words analysed with them.
@@ -171,7 +184,7 @@ impl AlignWords {
     pub fn known(&self, form: Key) -> Option<WordId> {
         let id = self.vocabulary.get(form);
         if id.is_none() {
-            wordnet::WordNetEntry::prefetch(form);
+            WordNetEntry::prefetch(form);
         }
         id
     }
@@ -215,8 +228,13 @@ impl AlignWords {
     }
 
     #[inline]
-    pub fn keys(&self, KeyRange(start, end): KeyRange) -> &[Key] {
-        &self.keys[start as usize..end as usize]
+    pub fn keys(&self, range: KeyRange) -> &[Key] {
+        range.of(&self.keys)
+    }
+
+    /// The paraphrases of a word's form and lemma.
+    pub fn paraphrases(&self, word: &WordKeys) -> impl Iterator<Item = Key> {
+        word.paraphrases(&self.keys)
     }
 
     #[inline]
@@ -248,9 +266,8 @@ impl AlignWords {
         let two_numbers =
             x.starts_with_digit && y.starts_with_digit || x.number_word && y.number_word;
         let paired = |of: usize| {
-            self.keys(x.paraphrases[of])
-                .binary_search(&y.spellings[of])
-                .is_ok()
+            let (listed, other) = (self.keys(x.listed[of]), y.spellings[of]);
+            x.built_in[of].is_paired_with(other) || listed.binary_search(&other).is_ok()
         };
         if a.content == b.content && !two_numbers && (paired(0) || paired(1)) {
             PARAPHRASE
@@ -279,7 +296,7 @@ impl AlignWord {
         keys: &mut Vec<Key>,
     ) -> (Self, WordKeys) {
         if let Some(singular) = form.strip_suffix('s') {
-            wordnet::WordNetEntry::prefetch(Key::of(singular));
+            WordNetEntry::prefetch(Key::of(singular));
         }
         let stop = stop || is_clitic(form);
         let lemma = match lemma {
@@ -311,26 +328,7 @@ impl AlignWord {
             ),
             _ => KeyRange::default(),
         };
-        let word = Self {
-            filter: BloomFilter {
-                identities: bits(&identities),
-                spellings: bits(&[of_form.key, of_lemma.key]),
-                paraphrases: of_form.paraphrase_bits | of_lemma.paraphrase_bits,
-            },
-            content: !stop && form.chars().any(char::is_alphanumeric),
-            second_filter: SecondFilter {
-                identities: SecondFilter::bits(&identities),
-                paraphrases: SecondFilter::bits(
-                    &keys[of_form.paraphrases.0 as usize..of_lemma.paraphrases.1 as usize],
-                ),
-                spellings: [of_form.key, of_lemma.key].map(SecondFilter::place),
-            },
-            initial: form.chars().next().unwrap_or_default(),
-            has_pieces: !pieces.is_empty(),
-            spelling: of_form.spelling,
-            lemma_spelling: of_lemma.spelling.hash,
-        };
-        let keys = WordKeys {
+        let word_keys = WordKeys {
             starts_with_digit: form.starts_with(char::is_numeric),
             number_word: numeral.is_some(),
             pieces,
@@ -339,10 +337,29 @@ impl AlignWord {
                 false => of_form.spelling.hash,
             },
             spellings: [of_form.key, of_lemma.key],
-            paraphrases: [of_form.paraphrases, of_lemma.paraphrases],
+            built_in: [of_form.built_in, of_lemma.built_in],
+            listed: [of_form.listed, of_lemma.listed],
             identities,
         };
-        (word, keys)
+        let (identities, paraphrases) = (bits(identities), bits(word_keys.paraphrases(keys)));
+        let word = Self {
+            filter: BloomFilter {
+                identities: identities.0,
+                spellings: bits(word_keys.spellings).0,
+                paraphrases: paraphrases.0,
+            },
+            content: !stop && form.chars().any(char::is_alphanumeric),
+            second_filter: SecondFilter {
+                identities: identities.1,
+                paraphrases: paraphrases.1,
+                spellings: word_keys.spellings.map(SecondFilter::place),
+            },
+            initial: form.chars().next().unwrap_or_default(),
+            has_pieces: !pieces.is_empty(),
+            spelling: of_form.spelling,
+            lemma_spelling: of_lemma.spelling.hash,
+        };
+        (word, word_keys)
     }
 }
 
@@ -353,26 +370,25 @@ struct SpellingFacts {
     spelling: SpellingHash,
     canonical: Key,
     stem: Key,
-    paraphrases: KeyRange,
-    paraphrase_bits: u64,
+    built_in: WordNetEntry,
+    listed: KeyRange,
 }
 
 impl SpellingFacts {
     fn new(word: &str, lexicon: &Paraphrases, keys: &mut Vec<Key>) -> Self {
-        let paraphrases = append(keys, lexicon.of(word));
-        let appended = &mut keys[paraphrases.0 as usize..];
-        if !lexicon.lists.is_empty() {
-            appended.sort_unstable();
-        }
+        let (key, built_in) = (Key::of(word), lexicon.built_in(word));
+        built_in.prefetch_paraphrases();
+        let listed = append(keys, lexicon.listed(key));
+        keys[listed.0 as usize..].sort_unstable();
         let stem = wordnet::stem(word);
         Self {
-            key: Key::of(word),
+            key,
             spelling: SpellingHash::of(word.chars()),
             canonical: Key::of(&canonical(word)),
             // A stem matches only a stem. The low bit marks it, and leaves its filter bit alone.
             stem: Key(stem.0 ^ 1),
-            paraphrases,
-            paraphrase_bits: bits(appended),
+            built_in,
+            listed,
         }
     }
 }
@@ -384,8 +400,11 @@ fn append(keys: &mut Vec<Key>, more: impl Iterator<Item = Key>) -> KeyRange {
     KeyRange(start, keys.len() as u32)
 }
 
-fn bits(keys: &[Key]) -> u64 {
-    keys.iter().fold(0, |set, key| set | bit(key.0))
+/// The bits of some keys in the first filter, and in the second.
+fn bits(keys: impl IntoIterator<Item = Key>) -> (u64, u32) {
+    keys.into_iter().fold((0, 0), |(first, second), key| {
+        (first | bit(key.0), second | 1 << SecondFilter::place(key))
+    })
 }
 
 /// Drops commas, and dots and hyphens that are not between digits, unless nothing would remain.
