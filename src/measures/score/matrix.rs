@@ -4,7 +4,6 @@ use crate::analysis::Item;
 use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_cache::WordCache;
 use smallvec::{SmallVec, smallvec};
-use std::array::from_fn;
 
 /// How many cells are handled at once.
 const LANES: usize = 16;
@@ -47,6 +46,19 @@ pub(super) fn best_matches(words: &WordCache, a: &[Item], b: &[Item]) -> [BestMa
 /// cannot fully stand for several different ones.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn maxima(cells: &[i16], columns: usize, of_rows: &mut [i16], of_columns: &mut [Lanes]) {
+    /// The cells from `at`: 0 where negative, or past the end of the row.
+    #[inline(always)]
+    fn lanes(cells: &[i16], at: usize, left: usize) -> Lanes {
+        // Without this the compiler vectorises across the blocks, at eight times the cost.
+        std::hint::black_box(());
+        const MASKS: [Lanes; 2] = [[-1; LANES], [0; LANES]];
+        let mask = &MASKS.as_flattened()[LANES - left.min(LANES)..][..LANES];
+        let mut lanes = [0; LANES];
+        for ((lane, &cell), mask) in lanes.iter_mut().zip(&cells[at..][..LANES]).zip(mask) {
+            *lane = cell.max(0) & mask;
+        }
+        lanes
+    }
     #[inline(always)]
     fn raise(best: &mut Lanes, cells: Lanes, rivals: Lanes) {
         for k in 0..LANES {
@@ -54,42 +66,31 @@ fn maxima(cells: &[i16], columns: usize, of_rows: &mut [i16], of_columns: &mut [
         }
     }
     #[inline(always)]
-    fn highest(least: i16, lanes: Lanes) -> i16 {
-        lanes.iter().fold(least, |best, &cell| best.max(cell))
+    fn highest(lanes: &Lanes) -> i16 {
+        // Without this the compiler takes the lanes apart, and compares them by branches.
+        let lanes = std::hint::black_box(lanes).iter();
+        lanes.fold(i16::MIN, |best, &cell| best.max(cell))
     }
-    /// The cells from `at`: 0 where negative, or where the mask is.
-    #[inline(always)]
-    fn lanes(cells: &[i16], at: usize, mask: &Lanes) -> Lanes {
-        // Without this the compiler vectorises across the rows, at eight times the cost.
-        std::hint::black_box(());
-        let cells = &cells[at..][..LANES];
-        from_fn(|k| cells[k].max(0) & mask[k])
-    }
-    let mask = |block: usize| -> Lanes {
-        let left = (columns - block * LANES).min(LANES) as i16;
-        from_fn(|k| -i16::from((k as i16) < left))
-    };
 
-    let mut row_bests: BestMatches = smallvec![0; of_rows.len()];
-    let row_bests = &mut row_bests[..];
-    for (block, column_bests) in of_columns.iter_mut().enumerate() {
-        let mask = mask(block);
-        for (row, best) in row_bests.iter_mut().enumerate() {
-            let cells = lanes(cells, row * columns + block * LANES, &mask);
-            raise(column_bests, cells, cells);
-            *best = highest(*best, cells);
+    let mut plain: SmallVec<[Lanes; 2]> = smallvec![[0; LANES]; of_columns.len()];
+    let plain = &mut plain[..];
+    for (row, best) in of_rows.iter_mut().enumerate() {
+        let mut along = [0; LANES];
+        for (down, start) in plain.iter_mut().zip((0..).step_by(LANES)) {
+            let cells = lanes(cells, row * columns + start, columns - start);
+            raise(down, cells, cells);
+            raise(&mut along, cells, cells);
         }
+        *best = highest(&along);
     }
-    for (block, down) in of_columns.iter_mut().enumerate() {
-        let (mask, column_bests) = (mask(block), std::mem::take(down));
-        for (row, (best, &plain)) in of_rows.iter_mut().zip(&*row_bests).enumerate() {
-            let (cells, mut along) = (
-                lanes(cells, row * columns + block * LANES, &mask),
-                [0; LANES],
-            );
-            raise(&mut along, cells, column_bests);
-            *best = highest(*best, along);
-            raise(down, cells, [plain; LANES]);
+    for (row, best) in of_rows.iter_mut().enumerate() {
+        let mut along = [0; LANES];
+        for (block, (down, &plain)) in of_columns.iter_mut().zip(&*plain).enumerate() {
+            let start = block * LANES;
+            let cells = lanes(cells, row * columns + start, columns - start);
+            raise(down, cells, [*best; LANES]);
+            raise(&mut along, cells, plain);
         }
+        *best = highest(&along);
     }
 }
