@@ -7,7 +7,7 @@
 CREATE TABLE IF NOT EXISTS {content} (id INTEGER PRIMARY KEY, sketch BLOB, {stored}text);
 
 -- One row. Sketches, or in format 3 postings, are used only by a release that has the same version of them.
--- Only format 3 has the column analysis_version, which is how an index that names no method is known to be `search`.
+-- Only format 3 has the column analysis_version, which tells that an index is `search` even if its postings are lost.
 -- Every write sets a new random stamp, by which connections know that their copies are out of date.
 CREATE TABLE IF NOT EXISTS {config} (format_version INTEGER, sketch_version INTEGER, stamp INTEGER{analysis});
 

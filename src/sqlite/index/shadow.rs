@@ -76,15 +76,22 @@ fn names(index: &str) -> [String; SUFFIXES.len()] {
     SUFFIXES.map(|suffix| format!("{index}_{suffix}"))
 }
 
-/// Whether a stored index has postings. It asks only the schema, which needs no lock.
+/// Whether a stored index has postings. Unless it is damaged or of 0.1.0, the names of its tables
+/// tell, which needs no lock.
 pub fn has_postings(host: &Host, schema: &str, name: &str) -> Result<bool> {
-    let (names, schema) = (names(name), Some(schema));
-    let has = |table: ShadowTable| host.table_exists(schema, &*names[table as usize]);
-    let config = &*names[ShadowTable::Config as usize];
-    Ok(match has(ShadowTable::Config)? {
-        true => host.column_exists(schema, config, "analysis_version")?,
-        false => has(ShadowTable::Segments)? || has(ShadowTable::Blocks)?,
-    })
+    let names = names(name);
+    let has = |table: ShadowTable| host.table_exists(Some(schema), &*names[table as usize]);
+    let has_some = has(ShadowTable::Segments)? || has(ShadowTable::Blocks)?;
+    if has_some || has(ShadowTable::Journal)? {
+        return Ok(has_some);
+    }
+    // Not by `column_exists`, in which SQLite 3.51 crashes if a stranger made the table virtual.
+    let sql = format!(
+        "SELECT 1 FROM {}.sqlite_master WHERE name = ? COLLATE NOCASE AND instr(sql, 'analysis_version')",
+        quote(schema)
+    );
+    let config = &names[ShadowTable::Config as usize];
+    Ok(host.prepare(&sql)?.exists([config])?)
 }
 
 /// What the errors of an index start with.
