@@ -75,6 +75,7 @@ fn two_databases_keep_their_own_resources_under_one_name() {
     assert_eq!((one.answers(), other.answers()), (first, second));
 }
 
+#[cfg(unix)]
 unsafe extern "C" {
     fn fork() -> i32;
     fn waitpid(pid: i32, status: *mut i32, options: i32) -> i32;
@@ -82,6 +83,7 @@ unsafe extern "C" {
     fn _exit(status: i32) -> !;
 }
 
+#[cfg(unix)]
 #[test]
 fn a_forked_child_can_carry_on() {
     alone(|| {

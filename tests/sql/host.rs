@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{fs, io::Write, sync::Once};
 
-// By its versioned name on Linux, so that the tests need no development package.
+// By its versioned name on Linux and by its DLL on Windows, so that the tests need no development package.
 #[cfg_attr(
     target_os = "linux",
     link(name = "libsqlite3.so.0", modifiers = "+verbatim")
 )]
-#[cfg_attr(not(target_os = "linux"), link(name = "sqlite3"))]
+#[cfg_attr(windows, link(name = "sqlite3", kind = "raw-dylib"))]
+#[cfg_attr(not(any(target_os = "linux", windows)), link(name = "sqlite3"))]
 unsafe extern "C" {
     fn sqlite3_auto_extension(entry: *const c_void) -> c_int;
     fn sqlite3_open(path: *const c_char, db: *mut *mut c_void) -> c_int;
@@ -181,17 +182,37 @@ pub fn project_folder() -> tempfile::TempDir {
         .unwrap()
         .with_file_name(format!("{DLL_PREFIX}sts{DLL_SUFFIX}"));
     fs::create_dir(folder.path().join("dist")).unwrap();
-    std::os::unix::fs::symlink(built, folder.path().join(format!("dist/sts{DLL_SUFFIX}"))).unwrap();
+    mirror(&built, &folder.path().join(format!("dist/sts{DLL_SUFFIX}")));
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
-    std::os::unix::fs::symlink(examples, folder.path().join("examples")).unwrap();
+    mirror(&examples, &folder.path().join("examples"));
     folder
+}
+
+/// Makes a file or folder appear in a second place.
+#[cfg(unix)]
+fn mirror(original: &Path, place: &Path) {
+    std::os::unix::fs::symlink(original, place).unwrap();
+}
+
+/// By copying, since a symbolic link needs a privilege on Windows.
+#[cfg(windows)]
+fn mirror(original: &Path, place: &Path) {
+    if original.is_file() {
+        fs::copy(original, place).unwrap();
+    } else if !original.ends_with("target") {
+        fs::create_dir(place).unwrap();
+        for entry in fs::read_dir(original).unwrap().map(Result::unwrap) {
+            mirror(&entry.path(), &place.join(entry.file_name()));
+        }
+    }
 }
 
 /// The real `sqlite3` shell, or the one that `SQLITE3` names, about to open `database` in `folder`.
 pub fn shell_command(folder: &Path, database: &str) -> Command {
+    let empty_file = if cfg!(windows) { "NUL" } else { "/dev/null" };
     let mut command = Command::new(std::env::var_os("SQLITE3").unwrap_or("sqlite3".into()));
     command
-        .args(["-batch", "-bail", "-init", "/dev/null", database])
+        .args(["-batch", "-bail", "-init", empty_file, database])
         .current_dir(folder);
     command
         .stdin(Stdio::piped())
@@ -200,12 +221,17 @@ pub fn shell_command(folder: &Path, database: &str) -> Command {
     command
 }
 
-/// Runs a script in the shell.
+/// Runs a script in the shell. The lines that it prints end in `\n` on every platform.
 pub fn shell(folder: &Path, database: &str, script: &str) -> Output {
     let mut child = shell_command(folder, database)
         .spawn()
         .expect("the sqlite3 shell");
     let (mut input, script) = (child.stdin.take().unwrap(), script.to_owned());
     std::thread::spawn(move || input.write_all(script.as_bytes()));
-    child.wait_with_output().unwrap()
+    let mut output = child.wait_with_output().unwrap();
+    if cfg!(windows) {
+        let printed = String::from_utf8_lossy(&output.stdout);
+        output.stdout = printed.replace("\r\n", "\n").into_bytes();
+    }
+    output
 }

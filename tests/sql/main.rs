@@ -24,9 +24,12 @@ mod import_lists;
 mod import_ngrams;
 mod import_vectors;
 mod index;
+// It and `memory` set their caps with `ulimit`.
+#[cfg(unix)]
 mod limits;
 mod loading;
 mod matching;
+#[cfg(target_os = "linux")]
 mod memory;
 mod planning;
 mod promises;
@@ -44,4 +47,5 @@ mod trial;
 mod types;
 mod untrusted;
 mod vocabulary;
+#[cfg_attr(windows, allow(dead_code))]
 mod worst;

@@ -108,6 +108,8 @@ impl ResourceFile {
 pub(super) fn unreadable(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => invalid!("the file is cut short"),
+        // The system's own words for it differ between platforms and languages.
+        io::ErrorKind::NotFound => invalid!("cannot read the file: No such file or directory"),
         _ => invalid!("cannot read the file: {error}"),
     }
 }
