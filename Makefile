@@ -22,14 +22,14 @@ PYTHON ?= $(shell python3 -c '$(CAN_LOAD)' 2>/dev/null && echo python3 || echo /
 STS_TARGET ?= $(addsuffix .2.17,$(filter %-linux-gnu,$(shell rustc --print host-tuple)))
 ZIG := PATH="$(CURDIR)/build/zig/bin:$$PATH"
 PORTABLE = $(if $(STS_TARGET),$(ZIG) STS_TARGET=$(STS_TARGET))
-# Rust with the standard libraries of other platforms. Its version is the one that has them all.
-CROSS := PATH="$(CURDIR)/build/cross/bin:$(CURDIR)/build/zig/bin:$$PATH" CARGO_TARGET_DIR=build/cross/target
-CROSS_RUST := 1.90.0
-ARM64 := aarch64-unknown-linux-gnu
-UNRUN := aarch64-apple-darwin x86_64-apple-darwin x86_64-pc-windows-msvc
+# What `make packages` builds, with the newest Rust of which conda-forge has the libraries below.
+TARGETS ?= $(foreach processor,x86_64 aarch64,$(addprefix $(processor)-,\
+  unknown-linux-gnu.2.17 unknown-linux-musl apple-darwin pc-windows-gnullvm))
+CROSS_RUST := 1.94.0
+CROSS_STD := $(foreach processor,x86_64 aarch64,$(addprefix rust-std-$(processor)-,unknown-linux-gnu apple-darwin))
 
-.PHONY: all demo test lint eval bench soak fuzz clean need-cargo need-sqlite3 need-data
-.PHONY: install uninstall archive wheel npm test-packages test-arm64 check-platforms need-linker
+.PHONY: all demo test lint eval bench soak fuzz clean need-cargo need-sqlite3 need-data need-emulators
+.PHONY: install uninstall archive wheel npm test-packages packages test-platforms need-linker
 
 # Moved into place, since overwriting a library crashes the programs that have it loaded.
 all: need-cargo
@@ -83,7 +83,8 @@ bench: need-data all build/bench/ready
 build/lint/ready: .ci/requirements.txt
 build/bench/ready: benches/requirements.txt
 build/zig/ready: bindings/requirements.txt
-build/lint/ready build/bench/ready build/zig/ready:
+build/platforms/ready: tests/platforms/requirements.txt
+build/lint/ready build/bench/ready build/zig/ready build/platforms/ready:
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet -r $^
 	@touch $@
@@ -108,9 +109,12 @@ archive: need-cargo need-linker
 npm: archive
 	python3 bindings/package.py npm
 
-wheel: need-cargo need-linker
-	test -x build/wheel/bin/pip || python3 -m venv build/wheel
-	$(PORTABLE) build/wheel/bin/pip wheel --quiet --no-deps --wheel-dir dist .
+WHEEL := build/wheel/bin/pip wheel --quiet --no-deps --wheel-dir dist .
+wheel: need-cargo need-linker build/wheel/bin/pip
+	$(PORTABLE) $(WHEEL)
+
+build/wheel/bin/pip:
+	python3 -m venv build/wheel
 
 test-packages: need-sqlite3 all wheel npm build/packages/ready build/node/ready build/conda/ready
 	build/packages/bin/pytest -ra -p no:cacheprovider tests/packages $(ARGS)
@@ -134,26 +138,49 @@ build/conda/ready:
 	    actionlint spacy-model-en_core_web_sm=3.8 && touch $@; \
 	fi
 
-# The tests on an emulated arm64 processor, then its scores against this machine's.
-test-arm64: need-sqlite3 all build/cross/ready build/arm64/ready
-	$(CROSS) tests/platforms/arm64.sh $(ARGS)
+# An archive and a wheel for each of TARGETS, and one npm package for them all. Needs Linux on x86-64.
+packages: build/cross/ready build/wheel/bin/pip
+	for target in $(TARGETS); do \
+	  bindings/cross.sh $$target python3 bindings/package.py archive && \
+	  bindings/cross.sh $$target $(WHEEL) || exit; \
+	done
+	bindings/cross.sh "" python3 bindings/package.py npm
 
-check-platforms: build/cross/ready
-	$(CROSS) cargo check --locked --lib $(UNRUN:%=--target %)
+# Inspects every package, runs those that Debian can run, and compares their scores.
+test-platforms: need-sqlite3 need-emulators packages $(patsubst %,build/%/ready,platforms arm64 musl windows)
+	build/platforms/bin/pytest -ra -p no:cacheprovider tests/platforms $(ARGS)
 
 build/cross/ready: build/zig/ready
 	micromamba create --quiet --yes --no-deps --prefix "$(CURDIR)/$(@D)" --channel conda-forge \
-	  $(addsuffix =$(CROSS_RUST),rust $(addprefix rust-std-,x86_64-unknown-linux-gnu $(ARM64) $(UNRUN)))
+	  $(addsuffix =$(CROSS_RUST),rust rust-src $(CROSS_STD))
 	@touch $@
 
-# Debian's SQLite for arm64, unpacked here. The system's own packages and lists are not touched.
-ARM64_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
-  -o Dir::State="$$PWD" -o Dir::State::status=/dev/null -o Dir::Cache="$$PWD"
+# Debian's SQLite for other platforms, unpacked here. The system's own packages and lists are not touched.
+APT = apt-get -qq -o Dir::State="$$PWD" -o Dir::State::status=/dev/null -o Dir::Cache="$$PWD"
+ARM64_APT = $(APT) -o APT::Architecture=arm64 -o APT::Architectures=arm64
 build/arm64/ready:
 	mkdir -p $(@D)/apt/lists/partial
 	cd $(@D)/apt && $(ARM64_APT) update && \
 	  $(ARM64_APT) download sqlite3 libsqlite3-0 libc6 libgcc-s1 libreadline8 libtinfo6 zlib1g
 	for package in $(@D)/apt/*.deb; do dpkg-deb --extract $$package $(@D) || exit; done
+	@touch $@
+
+SOURCE_APT = $(APT) -o Dir::Etc::SourceList="$$PWD/source.list" -o Dir::Etc::SourceParts=/dev/null
+build/musl/ready:
+	rm -rf $(@D) && mkdir -p $(@D)/apt/lists/partial
+	apt-get indextargets --format 'deb-src $$(REPO_URI) $$(RELEASE) main' 'Label: Debian' | sort -u >$(@D)/apt/source.list
+	cd $(@D)/apt && $(SOURCE_APT) update && $(SOURCE_APT) source sqlite3
+	cd $(@D)/apt/sqlite3-*/ && ./configure --quiet && $(MAKE) --silent sqlite3.c shell.c && cp sqlite3.[ch] shell.c ../..
+	cd $(@D) && musl-gcc -shared -fPIC -DSQLITE_ENABLE_FTS5 -Wl,-soname,libsqlite3.so.0 -o libsqlite3.so.0 sqlite3.c && \
+	  musl-gcc -Wl,-rpath,'$$ORIGIN' -o sqlite3 shell.c libsqlite3.so.0
+	@touch $@
+
+# Windows' own builds of SQLite and Python, to run under Wine. Python 3.12 asks more than Wine 8 has.
+build/windows/ready: tests/platforms/bcryptprimitives.c build/zig/ready
+	rm -rf $(@D)
+	micromamba create --quiet --yes --platform win-64 --prefix "$(CURDIR)/$(@D)" --channel conda-forge \
+	  sqlite python=3.11
+	build/zig/bin/python -m ziglang cc -target x86_64-windows-gnu -shared -o $(@D)/bcryptprimitives.dll $<
 	@touch $@
 
 clean:
@@ -168,6 +195,10 @@ need-linker:
 
 need-sqlite3:
 	@command -v $(SQLITE3) >/dev/null || { echo "The sqlite3 shell is missing: install the package sqlite3"; exit 1; }
+
+need-emulators:
+	@for program in wine qemu-aarch64 musl-gcc tclsh dpkg-source; do command -v $$program >/dev/null || \
+	  { echo "$$program is missing: install the packages wine wine64 qemu-user musl-tools tcl dpkg-dev"; exit 1; }; done
 
 need-data:
 	@test -d "$(STS_DATA)" || { echo "Set STS_DATA to the evaluation data; see benches/README.md"; exit 1; }

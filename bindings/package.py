@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections import defaultdict
 from functools import cache
@@ -17,9 +18,11 @@ DIST = ROOT / "dist"
 LICENCE_FILES = ("LICENSE*", "LICENCE*", "COPYING*", "COPYRIGHT*", "NOTICE*", "UNLICENSE*")
 # As Node names them, since the npm package finds its library by these words.
 PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
-# A Linux target and the oldest glibc to run on, such as x86_64-unknown-linux-gnu.2.17. Without it,
-# the library is built for this machine, and may need this machine's glibc.
+# A target for Zig to link, such as aarch64-apple-darwin; for glibc, with the oldest version to run
+# on, as in x86_64-unknown-linux-gnu.2.17. Without it, the library is built for this machine, and
+# may need this machine's glibc.
 PORTABLE = os.environ.get("STS_TARGET", "")
+OLDEST_MACOS = "13.0"
 
 
 def output(program: str, *arguments: str) -> str:
@@ -35,20 +38,49 @@ def target() -> str:
     return PORTABLE.partition(".")[0] or output("rustc", "--print=host-tuple").strip()
 
 
-def manylinux_tag() -> str | None:
-    """The wheel's platform, if the library is built for a stated glibc."""
-    glibc = PORTABLE.partition(".")[2].replace(".", "_")
-    return f"manylinux_{glibc}_{target().partition('-')[0]}" if glibc else None
+def system() -> str:
+    """The operating system that the library is built for, as Node and Python name it."""
+    return "win32" if "-windows-" in target() else target().split("-")[2]
+
+
+def platform_name() -> str:
+    """The platform in the name of an archive, and of a folder in the npm package."""
+    processor = target().partition("-")[0]
+    libc = "-musl" if target().endswith("-musl") else ""
+    return f"{system()}-{PROCESSORS.get(processor, processor)}{libc}"
+
+
+def wheel_platform() -> str:
+    """The platform in the name of a wheel."""
+    processor = target().partition("-")[0]
+    if system() == "win32":
+        return {"x86_64": "win_amd64", "aarch64": "win_arm64"}.get(processor, "win32")
+    if system() == "darwin":
+        return f"macosx_{OLDEST_MACOS.replace('.', '_')}_{processor.replace('aarch64', 'arm64')}"
+    if not PORTABLE:
+        return sysconfig.get_platform().replace("-", "_").replace(".", "_")
+    if target().endswith("-musl"):
+        return f"musllinux_1_2_{processor}"
+    return f"manylinux_{PORTABLE.partition('.')[2].replace('.', '_')}_{processor}"
 
 
 def build_library() -> Path:
     """Compile the release library, unless it is up to date, and return its path."""
     flags = ["--release", "--locked", "--lib", "--message-format=json-render-diagnostics"]
-    command = ["zigbuild", f"--target={PORTABLE}"] if PORTABLE else ["build"]
+    program = "cargo-zigbuild" if PORTABLE else "cargo"
+    if PORTABLE:
+        flags.append(f"--target={PORTABLE}")
+    if system() == "darwin":
+        os.environ["MACOSX_DEPLOYMENT_TARGET"] = OLDEST_MACOS
+        # Or the library would name itself by its path on the machine that built it.
+        flags += ["--", "-Clink-arg=-Wl,-install_name,@rpath/sts.dylib"]
+    if system() == "win32" and PORTABLE:
+        # Zig would export every symbol, and a DLL has room for only 65,535.
+        flags += ["--", f"-Clink-arg={ROOT / 'bindings' / 'sts.def'}"]
     # Where SQLite's development files are installed, rusqlite would ask the linker for that
     # library. An extension does not use it, and Zig refuses to look for it.
     os.environ["SQLITE3_NO_PKG_CONFIG"] = "1"
-    messages = map(json.loads, output("cargo", *command, *flags).splitlines())
+    messages = map(json.loads, output(program, "rustc", *flags).splitlines())
     built = [m for m in messages if m.get("target", {}).get("name") == "sts"]
     paths = map(Path, built[-1]["filenames"])
     return next(path for path in paths if path.suffix in (".so", ".dylib", ".dll"))
@@ -93,17 +125,23 @@ def add_licences(folder: Path) -> None:
     (folder / "NOTICE").write_text(full_notice(), encoding="utf-8")
 
 
+def add_manual(folder: Path) -> None:
+    """Copy the manual, with the examples that it reads and links to."""
+    built = shutil.ignore_patterns("target", "Cargo.lock", "node_modules", "__pycache__")
+    for name in ("docs", "examples"):
+        shutil.copytree(ROOT / name, folder / name, ignore=built)
+    for page in ("README.md", "CHANGELOG.md"):
+        shutil.copy(ROOT / page, folder)
+
+
 def archive(scratch: Path) -> Path:
     """Pack the library with the licences and the manual."""
     library = build_library()
-    processor = target().partition("-")[0]
-    folder = scratch / f"{release_name()}-{sys.platform}-{PROCESSORS.get(processor, processor)}"
-    shutil.copytree(ROOT / "docs", folder / "docs")
-    for page in ("README.md", "CHANGELOG.md"):
-        shutil.copy(ROOT / page, folder)
+    folder = scratch / f"{release_name()}-{platform_name()}"
+    add_manual(folder)
     shutil.copy(library, folder / f"sts{library.suffix}")
     add_licences(folder)
-    kind = "zip" if sys.platform == "win32" else "gztar"
+    kind = "zip" if system() == "win32" else "gztar"
     return Path(shutil.make_archive(str(DIST / folder.name), kind, scratch, folder.name))
 
 
@@ -120,6 +158,7 @@ def npm(scratch: Path) -> Path:
         place = folder / "lib" / library.parent.name.removeprefix(prefix)
         place.mkdir(parents=True)
         shutil.copy(library, place)
+    add_manual(folder / "manual")
     add_licences(folder)
     return (
         DIST / output("npm", "pack", "--silent", f"--pack-destination={DIST}", str(folder)).strip()

@@ -12,7 +12,7 @@ SELECT text, kept_text FROM review ORDER BY id;
 --> I cannot log in|I can't log in.
 --> The box was damaged by the courier.|The courier damaged the box.
 
-DELETE FROM tickets WHERE id IN (SELECT id FROM review);
+DELETE FROM tickets WHERE id IN (SELECT review.id FROM review);
 SELECT id, body FROM tickets ORDER BY id;
 --> 1|I can't log in.
 --> 2|Refund order 1042 today.

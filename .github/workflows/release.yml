@@ -1,4 +1,5 @@
-# Builds and tries the packages for six platforms. A version tag also drafts a release of them.
+# Builds the packages for every platform, and tries each on its real system. A version tag also
+# drafts a release of them.
 name: Release
 
 on:
@@ -15,51 +16,62 @@ defaults:
 
 jobs:
   build:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make packages
+      - name: Record the scores on Linux
+        run: |
+          tar -xzf dist/*-linux-x64.tar.gz --strip-components 1 -C build --wildcards '*/sts.so'
+          sqlite3 -bail :memory: '.load build/sts' '.read tests/platforms/scores.sql' >build/scores.txt
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: |
+            dist/
+            build/scores.txt
+          if-no-files-found: error
+
+  try:
+    needs: build
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu.2.17 }
-          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu.2.17 }
-          - { os: macos-15-intel }
-          - { os: macos-15 }
-          - { os: windows-2025 }
-          - { os: windows-11-arm }
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
-    env:
-      MACOSX_DEPLOYMENT_TARGET: "11.0"
-      STS_TARGET: ${{ matrix.target }}
     steps:
-      # The built-in data must reach the compiler byte for byte.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
-      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/download-artifact@v5
+        with:
+          name: packages
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - if: runner.os == 'Linux'
-        run: python -m pip install -r bindings/requirements.txt
-      - name: Build the archive and the wheel
-        run: |
-          python bindings/package.py archive
-          python -m pip wheel --no-deps --wheel-dir dist .
-      - if: runner.os == 'Linux'
-        run: |
-          auditwheel show dist/*.whl | tr '\n' ' ' | grep -F 'platform tag: "manylinux_2_17_'
       - name: Score and deduplicate through the wheel
         # With APSW, since not every runner's Python can load extensions.
         run: |
-          python -m pip install apsw dist/*.whl
+          python -m pip install apsw
+          python -m pip install --no-index --find-links dist sqlite-sts
           sed 's/import sqlite3/import apsw/; s/sqlite3.connect/apsw.Connection/' \
             examples/python/quickstart.py | python - | grep -F '[(3, 1)]'
-      - uses: actions/upload-artifact@v4
-        with:
-          name: ${{ matrix.os }}
-          path: dist/
-          if-no-files-found: error
+      - if: runner.os == 'macOS'
+        name: Compare the scores with Linux's, in Homebrew's shell
+        run: |
+          brew install sqlite
+          library=$(python -c 'import sqlite_sts; print(sqlite_sts.loadable_path())')
+          "$(brew --prefix sqlite)/bin/sqlite3" -bail :memory: ".load '$library'" \
+            '.read tests/platforms/scores.sql' | diff build/scores.txt -
+      - if: runner.os == 'Linux'
+        name: The same on Alpine
+        run: |
+          docker run --rm --volume "$PWD:/source" --workdir /source python:3.12-alpine sh -c \
+            'pip install --no-index --find-links dist sqlite-sts && python examples/python/quickstart.py' |
+            grep -F '[(3, 1)]'
 
   release:
-    needs: build
+    needs: try
+    if: github.ref_type == 'tag'
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -67,14 +79,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/download-artifact@v5
         with:
-          path: dist
-          merge-multiple: true
-      - name: Pack all six libraries for npm
-        run: python3 bindings/package.py npm
+          name: packages
       - run: sha256sum -- * > ../SHA256SUMS && mv ../SHA256SUMS .
         working-directory: dist
-      - if: github.ref_type == 'tag'
-        run: |
+      - run: |
           test -f "dist/sqlite-sts-${GITHUB_REF_NAME#v}.tgz" || { echo "The tag is not the version"; exit 1; }
           gh release create "$GITHUB_REF_NAME" --draft --generate-notes dist/*
         env:

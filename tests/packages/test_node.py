@@ -59,6 +59,12 @@ def test_another_platform_or_a_wrong_argument_is_told_what_works():
     )
 
 
+def test_alpine_is_not_given_the_library_for_glibc():
+    alpine = "process.report.getReport = () => ({ header: {} })"
+    result = attempt("node", "-p", f"{alpine}; require('sqlite-sts').getLoadablePath()")
+    assert "-musl/sts.so" in result.stdout or "-musl (it holds: " in result.stderr
+
+
 def test_the_types_fit_a_users_code():
     shutil.copy(EXAMPLES / "node/quickstart.mjs", "user.mts")
     with open("user.mts", "a") as file:

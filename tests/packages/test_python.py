@@ -45,6 +45,13 @@ def test_the_tour_binds_its_values(tools):
     assert run(tools / "python", EXAMPLES / "python/tour.py") == TOUR
 
 
+def test_the_csv_example_lists_the_readmes_repeats(tools):
+    printed = run(
+        tools / "python", EXAMPLES / "python/clean_csv.py", EXAMPLES / "data/requests.csv"
+    )
+    assert sorted(line[2:5] for line in printed.splitlines()) == ["103", "108", "109"]
+
+
 def test_pip_builds_it_from_a_git_url(install, monkeypatch):
     if not (ROOT / ".git").exists():
         pytest.skip("the source is not a git checkout")
@@ -65,6 +72,14 @@ def test_the_path_loads_in_the_shell_and_the_versions_agree(tools):
     printed = use(tools, "print(sqlite_sts.loadable_path()); print(sqlite_sts.__version__)")
     path, version = printed.stdout.splitlines()
     assert shell("SELECT sts_version()", library=path) == [version] == [VERSION]
+
+
+def test_the_package_tells_where_its_library_and_manual_are(tools):
+    lines = run(tools / "python", "-m", "sqlite_sts").splitlines()
+    library, readme = (Path(line.partition(": ")[2]) for line in lines[1:])
+    assert shell("SELECT sts_version()", library=library) == [VERSION]
+    for path in ("docs/guides/python.md", "examples/data/requests.csv"):
+        assert path in readme.read_text() and (readme.parent / path).exists()
 
 
 def test_apsw_scores_and_deduplicates(tools):
@@ -139,6 +154,7 @@ def test_a_wrong_argument_is_named(tools):
 def test_a_connection_that_cannot_load_is_told_a_route(tools):
     message = use(tools, f"sqlite_sts.load({UNABLE})").stderr
     assert "ExtensionsUnavailableError" in message and "pip install apsw" in message
+    assert "brew install python" in message
 
 
 def test_a_plugin_that_cannot_load_only_warns(tools):

@@ -77,5 +77,8 @@ def _why_not(connection: object) -> Exception:
         "- `pip install pysqlite3`, then `import pysqlite3 as sqlite3`."
         " Datasette and sqlite-utils use it once it is installed.\n"
         "- `pip install apsw`, then `sqlite_sts.load(apsw.Connection(path))`.\n"
-        "- A Python built with --enable-loadable-sqlite-extensions, such as Debian's."
+        "- Another Python: on a Mac, Homebrew's (`brew install python`); anywhere, conda-forge's.\n"
+        "- With pyenv, install it again with"
+        " PYTHON_CONFIGURE_OPTS=--enable-loadable-sqlite-extensions. On a Mac, first"
+        " `brew install sqlite` and build against that, since Apple's SQLite cannot load any."
     )
