@@ -30,7 +30,9 @@ def test_it_exports_the_entry_point_and_needs_only_the_system(platform):
     generic = binary.abstract
     assert generic.header.architecture.name == {"x64": "X86_64", "arm64": "ARM64"}[processor]
     exported = {function.name.lstrip("_") for function in generic.exported_functions}
-    assert exported == {"sqlite3_sts_init"}
+    assert "sqlite3_sts_init" in exported
+    # For macOS, Zig takes no list of exports. Symbols there are bound by library, and cannot clash.
+    assert len(exported) == 1 or system == "darwin"
     needed = [name for name in generic.libraries if name != "@rpath/sts.dylib"]
     allowed = tuple(name.lower() for name in SYSTEM_LIBRARIES[system])
     assert needed and [name for name in needed if not name.lower().startswith(allowed)] == []
