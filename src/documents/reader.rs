@@ -87,7 +87,7 @@ impl DocumentReader {
             threads: *threads,
             tick: &mut |_| tick(),
         };
-        (encoder.embed_recent(&texts.collect::<Result<Vec<_>>>()?, effort)).map(drop)
+        (encoder.embed(&texts.collect::<Result<Vec<_>>>()?, effort)).map(drop)
     }
 
     /// A reader for another thread.
@@ -189,7 +189,7 @@ impl DocumentReader {
             threads: 1,
             tick: &mut |_| Ok(()),
         };
-        let embeddings = encoder.embed_recent(&[unmasked(self.text())], effort)?;
+        let embeddings = encoder.embed(&[unmasked(self.text())], effort)?;
         let components = encoder.centred(&embeddings[0]);
         let blocks = Vec::from_iter(components.chunks(kernel::DIMENSION).map(kernel::direction));
         let whole = blocks.iter().map(|it| it.1 * it.1).sum::<f32>().sqrt();

@@ -14,7 +14,9 @@ const LONGEST_PREFIX: usize = 256;
 /// What a text is to a model that tells questions from their answers. To compare two texts, both are queries.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Role {
+    /// It gets one vector.
     Query,
+    /// It gets one for each passage.
     Passage,
 }
 

@@ -6,25 +6,26 @@
 mod calibration;
 mod config;
 mod embedding;
+mod recent;
 #[cfg_attr(not(feature = "encoder"), path = "unavailable.rs")]
 mod transformer;
 
 pub(crate) use config::{Prefixes, Role};
 pub(crate) use embedding::Embedding;
+pub(crate) use recent::RECENT_TEXTS;
 
-use crate::error::{Result, invalid};
+use crate::Result;
 use crate::runtime::memory;
 use calibration::Calibration;
 use config::Config;
 use parking_lot::Mutex;
+use recent::{Embeddings, Recent};
+use smallvec::smallvec;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 use transformer::Transformer;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::Xxh3;
 
-/// The bytes of recent vectors that an encoder keeps.
-const CACHE_BYTES: usize = 32 << 20;
-/// So many vectors of any encoder fit in that cache.
-pub(crate) const RECENT_TEXTS: usize = 8192;
 /// About so many bytes of text are tokenised and shared among the threads at a time.
 const WAVE_BYTES: usize = 128 << 10;
 
@@ -54,7 +55,7 @@ pub(crate) struct Encoder {
     calibration: Calibration,
     /// A hash of the parts that decide its vectors.
     identity: i64,
-    recent: Mutex<foldhash::HashMap<u128, Embedding>>,
+    recent: Mutex<Recent>,
 }
 
 impl Encoder {
@@ -129,92 +130,82 @@ impl Encoder {
         texts: &[impl AsRef<str>],
         effort: &mut Effort<'_>,
     ) -> Result<Vec<Embedding>> {
-        let mut all = Vec::new();
-        memory::reserve(&mut all, texts.len())?;
-        self.for_each_text(texts, Role::Query, effort, |passages| {
-            let mut sum = vec![0.0; self.dimension()];
-            for passage in passages {
-                let terms = sum.iter_mut().zip(&passage.vector);
-                terms.for_each(|(sum, x)| *sum += x * passage.tokens as f32);
-            }
-            all.push(Embedding::of(&sum));
-        })?;
-        Ok(all)
+        memory::collect(
+            self.embed_as(texts, Role::Query, effort)?
+                .into_iter()
+                .flatten(),
+        )
     }
 
-    /// As [`embed`](Self::embed), but a text that came lately is not encoded again. It takes
-    /// no more than [`RECENT_TEXTS`].
-    pub fn embed_recent(
+    /// The vectors of each text. A text that repeats, or came lately, is not encoded again.
+    pub fn embed_as(
         &self,
         texts: &[impl AsRef<str>],
-        effort: &mut Effort<'_>,
-    ) -> Result<Vec<Embedding>> {
-        let keys = memory::collect(texts.iter().map(|it| xxh3_128(it.as_ref().as_bytes())))?;
-        let known = {
-            let recent = self.recent.lock();
-            memory::collect(keys.iter().map(|key| recent.get(key).cloned()))?
-        };
-        let new = (texts.iter().zip(&known)).filter(|(_, known)| known.is_none());
-        let new = memory::collect(new.map(|(text, _)| text.as_ref()))?;
-        let mut new = self.embed(&new, effort)?.into_iter();
-        let mut recent = self.recent.lock();
-        if (recent.len() + keys.len()) * (self.dimension() + 96) > CACHE_BYTES {
-            recent.clear();
-        }
-        let mut all = Vec::new();
-        for (key, known) in keys.into_iter().zip(known) {
-            let embedding = known.or_else(|| new.next());
-            let embedding = embedding.ok_or_else(|| invalid!("a text got no vector"))?;
-            memory::reserve_key(&mut recent)?;
-            recent.insert(key, embedding.clone());
-            memory::push(&mut all, embedding)?;
-        }
-        Ok(all)
-    }
-
-    /// For each text that is to be searched, a vector for each of its passages.
-    pub fn embed_passages(
-        &self,
-        texts: &[impl AsRef<str>],
-        effort: &mut Effort<'_>,
-    ) -> Result<Vec<Vec<Embedding>>> {
-        let mut all = Vec::new();
-        memory::reserve(&mut all, texts.len())?;
-        self.for_each_text(texts, Role::Passage, effort, |passages| {
-            all.push(Vec::from_iter(
-                passages.iter().map(|it| Embedding::of(&it.vector)),
-            ));
-        })?;
-        Ok(all)
-    }
-
-    /// Shows `take` the passages of each text in turn. Every text has at least one.
-    fn for_each_text(
-        &self,
-        mut texts: &[impl AsRef<str>],
         role: Role,
         effort: &mut Effort<'_>,
-        mut take: impl FnMut(&[Passage]),
+    ) -> Result<Vec<Embeddings>> {
+        let keys = memory::collect(texts.iter().map(|text| recent::key(text.as_ref(), role)))?;
+        let (mut found, mut new) = (foldhash::HashMap::default(), Vec::new());
+        for (&key, text) in keys.iter().zip(texts) {
+            memory::reserve_key(&mut found)?;
+            if let Entry::Vacant(entry) = found.entry(key)
+                && entry
+                    .insert(self.recent.lock().get(key).unwrap_or_default())
+                    .is_empty()
+            {
+                memory::push(&mut new, text.as_ref())?;
+            }
+        }
+        self.for_each_text(&new, role, effort, |text, passages| {
+            let vectors = match role {
+                Role::Query => smallvec![mean(passages)],
+                Role::Passage => passages
+                    .iter()
+                    .map(|it| Embedding::of(&it.vector))
+                    .collect(),
+            };
+            found.insert(recent::key(text, role), vectors);
+        })?;
+        self.recent.lock().keep(&found)?;
+        memory::collect(keys.iter().map(|key| found[key].clone()))
+    }
+
+    /// Shows `take` each text in turn, with its passages. Every text has at least one.
+    fn for_each_text(
+        &self,
+        mut texts: &[&str],
+        role: Role,
+        effort: &mut Effort<'_>,
+        mut take: impl FnMut(&str, &[Passage]),
     ) -> Result<()> {
         let mut done = 0;
         while !texts.is_empty() {
             let mut bytes = 0;
             let fits = texts.iter().take_while(|text| {
                 let is_within = bytes < WAVE_BYTES;
-                bytes += text.as_ref().len() + 16;
+                bytes += text.len() + 16;
                 is_within
             });
-            let wave = Vec::from_iter(fits.map(AsRef::as_ref));
+            let wave = &texts[..fits.count()];
             memory::headroom((4 * bytes + 8 * wave.len() * self.dimension()).min(1 << 30))?;
             let tick = &mut || (effort.tick)(done);
-            let passages = self.transformer.encode(&wave, role, effort.threads, tick)?;
+            let passages = self.transformer.encode(wave, role, effort.threads, tick)?;
             passages
                 .chunk_by(|a, b| a.text == b.text)
-                .for_each(&mut take);
+                .for_each(|own| take(wave[own[0].text], own));
             (texts, done) = (&texts[wave.len()..], done + wave.len());
         }
         Ok(())
     }
+}
+
+fn mean(passages: &[Passage]) -> Embedding {
+    let mut sum = vec![0.0; passages[0].vector.len()];
+    for passage in passages {
+        let terms = sum.iter_mut().zip(&passage.vector);
+        terms.for_each(|(sum, x)| *sum += x * passage.tokens as f32);
+    }
+    Embedding::of(&sum)
 }
 
 /// The token ids of each text by the tokeniser in a model's folder, to compare with its makers'.

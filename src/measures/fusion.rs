@@ -70,5 +70,5 @@ pub(crate) fn embed<const N: usize>(
         threads: 1,
         tick: &mut |_| poll(),
     };
-    encoder.embed_recent(&texts.collect::<Result<Vec<_>>>()?, effort)
+    encoder.embed(&texts.collect::<Result<Vec<_>>>()?, effort)
 }

@@ -49,7 +49,7 @@ impl<M: Measure> EncodedTexts<M> {
                 threads: plan.threads,
                 tick: &mut |done| tick((before + done) as f64 / all),
             };
-            let mut new = fusion.encoder.embed_recent(&some, effort)?;
+            let mut new = fusion.encoder.embed(&some, effort)?;
             memory::append(&mut embeddings, &mut new)?;
         }
         let requirement = (fusion.rule.requirement)(plan.threshold);

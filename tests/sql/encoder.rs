@@ -148,7 +148,7 @@ fn an_encoder_never_accounts_for_a_number_a_name_or_a_negation() {
         let [fused, own] = same(a, b);
         assert!(fused == own && own < 0.8, "{a} | {b}");
     }
-    let [fused, own] = same("near my lantern", "near my basket");
+    let [fused, own] = same("next to my lantern", "beside my lantern");
     assert!(own < 0.8 && fused > own, "{own} {fused}");
 }
 

@@ -159,8 +159,10 @@ fn quantise(values: &[f32], width: usize, levels: &mut [u8], ranges: &mut [[f32;
         .zip(levels.chunks_exact_mut(width));
     for ((values, levels), range) in tokens.zip(ranges) {
         let least = reduce(values, f32::MAX, |x| x, |a, b| if a < b { a } else { b });
-        let size = ((largest(values) - least) / 255.0).max(1e-20);
+        let size = ((largest(values) - least) / 254.0).max(1e-20);
         let per_unit = size.recip();
+        // Many values are near 0, and their errors would add up unless that is a level.
+        let least = (least * per_unit).floor() * size;
         for (level, x) in levels.iter_mut().zip(values) {
             *level = ((x - least) * per_unit + ROUNDER).to_bits() as u8;
         }

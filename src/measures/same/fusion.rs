@@ -24,6 +24,8 @@ use std::ops::ControlFlow;
 /// Of a logistic regression, as `resources/build/same/encoder.py` fits it: the bias, and the weights
 /// of the built-in score, of the similarity, and of being a minimal pair.
 const WEIGHTS: [f64; 4] = include!("../../../resources/same/encoder.json");
+/// It was fitted on pairs with at least this built-in score, and raises no other.
+const LEAST_RAISED: f64 = 0.2;
 
 impl Judge {
     pub(crate) const FUSION_RULE: FusionRule<Self> = FusionRule {
@@ -35,7 +37,10 @@ impl Judge {
     fn fuse(&self, texts: [&Text; 2], similarity: Similarity, enough: f64) -> f64 {
         let least = least_own(enough, similarity);
         let own = self.compare_from(texts[0], texts[1], least);
-        let Some(register) = (own >= least).then(|| self.rewording(texts)).flatten() else {
+        let Some(register) = (own >= least.max(LEAST_RAISED))
+            .then(|| self.rewording(texts))
+            .flatten()
+        else {
             return own;
         };
         let values = [1.0, own, similarity.0, register.is_minimal_pair.into()];
@@ -70,7 +75,8 @@ impl Judge {
         let [a, b] = &sentences.map(|sentence| self.prepare(sentence));
         let (own, mut may_account) = (account.report.same, false);
         account.report.same = in_order(a, b, |a, b| {
-            may_account = own < DEFAULT_THRESHOLD && self.rewording([a, b]).is_some();
+            may_account = (LEAST_RAISED..DEFAULT_THRESHOLD).contains(&own)
+                && self.rewording([a, b]).is_some();
             self.fuse([a, b], similarity, 0.0)
         });
         account.report.score = in_order(a, b, |a, b| {
@@ -90,7 +96,7 @@ fn least_own(threshold: f64, similarity: Similarity) -> f64 {
     let logit = (threshold / (1.0 - threshold)).ln();
     let least =
         (logit - bias - if_minimal.max(0.0) - per_similarity * similarity.0) / per_own - 0.01;
-    least.min(threshold).max(0.0)
+    least.max(LEAST_RAISED).min(threshold)
 }
 
 fn register_of_rewording(verdict: &Verdict<'_, '_>) -> Option<Register> {

@@ -6,21 +6,24 @@
 use super::postings::searched_text;
 use super::shadow::ShadowTable::Vectors;
 use super::state::{Index, Memory, Unencoded};
-use crate::encoder::{Effort, Embedding, Encoder};
+use crate::encoder::{Effort, Embedding, Encoder, Role};
 use crate::error::{Result, excerpt};
 use crate::formats::annotation::Input;
 use crate::measures::fusion::encoder_text;
 use crate::retrieval::document::{DocumentField, DocumentWriter, fields};
 use crate::retrieval::postings::damaged;
 use crate::runtime::memory;
-use crate::sqlite::options::Options;
 use crate::sqlite::value::text;
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
+use std::sync::LazyLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Rows are encoded when their texts have so many bytes.
 const WAITING_BYTES: usize = 64 << 10;
+/// Asking takes system calls, and a query may ask for each waiting row.
+static THREADS: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
 
 /// An index with the encoder that its options name.
 pub struct VectorStore<'a> {
@@ -139,18 +142,14 @@ impl VectorStore<'_> {
             }
         }
         let effort = &mut Effort {
-            threads: Options::default().threads()?,
+            threads: *THREADS,
             tick: &mut |_| self.index.host.poll(),
         };
-        let vectors = match self.index.definition.is_search() {
-            true => self.encoder.embed_passages(&texts, effort)?,
-            false => memory::collect(
-                self.encoder
-                    .embed(&texts, effort)?
-                    .into_iter()
-                    .map(|it| vec![it]),
-            )?,
+        let role = match self.index.definition.is_search() {
+            true => Role::Passage,
+            false => Role::Query,
         };
+        let vectors = self.encoder.embed_as(&texts, role, effort)?;
         let mut stored = memory::filled(Vec::new(), documents.len())?;
         for ((at, column), vectors) in places.into_iter().zip(vectors) {
             for vector in vectors {
