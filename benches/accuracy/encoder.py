@@ -165,7 +165,10 @@ def analysis(_: Run) -> str:
 
 def answers(_: Run) -> str:
     """Queries with a relevant row in the top five, with MiniLM."""
-    module = f"sts_index({{}}, options = '{encoders.options('minilm')}')".format
+
+    def module(columns: str) -> str:
+        return f"sts_index({columns}, options = '{encoders.options('minilm')}')"
+
     best, ranked = f"WHERE k = {retrieval.TOP + 1}", f"ORDER BY rank LIMIT {retrieval.TOP + 1}"
     lines, shares = [], []
     for name, rows, queries in retrieval.tasks():
