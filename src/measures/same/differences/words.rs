@@ -123,7 +123,8 @@ fn is_inflected(x: &Node<'_>, y: &Node<'_>) -> bool {
 
 /// Whether `a[i]` makes a bound of a number that has none in `b`: the `over` of `over 5 kg`.
 fn bounds_a_number(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> bool {
-    (i + 1..a.len()).take(4).any(|at| {
+    let mut numbers = (i + 1..a.len().min(i + 5)).filter(|&at| a[at].class == WordClass::Number);
+    numbers.any(|at| {
         bound(a, at).is_some_and(|found| found.1 == i)
             && a[at]
                 .partner()

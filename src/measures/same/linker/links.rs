@@ -285,5 +285,5 @@ pub(crate) fn rival(a: &[Node<'_>], b: &[Node<'_>], i: usize) -> Option<usize> {
             .is_some_and(|node| node.link.is_none() && !node.is_frame)
             && slot(a, b, i, j).iter().sum::<u8>() >= 3
     };
-    after.filter(is_rival).or(before.filter(is_rival))
+    after.filter(is_rival).or_else(|| before.filter(is_rival))
 }

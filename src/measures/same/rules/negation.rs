@@ -41,6 +41,9 @@ pub(crate) fn find(links: &mut Links<'_>, overlap: ContentOverlap, findings: &mu
     for side in 0..2 {
         for at in 0..links.sides[side].len() {
             let node = &links.sides[side][at];
+            if !(node.denies() | node.word.is_negation) {
+                continue;
+            }
             match (node.class, node.partner()) {
                 (WordClass::Negator, None) => lone(links, side, at, overlap, findings),
                 (WordClass::Negator, Some(other)) if side == 0 => {

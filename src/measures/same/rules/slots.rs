@@ -6,7 +6,7 @@ use crate::lexicon::numerals::clock;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::linker::cues::{self, Cue, Cues};
-use crate::measures::same::linker::links::{Kind, Links, Node, Relation, rival};
+use crate::measures::same::linker::links::{Kind, Links, Node, Relation, places, rival};
 
 pub(crate) fn find(links: &Links<'_>, overlap: ContentOverlap, findings: &mut Findings) {
     let are_statements = links.are_statements();
@@ -17,7 +17,8 @@ pub(crate) fn find(links: &Links<'_>, overlap: ContentOverlap, findings: &mut Fi
                 findings.add(kind, side, here, there);
             }
         };
-        for (at, node) in a.iter().enumerate().filter(|(_, node)| !node.is_frame) {
+        for at in places(a, may_conflict).iter().map(|&at| usize::from(at)) {
+            let node = &a[at];
             if node.link.is_some() {
                 if side == 0 {
                     add(other_bound(a, b, at).or_else(|| other_name(a, b, at)));
@@ -40,6 +41,12 @@ pub(crate) fn find(links: &Links<'_>, overlap: ContentOverlap, findings: &mut Fi
             });
         }
     }
+}
+
+/// No rule here is about a word that is linked to its equal, unless it is a number or a past form.
+fn may_conflict(node: &Node<'_>) -> bool {
+    let is_equal = matches!(node.link, Some((_, Relation::Equal)));
+    !node.is_frame & (!is_equal | node.is_past() | (node.class == WordClass::Number))
 }
 
 type SlotConflict = Option<(Kind, [std::ops::Range<usize>; 2])>;
