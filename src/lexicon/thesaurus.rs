@@ -4,6 +4,7 @@
 //! `start` and `count` locate its links: the low half of a related word's key, with the lowest bit
 //! set for an antonym. `COLLOCATIONS` does the same for phrases, whose keys chain those of their two words.
 
+use crate::runtime::prefetch::prefetch;
 use crate::text::{Key, StaticTable, compiled};
 
 static WORDS: StaticTable<8> = StaticTable(compiled!("thesaurus-words.bin"));
@@ -34,6 +35,12 @@ impl ThesaurusEntry {
     #[inline]
     pub fn prefetch(word: Key) {
         WORDS.prefetch(word);
+    }
+
+    /// Starts to load its [`related`](Self::related) words.
+    #[inline]
+    pub fn prefetch_related(self) {
+        (LINKS.get(4 * (self.0 >> 12) as usize).into_iter()).for_each(prefetch);
     }
 
     /// Whether WordNet lists the word as an irregular form.

@@ -180,6 +180,10 @@ impl Word {
             Key::of(name)
         };
         let of_lemma = ThesaurusEntry::of(general).filter(|_| general != form_key);
+        let entries = [own, of_lemma].map(Option::unwrap_or_default);
+        entries
+            .into_iter()
+            .for_each(ThesaurusEntry::prefetch_related);
         let is_inflected = base != plain;
 
         let is_verb_form = is_inflected && !form.ends_with('s') && !form.ends_with("ing");
@@ -205,7 +209,6 @@ impl Word {
             _ => name.split('_').next().unwrap_or(name),
         };
         let vector = word_vector(said);
-        let entries = [own, of_lemma].map(Option::unwrap_or_default);
         let listing = glossary.has_pairs().then(|| {
             let built_in = [form, &base].map(|name| glossary.paraphrases.of(name));
             let built_in = built_in.into_iter().flatten().collect();
@@ -288,7 +291,7 @@ impl Word {
     }
 
     /// Starts to load what the dictionaries hold of a form, which is about to be analysed.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn prefetch(form: Key) {
         model::prefetch_word(form);
         wordnet::WordNetEntry::prefetch(form);

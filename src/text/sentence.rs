@@ -366,19 +366,6 @@ impl Sentence {
         &self.strings[self.tokens[i].word.range()]
     }
 
-    /// Whether token `i` opens with a capital, goes on, and has no small letter.
-    #[inline]
-    pub(crate) fn is_in_capitals(&self, i: usize) -> bool {
-        let Token {
-            word, capitalised, ..
-        } = self.tokens[i];
-        // Hardly any word passes this test, so that its branch is well predicted.
-        let second = self.strings.as_bytes().get(word.0 as usize + 1);
-        (capitalised & (word.range().len() > 1) & !second.is_none_or(u8::is_ascii_lowercase))
-            && !self.word(i).chars().any(char::is_lowercase)
-            && self.word(i).chars().nth(1).is_some()
-    }
-
     /// The word of token `i` in lower case, composed, with straight quotes.
     #[inline]
     pub fn form(&self, i: usize) -> &str {

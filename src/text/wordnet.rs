@@ -34,7 +34,7 @@ impl WordNetEntry {
     }
 
     /// Starts to load the entry of the word with this key.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn prefetch(key: Key) {
         WORDS.prefetch(key);
     }

@@ -67,6 +67,10 @@ fn with_borrowed<'a>(board: &Board<'a>, side: TextSide, other: TextSide) -> Cow<
 
 #[inline]
 pub fn link(board: &mut Board<'_>) {
+    let may_have_names = |text: &AlignText| text.recognised_names | !text.names.is_empty();
+    if !(may_have_names(board.texts[0]) & may_have_names(board.texts[1])) {
+        return;
+    }
     let [a, b] = [with_borrowed(board, 0, 1), with_borrowed(board, 1, 0)];
     if !a.is_empty() && !b.is_empty() {
         link_names(board, [&a, &b]);

@@ -2,7 +2,7 @@
 
 use super::name_finder::{self, NameSpan};
 use super::token::{AlignToken, ContentWord};
-use super::word::{AlignWords, SpellingHash, bit};
+use super::word::{AlignWords, bit};
 use crate::formats::annotation::arcs::{self, ArcLabel, CoarseTag};
 use crate::lexicon::WordId;
 use crate::text::{Sentence, Token};
@@ -51,37 +51,39 @@ impl AlignText {
             all_capitals: false,
         };
         let mut tokens: Vec<_> = sentence.tokens().iter().map(token).collect();
-        let mut count = 0;
+        // Whether a token is a content word cannot be predicted, so nothing here branches on it.
+        let (mut places, mut count) = (SmallVec::<[u16; 32]>::from_buf([0; 32]), 0);
+        if tokens.len() > places.len() {
+            places = SmallVec::from_vec(vec![0; tokens.len()]);
+        }
+        let places = &mut places[..];
         for (at, token) in tokens.iter_mut().enumerate() {
             if token.word == NEW || is_annotated || is_stopped(at) {
                 token.word = words.intern(sentence, at, is_stopped(at));
             }
             token.content = words.get(token.word).content;
+            token.all_capitals = token.capitalised && is_all_capitals(sentence.word(at));
+            places[count] = at as u16;
             count += usize::from(token.content);
         }
-        // Whether a token is a content word cannot be predicted, so nothing here branches on it.
-        let (mut content, mut count) = (vec![ContentWord::default(); count + 1], 0);
         let (mut joins, mut spellings, mut hyphenated, mut has_names) = (0, 0, false, false);
-        for at in 0..tokens.len() {
-            let next = tokens.get(at + 1).map(|it| words.get(it.word).spelling);
-            let token = &mut tokens[at];
+        let content_word = |&at: &u16| {
+            let at = usize::from(at);
+            let (token, next) = (tokens[at], tokens.get(at + 1));
             let word = words.get(token.word);
-            let joined = word.spelling.then(next.unwrap_or(SpellingHash::EMPTY)).hash;
-            content[count] = ContentWord {
+            let joined = next.map(|next| word.spelling.then(words.get(next.word).spelling).hash);
+            joins |= joined.map_or(0, bit);
+            spellings |= bit(word.spelling.hash) | bit(word.lemma_spelling);
+            hyphenated |= word.has_pieces;
+            has_names |= token.capitalised;
+            ContentWord {
                 filter: word.filter,
-                joined,
+                joined: joined.unwrap_or(word.spelling.hash),
                 at,
                 word: token.word,
-            };
-            count += usize::from(word.content);
-            let counts = u64::from(word.content).wrapping_neg();
-            joins |= bit(joined) & counts & u64::from(next.is_some()).wrapping_neg();
-            spellings |= (bit(word.spelling.hash) | bit(word.lemma_spelling)) & counts;
-            hyphenated |= word.content & word.has_pieces;
-            has_names |= word.content & token.capitalised;
-            token.all_capitals = sentence.is_in_capitals(at);
-        }
-        content.truncate(count);
+            }
+        };
+        let content: Vec<_> = places[..count].iter().map(content_word).collect();
         let recognised_names = sentence.has_entities();
         Self {
             names: match has_names || recognised_names {
@@ -102,6 +104,12 @@ impl AlignText {
     pub fn is_content(&self, i: usize) -> bool {
         self.tokens[i].content
     }
+}
+
+fn is_all_capitals(word: &str) -> bool {
+    !word.as_bytes().get(1).is_none_or(u8::is_ascii_lowercase)
+        && !word.chars().any(char::is_lowercase)
+        && word.chars().nth(1).is_some()
 }
 
 impl Syntax {

@@ -52,7 +52,7 @@ pub fn bit(hash: u64) -> u64 {
 }
 
 /// Bit sets that rule out most pairs of words without a look at either.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct BloomFilter {
     identities: u64,
     spellings: u64,
