@@ -25,16 +25,16 @@ pub(super) struct Centroids {
 }
 
 impl Centroids {
-    /// The centroids of `members`, joined by the `rows` that they then claim.
-    pub fn self_trained<'a>(
+    /// The `members`, joined by the `rows` that their centroids claim.
+    pub fn self_train<'a>(
         mut members: Vec<Member<'a>>,
         rows: &'a [Features],
         sizes: [usize; 2],
         tick: &mut dyn FnMut() -> Result<()>,
-    ) -> Result<Self> {
+    ) -> Result<Vec<Member<'a>>> {
         let (labelled, mut products) = (members.len(), Vec::new());
-        let mut centroids = Self::new(&members, sizes, tick)?;
         for _ in 0..ROUNDS {
+            let centroids = Self::new(&members, sizes, tick)?;
             members.truncate(labelled);
             let mut totals = memory::filled(0.0, sizes[0])?;
             for row in rows.iter().filter(|row| row.has_words) {
@@ -55,12 +55,11 @@ impl Centroids {
             for (label, _, weight) in &mut members[labelled..] {
                 *weight *= WORTH / (totals[*label as usize] + WORTH);
             }
-            centroids = Self::new(&members, sizes, tick)?;
         }
-        Ok(centroids)
+        Ok(members)
     }
 
-    fn new(
+    pub fn new(
         members: &[Member<'_>],
         [labels, features]: [usize; 2],
         tick: &mut dyn FnMut() -> Result<()>,

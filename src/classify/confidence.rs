@@ -4,7 +4,8 @@
 //! familiarity becomes a conformal p-value: the share of the examples that are less familiar.
 
 use super::correction::SHARPNESS;
-use super::model::LabelCandidate;
+use super::model::{CROWD, LabelCandidate};
+use super::neighbours::Closest;
 use crate::Result;
 use crate::learn::logistic::{self, Case, Prior};
 use crate::learn::sigmoid;
@@ -13,8 +14,17 @@ use crate::learn::sigmoid;
 pub(super) const VARIED: usize = 3;
 /// The p-values of rows that fit no label are taken to be exponential, with this mean.
 const TAIL: f32 = 0.1;
-/// The highest p-value at which a row is given up, and so the most of the fitting rows that are.
-const MOST_GIVEN_UP: f32 = 0.08;
+/// At most as many rows are given up as have a p-value under this.
+const MOST_GIVEN_UP: f32 = 0.125;
+/// An excess of low p-values counts beyond this many standard errors, and that p-value is then this
+/// many times the rest of it.
+const ERRORS: f32 = 1.5;
+const GIVEN_UP: f32 = 2.5;
+/// What a label's log-odds, up to `DECIDED`, add to a familiarity. A stranger is torn between labels.
+const DECISIVENESS: f32 = 0.04;
+const DECIDED: f32 = 6.0;
+/// The weight of a row's own evidence, beside 1 for that of each of its nearest rows.
+const OWN: f32 = 2.0;
 /// A label's usual familiarity is taken as if it had this many more examples, of the overall mean.
 const SHRINKAGE: f32 = 2.0;
 
@@ -28,6 +38,8 @@ pub(super) struct Guess {
     /// Against all the other labels.
     pub log_odds: f32,
     pub familiarity: f32,
+    /// Its nearest rows in the sample.
+    pub crowd: Closest<CROWD>,
     /// Whether the label has enough examples to judge by.
     pub is_varied: bool,
 }
@@ -106,6 +118,10 @@ pub(super) struct Confidence {
     familiarities: Vec<f32>,
     /// The estimated share of the rows that fit no label.
     strangers: f32,
+    /// The [`evidence`](Self::evidence) of each row of the sample.
+    evidence: Vec<Option<f32>>,
+    /// The [`standing`](Self::standing) under which a row is taken for one of them.
+    bar: f32,
     /// Platt scaling of the log-odds.
     weights: Vec<f64>,
 }
@@ -114,10 +130,11 @@ impl Confidence {
     /// From the guesses for some `examples`, with whether each is right, and for a sample of the `rows`.
     pub fn new(
         examples: &[(Guess, bool)],
-        rows: &[Guess],
+        sample: &[Option<Guess>],
         labels: usize,
         tick: &mut dyn FnMut() -> Result<()>,
     ) -> Result<Self> {
+        let rows = Vec::from_iter(sample.iter().flatten().copied());
         let known = || examples.iter().map(|it| &it.0);
         let similarity = |guess: &Guess| guess.best.similarity;
         let lowest = quantile(
@@ -130,7 +147,9 @@ impl Confidence {
             rows.iter().map(|guess| usual.excess(guess, false)),
         );
         let trust = examples.len() as f32 / (examples.len() as f32 + 100.0);
-        let learnt = 0.9 * lowest.unwrap_or(0.0);
+        // Rows that are all unrelated lower the reference, but must not take the floor under chance.
+        let least = known().map(similarity).fold(chance(labels), f32::min);
+        let learnt = least.max(0.6 * lowest.unwrap_or(0.0));
         let mut confidence = Self {
             floors: [
                 chance(labels),
@@ -139,6 +158,8 @@ impl Confidence {
             usual,
             familiarities,
             strangers: 0.0,
+            evidence: Vec::new(),
+            bar: f32::MIN,
             weights: Vec::new(),
         };
         // Of rows that do fit, a share of `TAIL` has p-values under it. Any excess are strangers.
@@ -147,7 +168,19 @@ impl Confidence {
             .filter(|row| confidence.p_value(row) < TAIL)
             .count();
         let excess = (low as f32 - TAIL * rows.len() as f32 + 1.0) / (rows.len() as f32 + 20.0);
-        confidence.strangers = (excess / (1.0 - (-1_f32).exp() - TAIL)).clamp(0.0, 0.9);
+        // Both the examples and the rows are samples, so some excess is chance.
+        let error =
+            (TAIL / (examples.len() as f32 + 20.0) + TAIL / (rows.len() as f32 + 20.0)).sqrt();
+        let sure = excess - ERRORS * error;
+        if sure > 0.0 {
+            confidence.strangers = (excess / (1.0 - (-1_f32).exp() - TAIL)).min(0.9);
+            confidence.evidence = Vec::from_iter(
+                sample
+                    .iter()
+                    .map(|it| Some(confidence.evidence(it.as_ref()?))),
+            );
+            confidence.bar = confidence.bar_for(&rows, (GIVEN_UP * sure).min(MOST_GIVEN_UP));
+        }
 
         let cases = examples.iter().map(|(guess, is_right)| Case {
             is_true: *is_right,
@@ -179,11 +212,43 @@ impl Confidence {
         }
     }
 
+    /// What a row's own words say for its belonging to a label.
+    fn evidence(&self, guess: &Guess) -> f32 {
+        self.usual.excess(guess, false) + DECISIVENESS * guess.log_odds.min(DECIDED)
+    }
+
+    /// A row's evidence, smoothed by that of its nearest rows, since strangers come in themes.
+    fn standing(&self, guess: &Guess) -> f32 {
+        let crowd = guess
+            .crowd
+            .found()
+            .filter_map(|(_, row)| *self.evidence.get(row as usize)?);
+        let own = [OWN * self.evidence(guess), OWN];
+        let [sum, count] = crowd.fold(own, |[sum, count], it| [sum + it, count + 1.0]);
+        sum / count
+    }
+
+    /// The standing that gives up as many `rows` as have a p-value under `level`. The examples
+    /// cannot set it themselves, since each raises the evidence of the rows around it.
+    fn bar_for(&self, rows: &[Guess], level: f32) -> f32 {
+        let judged = rows.iter().filter(|row| row.is_varied);
+        let mut standings = Vec::from_iter(judged.map(|row| self.standing(row)));
+        standings.sort_unstable_by(f32::total_cmp);
+        match rows.iter().filter(|row| self.p_value(row) < level).count() {
+            0 => f32::MIN,
+            count => standings[count - 1].next_up(),
+        }
+    }
+
+    /// Whether the table seems to have rows of other themes. If not, no verdict needs a crowd.
+    pub fn expects_strangers(&self) -> bool {
+        self.strangers > 0.0
+    }
+
     /// The more strangers a table has, the more of the rows that do fit are given up with them.
     pub fn fits(&self, guess: &Guess) -> bool {
-        let level = (0.7 * self.strangers).min(MOST_GIVEN_UP);
         guess.best.similarity >= self.floors[usize::from(guess.is_varied)]
-            && self.p_value(guess) >= level
+            && !(guess.is_varied && self.standing(guess) < self.bar)
     }
 
     /// The probability that a row is no stranger, and that its label is the right one.

@@ -16,6 +16,8 @@ pub(super) const SHARPNESS: f32 = 15.0;
 const SCALE: f32 = 2.5;
 /// A wrong label with lower log-odds than this has nothing to learn from an example.
 const HOPELESS: f32 = -7.0;
+/// A smaller weight is not worth its time in every row.
+const NEGLIGIBLE: f32 = 0.02;
 
 /// For each feature, the labels that have a weight for it.
 pub(super) struct Correction(FlatLists<(u32, f32)>);
@@ -116,5 +118,10 @@ fn fit_label(
     let weights = weights
         .into_iter()
         .map(|weight| (label, SCALE * weight as f32));
-    memory::collect(features.into_iter().zip(weights))
+    memory::collect(
+        features
+            .into_iter()
+            .zip(weights)
+            .filter(|it| it.1.1.abs() > NEGLIGIBLE),
+    )
 }

@@ -17,7 +17,7 @@ const DETAIL: f32 = 0.5;
 /// The value of a variable. It takes no part in a similarity, but a correction can rest on it.
 const VARIABLE: f32 = 0.3;
 /// The power of a word's importance with which it counts in the dense vector.
-const IMPORTANCE: f32 = 0.7;
+const IMPORTANCE: f32 = 0.5;
 /// The mean is taken as if there were this many more texts, all zero.
 const SHRINKAGE: f32 = 20.0;
 /// The weight of the sparse cosine, beside 1 for the dense one.

@@ -9,11 +9,13 @@ use crate::documents::{Vector, VectorMatrix};
 use crate::runtime::memory;
 use std::ops::Range;
 
-/// The most examples in a cell, and the cells that are scanned.
-const CELL: usize = 256;
+/// A cell holds up to twice the square root of its label's examples, or this many.
+const SMALL_CELL: usize = 32;
+/// The cells that are scanned.
 const PROBES: usize = 3;
 
 /// The `K` highest cosines that were offered, highest first, each with a number.
+#[derive(Clone, Copy)]
 pub(super) struct Closest<const K: usize>([(f32, u32); K]);
 
 impl<const K: usize> Closest<K> {
@@ -66,7 +68,7 @@ impl ExampleIndex {
             let (first, mut pending) = (cells.len(), vec![own.clone()]);
             while let Some(cell) = pending.pop() {
                 tick()?;
-                if cell.len() > CELL {
+                if cell.len() > SMALL_CELL.max(2 * own.len().isqrt()) {
                     bisect(&mut order[cell.clone()], vector)?;
                     let middle = cell.start + cell.len() / 2;
                     pending.extend([cell.start..middle, middle..cell.end]);
@@ -87,18 +89,22 @@ impl ExampleIndex {
         })
     }
 
-    /// The nearest examples of a label, but for the one that is `left_out`.
+    /// The nearest examples of a label, but for those that are `left_out`, by number or cosine.
     pub fn nearest<const K: usize>(
         &self,
         vector: &Vector,
         label: u32,
-        left_out: Option<u32>,
+        left_out: impl Fn(u32, f32) -> bool,
     ) -> Closest<K> {
         let (mut cells, mut nearest) = (Closest::<PROBES>::new(), Closest::new());
         let own = self.cells_of_label[label as usize].clone();
-        self.centroids.scan(vector, own, f32::MIN, |cell, cosine| {
-            cells.offer(cell, cosine)
-        });
+        if own.len() == 1 {
+            cells.offer(own.start as u32, 1.0);
+        } else {
+            self.centroids.scan(vector, own, f32::MIN, |cell, cosine| {
+                cells.offer(cell, cosine)
+            });
+        }
         for (_, cell) in cells.found() {
             let places = self.cells[cell as usize].clone();
             self.vectors.scan(
@@ -106,7 +112,7 @@ impl ExampleIndex {
                 places,
                 nearest.floor(),
                 |place, cosine| match self.order[place as usize] {
-                    example if Some(example) == left_out => nearest.floor(),
+                    example if left_out(example, cosine) => nearest.floor(),
                     example => nearest.offer(example, cosine),
                 },
             );

@@ -2,9 +2,10 @@
 
 use super::confidence::{Confidence, Guess, VARIED, best};
 use super::correction::Correction;
-use super::examples::Examples;
+use super::examples::{Example, Examples};
 use super::features::{FeatureReader, FeatureSpace, Features, RawFeatures, RowText};
-use super::model::{Candidates, RankScratch, SimilarityModel};
+use super::model::{Candidates, Pruning, RankScratch, SimilarityModel};
+use super::neighbours::Closest;
 use crate::Result;
 use crate::documents::{DocumentReader, MaskedRows, RecurringText, every_so_often};
 use crate::runtime::memory;
@@ -51,19 +52,27 @@ struct Sorter {
 }
 
 impl Sorter {
-    /// None for a text without a word.
+    /// None for a text without a word or a candidate.
     fn guess(
         &mut self,
         model: &SimilarityModel,
         correction: &Correction,
         text: &Features,
         candidates: &Candidates,
+        wants_crowd: bool,
     ) -> Option<Guess> {
+        (text.has_words && !candidates.is_empty()).then_some(())?;
         let (best, log_odds) = best(correction.logits(text, candidates, &mut self.logits))?;
-        text.has_words.then(|| Guess {
+        let crowd = if wants_crowd {
+            model.crowd(text)
+        } else {
+            Closest::new()
+        };
+        Some(Guess {
             best,
             log_odds,
-            familiarity: model.familiarity(text, candidates),
+            familiarity: model.familiarity(candidates, crowd),
+            crowd,
             is_varied: model.size(best.label) >= VARIED,
         })
     }
@@ -204,6 +213,7 @@ struct Classifier {
     recurring: RecurringText,
     space: FeatureSpace,
     model: SimilarityModel,
+    pruning: Pruning,
     correction: Correction,
     confidence: Confidence,
 }
@@ -236,33 +246,51 @@ impl Classifier {
         let mut labelled = map(sorters, raw.len(), tick, |_, at| space.weigh(&raw[at]))?;
         drop(raw);
         let names = memory::collect(labelled.drain(named_from..))?;
-        let sample = memory::collect(labelled.drain(examples.list.len()..))?;
+        let (labels, sample) = (
+            names.len(),
+            memory::collect(labelled.drain(examples.list.len()..))?,
+        );
         let start = |label| examples.list.partition_point(|it| it.label < label);
         let of_label =
             Vec::from_iter((0..names.len() as u32).map(|label| start(label)..start(label + 1)));
         let model = SimilarityModel::new(
             (labelled, of_label),
-            &names,
-            &sample,
+            names,
+            sample,
             space.len(),
             &mut every_so_often(&mut *tick),
         )?;
 
         let ranked = map(sorters, model.examples.len(), tick, |sorter, at| {
-            model.rank(&model.examples[at], Some(at as u32), &mut sorter.scratch)
+            model.rank(
+                &model.examples[at],
+                Some(at as u32),
+                Pruning::NONE,
+                &mut sorter.scratch,
+            )
         })?;
-        let trials = cross_validate(sorters, examples, &model, &ranked, tick)?;
+        let is_varied = |it: &(&Example, _)| model.size(it.0.label) >= VARIED;
+        let pruning = Pruning::learn(
+            examples
+                .list
+                .iter()
+                .zip(&ranked)
+                .filter(is_varied)
+                .map(|it| it.1),
+        )?;
+        let trials = cross_validate(sorters, examples, &model, (&ranked, pruning), tick)?;
         let correction = Correction::fit(&model, &ranked, |_| true, sorters.len(), tick)?;
-        let guesses = map(sorters, sample.len(), tick, |sorter, at| {
-            let candidates = model.rank(&sample[at], None, &mut sorter.scratch)?;
-            Ok(sorter.guess(&model, &correction, &sample[at], &candidates))
+        let guesses = map(sorters, model.rows.len(), tick, |sorter, at| {
+            let row = &model.rows[at];
+            let candidates = model.rank(row, None, pruning.without_floor(), &mut sorter.scratch)?;
+            Ok(sorter.guess(&model, &correction, row, &candidates, true))
         })?;
-        let guesses = Vec::from_iter(guesses.into_iter().flatten());
-        let confidence = Confidence::new(&trials, &guesses, names.len(), tick)?;
+        let confidence = Confidence::new(&trials, &guesses, labels, tick)?;
         Ok(Self {
             recurring,
             space,
             model,
+            pruning,
             correction,
             confidence,
         })
@@ -270,11 +298,24 @@ impl Classifier {
 
     /// Its `example` is a place in the model's list.
     fn verdict(&self, sorter: &mut Sorter, text: &str, force: bool) -> Result<Option<Assignment>> {
-        let text = self
+        let mut text = self
             .space
             .weigh(&sorter.reader.read(text, &self.recurring)?)?;
-        let candidates = self.model.rank(&text, None, &mut sorter.scratch)?;
-        let guess = sorter.guess(&self.model, &self.correction, &text, &candidates);
+        self.model.adapt(&mut text)?;
+        let pruning = if force {
+            self.pruning.without_floor()
+        } else {
+            self.pruning
+        };
+        let candidates = self.model.rank(&text, None, pruning, &mut sorter.scratch)?;
+        let wants_crowd = self.confidence.expects_strangers();
+        let guess = sorter.guess(
+            &self.model,
+            &self.correction,
+            &text,
+            &candidates,
+            wants_crowd,
+        );
         let is_variant =
             |guess: &Guess| text.is_variant_of(&self.model.examples[guess.best.example as usize]);
         Ok(guess
@@ -292,7 +333,7 @@ fn cross_validate(
     sorters: &mut [Sorter],
     examples: &Examples,
     model: &SimilarityModel,
-    ranked: &[Candidates],
+    (ranked, pruning): (&[Candidates], Pruning),
     tick: &mut dyn FnMut() -> Result<()>,
 ) -> Result<Vec<(Guess, bool)>> {
     let label = |example: u32| examples.list[example as usize].label;
@@ -312,7 +353,8 @@ fn cross_validate(
                 model,
                 &correction,
                 &model.examples[example],
-                &ranked[example],
+                &pruning.narrow(&ranked[example]),
+                true,
             );
             Ok(guess.map(|guess| (guess, guess.best.label == label(fold[at]))))
         })?;

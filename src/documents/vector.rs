@@ -36,7 +36,7 @@ impl Vector {
             let parts = parts.clone().filter_map(|(vector, weight)| {
                 vector.0.get(at).map(|block| (&block.0, block.1 * weight))
             });
-            blocks.push(kernel::blend(&memory::collect(parts)?));
+            blocks.push(blend(parts)?);
         }
         Ok(Self::of_blocks(blocks))
     }
@@ -47,6 +47,15 @@ impl Vector {
         let products = blocks.map(|(a, b)| f32::from(kernel::dot(&a.0, &b.0)) * a.1 * b.1);
         products.sum::<f32>() / f32::from(ONE)
     }
+}
+
+/// Blends few directions without an allocation.
+fn blend<'a>(parts: impl Iterator<Item = (&'a Direction, f32)>) -> Result<(Direction, f32)> {
+    const FEW: usize = 64;
+    Ok(match parts.size_hint().1 {
+        Some(..=FEW) => kernel::blend(&SmallVec::<[_; FEW]>::from_iter(parts)),
+        _ => kernel::blend(&memory::collect(parts)?),
+    })
 }
 
 /// Vectors laid out so that many are compared at once.
@@ -73,6 +82,14 @@ impl VectorMatrix {
         };
         let planes = (0..count).map(plane).collect::<Result<_>>()?;
         Ok(Self { planes })
+    }
+
+    /// Fills `out` with the cosines of `one` and the first vectors.
+    pub fn cosines(&self, one: &Vector, out: &mut [f32]) {
+        self.scan(one, 0..out.len(), f32::MIN, |number, cosine| {
+            out[number as usize] = cosine;
+            f32::MIN
+        });
     }
 
     /// Calls `visit` with the number and the cosine of each vector in `range` whose cosine with

@@ -61,6 +61,36 @@ fn stored_topics_serve_as_examples() {
 }
 
 #[test]
+fn a_table_on_another_subject_gets_null_and_not_the_least_bad_label() {
+    let db = table_of(tickets(600));
+    let subjects = [
+        "Owls",
+        "Glaciers",
+        "Violins",
+        "Comets",
+        "Tulips",
+        "Volcanoes",
+        "Otters",
+    ];
+    let predicates = [
+        "shine at dusk",
+        "fascinate poets",
+        "abound in Peru",
+        "outlive kings",
+        "sing",
+        "inspire sculptors",
+    ];
+    db.run("CREATE TABLE known AS SELECT topic AS label, text AS body FROM sts_topics('t', 'body'); DELETE FROM t");
+    for subject in subjects {
+        for predicate in predicates {
+            db.run(&format!("INSERT INTO t VALUES ('{subject} {predicate}')"));
+        }
+    }
+    assert!(labels(&db, "").matches("NULL").count() >= 36);
+    assert!(!labels(&db, r#""force":true"#).contains("NULL"));
+}
+
+#[test]
 fn a_row_that_is_an_example_has_its_label() {
     let db = with_examples(
         table_of(["Reset my password", "Where is order 17?"]),
