@@ -15,11 +15,11 @@ pub(super) const VARIED: usize = 3;
 /// The p-values of rows that fit no label are taken to be exponential, with this mean.
 const TAIL: f32 = 0.1;
 /// At most as many rows are given up as have a p-value under this.
-const MOST_GIVEN_UP: f32 = 0.125;
+const MOST_GIVEN_UP: f32 = 0.105;
 /// An excess of low p-values counts beyond this many standard errors, and that p-value is then this
 /// many times the rest of it.
 const ERRORS: f32 = 1.5;
-const GIVEN_UP: f32 = 2.5;
+const GIVEN_UP: f32 = 4.0;
 /// What a label's log-odds, up to `DECIDED`, add to a familiarity. A stranger is torn between labels.
 const DECISIVENESS: f32 = 0.04;
 const DECIDED: f32 = 6.0;
