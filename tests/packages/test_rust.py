@@ -6,7 +6,9 @@ from support import EXAMPLES, ROOT, TARGET, VERSION, quickly, run
 def test_the_packaged_crate_builds_and_serves_an_ordinary_rusqlite_application(tmp_path):
     # Its own folder, since Cargo gives the library one file name whatever its source or features.
     target = TARGET / "packaged"
-    run("cargo", "package", "--locked", "--allow-dirty", cwd=ROOT, **quickly(target))
+    # Other tests build the encoder, whose many crates take minutes.
+    features = "--no-default-features", "--features=extension"
+    run("cargo", "package", "--locked", "--allow-dirty", *features, cwd=ROOT, **quickly(target))
     name = f"sqlite-sts-{VERSION}"
     crate = target / f"package/{name}.crate"
     assert crate.stat().st_size < 10 << 20, "over the limit of crates.io"
