@@ -216,7 +216,9 @@ fn is_typo(a: &Node<'_>, b: &Node<'_>) -> bool {
     // A capital that opens no sentence marks a name.
     let is_named = strange.item.marks & (mark::NAME | mark::START) == mark::NAME;
     match is_plain && !is_named {
-        true => x.has_letters_of(y) || longer > 4 || (shorter, longer) == (3, 4),
+        true => {
+            x.has_letters_of(y) || longer > 4 || (strange.word.spelling.len(), longer) == (3, 4)
+        }
         false => longer >= 5 && (same_ends || x.has_letters_of(y)),
     }
 }
