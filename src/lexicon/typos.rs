@@ -97,6 +97,12 @@ impl ShortWord {
     pub fn has_letters_of(&self, other: &Self) -> bool {
         self.letters == other.letters
     }
+
+    /// A bit for each letter that occurs in it.
+    #[inline]
+    pub fn letters(&self) -> u32 {
+        self.letters
+    }
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use super::matches::{self, Duplicate, Job, Matches};
 use super::methods::{Findable, Route};
 use super::rows::{self, SearchRow, SearchRows, Side};
 use super::text_cache::TextCache;
-use super::verify::early_stop::HitRates;
-use super::verify::verifier::{EntryMatches, Need, Verifier, VerifierScratch};
+use super::verify::early_stop::{EntryMatches, HitRates};
+use super::verify::verifier::{Need, Verifier, VerifierScratch};
 use crate::error::{Error, Result, invalid};
 use crate::formats::annotation::Input;
 use crate::measures::fusion::Fusion;
@@ -28,7 +28,7 @@ const FEW_BYTES: usize = 16 << 10;
 const FEW_TEXTS: usize = 300;
 /// The bytes of prepared texts that each thread keeps, if the whole table fits and if it does not.
 const CACHE_WHOLE: usize = 80 << 20;
-const CACHE_PART: usize = 12 << 20;
+const CACHE_PART: usize = 32 << 20;
 /// What all threads keep together if each text is scored many times.
 const CACHE_HOT: usize = 256 << 20;
 
@@ -242,7 +242,7 @@ impl<M: Findable> Search<M> {
                 Route::Sketches(_, limits) => {
                     let sketches = self.pass.sketches;
                     let index = SketchIndex::new(workers, sketches, &entries, limits)?;
-                    CandidateEngine::Sketches(index)
+                    CandidateEngine::Sketches(Box::new(index))
                 }
             };
             Ok(Verifier {
@@ -256,9 +256,9 @@ impl<M: Findable> Search<M> {
         })?;
         let states = (self.caches.into_iter()).map(|cache| (cache, VerifierScratch::default()));
         let run = Verification {
+            hit_rates: HitRates::new(verifier.entries.len())?,
             verifier,
             states: states.collect(),
-            hit_rates: HitRates::default(),
         };
         Ok((run, entry_of_row))
     }
@@ -288,12 +288,12 @@ impl<M: Measure> Verification<M> {
         need: Need<'_>,
         caller: &mut Caller<'_>,
     ) -> Result<Vec<EntryMatches>> {
-        let (verifier, failures) = (&self.verifier, self.hit_rates.failures());
+        let (verifier, hit_rates) = (&self.verifier, &self.hit_rates);
         let mut matches = vec![EntryMatches::default(); batch.len()];
         let done = batch.start as f64 / verifier.entries.len() as f64;
         caller.with_workers(&mut self.states, done, |workers| {
             workers.for_each(&mut matches, |state, at, found, stop| {
-                *found = verifier.find(state, (batch.start + at) as u32, need, failures, stop)?;
+                *found = verifier.find(state, (batch.start + at) as u32, need, hit_rates, stop)?;
                 // The lists of a batch add up.
                 match found.matches.len() > 64 {
                     true => memory::headroom(0),
@@ -302,7 +302,7 @@ impl<M: Measure> Verification<M> {
             })
         })?;
         // Only between batches, so that no result depends on the threads.
-        (matches.iter()).for_each(|found| self.hit_rates.note(found.scored, found.wait));
+        self.hit_rates.note(batch.start, &matches);
         Ok(matches)
     }
 }

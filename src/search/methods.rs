@@ -6,14 +6,16 @@
 use super::candidates::closeness::Limits;
 use super::candidates::prefix_filter::LinkRule;
 use super::sketch::builder::SketchBuilder;
+use super::sketch::outline::WordOutline;
 use super::sketch::store::ClosenessWeights;
 use crate::Measure;
 use crate::analysis::Analysis;
 use crate::lexicon::Paraphrases;
+use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::measures::align::Aligner;
 use crate::measures::iac::Iac;
-use crate::measures::same::{self, Judge};
+use crate::measures::same::{self, ContentWord, Judge};
 use crate::measures::score::Scorer;
 
 /// Adds what a sketch holds of a text to a builder.
@@ -92,6 +94,7 @@ impl Findable for Iac {
             step: 0.01,
             reward: 0.0,
             grace: 0.0,
+            slack: 0.0,
             strict: false,
             vectors: false,
             numbers: false,
@@ -112,14 +115,25 @@ impl Findable for Iac {
 /// A phrase of the user's vocabulary weighs about as much as its words.
 const PHRASE: f32 = 1.5;
 
-fn describe(words: &WordCache, reading: &Analysis, builder: &mut SketchBuilder) {
+/// Adds the `wanted` words of a text, and its listed phrases.
+fn add_words(
+    words: &WordCache,
+    reading: &Analysis,
+    wanted: impl Fn(&Word) -> bool,
+    builder: &mut SketchBuilder,
+) {
     let mut own = reading.words(words);
     for family in reading.families(words) {
         match own.next() {
+            Some(word) if !wanted(word) => {}
             Some(word) => builder.word(family, word.importance, word.has_paraphrases()),
             None => builder.word(family, PHRASE, true),
         }
     }
+}
+
+fn describe(words: &WordCache, reading: &Analysis, builder: &mut SketchBuilder) {
+    add_words(words, reading, |_| true, builder);
     builder.direction(&reading.pooled.direction);
 }
 
@@ -137,6 +151,7 @@ impl Findable for Scorer {
             step: 0.005,
             reward: 0.02,
             grace: 0.0,
+            slack: 0.0,
             strict: false,
             vectors: true,
             numbers: false,
@@ -156,6 +171,31 @@ impl Findable for Scorer {
     fn user_paraphrases(&self) -> Option<&Paraphrases> {
         Some(self.words().paraphrases())
     }
+}
+
+/// The share of its weight that a light word keeps in an outline.
+const LIGHT: f32 = 0.6;
+
+#[inline]
+pub(super) fn weight_in_outline(content: &ContentWord<'_>) -> f32 {
+    content.word.importance * if content.is_light { LIGHT } else { 1.0 }
+}
+
+/// Describes a text by what is outside its frames, for a threshold at which every difference counts.
+fn outline(judge: &Judge, text: &same::Text, builder: &mut SketchBuilder) {
+    let (words, reading) = (&judge.words, &text.reading);
+    if reading.has_mentions() {
+        add_words(words, reading, Word::has_paraphrases, builder);
+    }
+    let (manner, direction) = judge.outline(text, |content| {
+        let weight = weight_in_outline(&content);
+        if !content.word.has_paraphrases() {
+            builder.outlined_word(content.word.family(), weight, WordOutline::of(&content));
+        }
+    });
+    builder.manner(manner);
+    builder.direction(&direction);
+    reading.figures(words).for_each(|key| builder.number(key));
 }
 
 impl Findable for Judge {
@@ -184,17 +224,18 @@ impl Findable for Judge {
                 brevity: 0.0,
             },
             floor,
-            step: 0.002,
-            reward: 0.07,
+            step: if strict { 0.005 } else { 0.002 },
+            reward: if strict { 0.05 } else { 0.07 },
             // A slip, initials or a phrase may match a word whose vector is quite another.
             grace: 0.05,
+            slack: if strict { 0.2 } else { 0.0 },
             strict,
             vectors: true,
             // A conflict keeps a score under one half.
             numbers: threshold >= 0.5,
             trims: true,
         };
-        Route::sketches(exact, describe, limits)
+        Route::sketches(exact, if strict { outline } else { describe }, limits)
     }
 
     fn fork(&self) -> Option<Self> {

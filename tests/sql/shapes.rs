@@ -109,9 +109,10 @@ fn like_texts_share_their_first_key() {
     let db = Db::with("");
     let keys = "SELECT sts_keys('Where is my passport?') ->> 0 = sts_keys('My PASSPORTS') ->> 0,
                        sts_keys('Where is my passport?') ->> 0 = sts_keys('Where is my parcel?') ->> 0,
-                       json_array_length(sts_keys('One two red green blue cats')), sts_keys(' '), sts_keys('???'),
+                       sts_keys('Hello, could you explain passports?') ->> 0 = sts_keys('passport') ->> 0,
+ json_array_length(sts_keys('Get good new ways to go')), json_array_length(sts_keys('Oslo, Lima, Rome')), sts_keys(' '), sts_keys('???'),
                        sts_keys(NULL) IS NULL";
-    assert_eq!(db.show(keys), "1|0|4|[]|[0]|1");
+    assert_eq!(db.show(keys), "1|0|1|4|2|[]|[0]|1");
 }
 
 #[test]

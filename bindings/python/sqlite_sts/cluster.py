@@ -21,8 +21,8 @@ def pairs(rows: dask.bag.Bag, threshold: float | None = None, *, keys: int = 3) 
     """The pairs `(a_id, b_id, score)` that `sts_pairs` finds among rows `(id, text)`.
 
     Each pair comes once, with `a_id < b_id`. Rows are shuffled into as many shards as the bag has
-    partitions: a row goes to one shard for each of its first `keys` keys, from 1 to 4, as `sts_keys`
-    gives them. Rows that share no shard are not compared, so more keys find more pairs.
+    partitions: a row goes to one shard for each of the keys that `sts_keys` gives it, up to `keys`,
+    from 1 to 4. Rows that share no shard are not compared, so more keys find more pairs.
     """
     if not 1 <= keys <= 4:
         raise ValueError(f"keys must be from 1 to 4, not {keys}")

@@ -21,7 +21,7 @@ const REORDERED: f64 = 0.99;
 pub struct Text {
     pub(crate) reading: Analysis,
     roles: Option<Box<[parses::ParseRole]>>,
-    frames: KnownFrames,
+    pub(super) frames: KnownFrames,
 }
 
 /// The duplicate measure.

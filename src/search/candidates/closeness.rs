@@ -1,10 +1,12 @@
 //! The sketches of a table, and which of the entries that an index proposes are close enough to score.
 
+use super::gate;
+use super::scope::Scope;
 use crate::Result;
 use crate::runtime::memory;
-use crate::search::sketch::quantiser::{self, Bits};
+use crate::search::sketch::quantiser;
 use crate::search::sketch::store::{ClosenessWeights, SketchRecords, StoredSketch};
-use crate::search::sketch::term::{WeightedTerm, surplus};
+use crate::search::sketch::term::WeightedTerm;
 use crate::search::sketch::{MOST_TERMS, Sketch};
 use crate::text::Key;
 
@@ -13,20 +15,30 @@ const SIGNS_MARGIN: f32 = 0.05;
 /// The link of a text without boilerplate.
 const PLAIN: u32 = 0;
 /// A core of less weight than this says too little to keep two texts apart.
-const SLIGHT: f32 = 2.0 * WeightedTerm::TYPICAL as f32;
-/// Texts of more terms are judged in parts, whose differences do not add up.
-const SHORT: usize = 32;
+const SLIGHT: f32 = 1.25 * WeightedTerm::TYPICAL as f32;
+/// Boilerplate of less weight than this is seldom a sentence of its own, and misleads no outline.
+const PHRASE: u32 = 5 * WeightedTerm::TYPICAL;
 
-/// Under a strict measure, closeness is at most 1, less the fall in the cosine times a leverage,
-/// less a share of the [`surplus`]. The proportions are those of a logistic regression of matches
-/// against near misses.
-const LEVERAGE: f32 = 0.32;
-const LEVERAGE_PER_LENGTH: f32 = 0.27;
-const PER_SURPLUS: f32 = 0.115;
-/// The same bound in Hamming distance: generously, the bits for a fall of 1 in the cosine, and what
-/// to add for each unshared word.
-const BITS_PER_FALL: f32 = 190.0;
-const BITS_PER_WORD: u32 = 2;
+/// The closeness of two outlines whose log-odds are 0, and what each unit of those adds.
+const NEUTRAL: f32 = 0.64;
+const PER_LOG_ODDS: f32 = 0.05;
+/// Two outlines are compared if their signs differ in at most this many bits, counting some for
+/// each unshared word. An entry that has matches is allowed more.
+const OUTLINE_REACH: u32 = 108;
+const BITS_PER_WORD: u32 = 5;
+const CLUSTER_BITS: u32 = 20;
+/// Formal texts match only if they differ little. Without slack, they are allowed this many fewer.
+const FORMAL_BITS: f32 = 24.0;
+/// The same for the entries that only their vectors bring.
+const VECTOR_REACH: u32 = 85;
+/// For a sketch without an outline, those need signs that are this much closer than others do.
+const VECTOR_MARGIN: u32 = 10;
+/// A text of more weight than this shares a term set with nearly any that its outline matches.
+const BRIEF: f32 = 2.5 * WeightedTerm::TYPICAL as f32;
+/// A text that others have matched is a likelier match, by this share of their reward.
+const MATCHED: f32 = 0.7;
+/// Matches count for at most this many times the reward for the first.
+const MOST_REWARDS: f32 = 2.0;
 
 /// What a measure says of its candidates.
 #[derive(Debug, Clone, Copy)]
@@ -39,7 +51,9 @@ pub(crate) struct Limits {
     pub reward: f32,
     /// An entry with nothing over the floor tries its closest, if that is under by no more than this.
     pub grace: f32,
-    /// Whether each difference counts against a pair, however much the two texts share.
+    /// How far the floor is lowered in a table that has few near misses.
+    pub slack: f32,
+    /// Whether each difference counts against a pair. Its short texts then have outlines.
     pub strict: bool,
     /// Whether its sketches have vectors.
     pub vectors: bool,
@@ -47,6 +61,14 @@ pub(crate) struct Limits {
     pub numbers: bool,
     /// Whether the measure judges only what is left when shared text is set aside.
     pub trims: bool,
+}
+
+impl Limits {
+    /// How far the floor is lowered for an entry with this many matches.
+    #[inline(always)]
+    pub fn reward(&self, matches: usize) -> f32 {
+        self.reward * (matches as f32).sqrt().min(MOST_REWARDS)
+    }
 }
 
 /// The sketches of a table's texts. A text's core is what is left without its boilerplate, if any.
@@ -62,7 +84,9 @@ pub(crate) struct TableSketches {
 impl TableSketches {
     pub fn push(&mut self, whole: &Sketch, core: Option<(Sketch, Key)>) -> Result<()> {
         memory::push(&mut self.places, self.wholes.len() as u32)?;
-        let Some((core, boilerplate)) = &core else {
+        let counts =
+            |core: &Sketch| !whole.has_outline() || core.weight() + PHRASE <= whole.weight();
+        let Some((core, boilerplate)) = core.as_ref().filter(|core| counts(&core.0)) else {
             return self.cores.push(whole, PLAIN);
         };
         self.cores.push(core, boilerplate.0 as u32 | 1)?;
@@ -90,12 +114,12 @@ impl TableSketches {
         }
     }
 
-    /// The signs of what an entry says besides its boilerplate.
+    /// What an entry says besides its boilerplate, unless that is too little.
     #[inline(always)]
-    pub fn signs(&self, entry: u32) -> &Bits {
+    pub fn gist(&self, entry: u32) -> StoredSketch<'_> {
         match self.cores.at(entry) {
-            core if core.weight() > SLIGHT => core.signs,
-            _ => self.whole(entry).signs,
+            core if core.weight() > SLIGHT => core,
+            _ => self.whole(entry),
         }
     }
 
@@ -108,102 +132,88 @@ impl TableSketches {
     }
 }
 
-/// One sketch, ready to be compared with many.
-#[derive(Clone, Copy)]
-struct QuerySketch<'a> {
-    sketch: StoredSketch<'a>,
-    /// Under a strict measure, what a fall in the cosine is multiplied by. The more a text says, the
-    /// less one difference turns its vector.
-    leverage: Option<f32>,
-    /// The Hamming distance beyond which the leverage alone puts a pair under the floor.
-    reach: u32,
-}
-
-impl<'a> QuerySketch<'a> {
-    #[inline(always)]
-    fn new(sketch: StoredSketch<'a>, is_strict: bool, floor: f32) -> Self {
-        let applies = is_strict && sketch.terms().len() <= SHORT && !sketch.has_paraphrases();
-        let length = || surplus(sketch.terms(), &[]);
-        let leverage = applies.then(|| LEVERAGE + LEVERAGE_PER_LENGTH * length());
-        let reach = |leverage| ((1.0 - floor) * BITS_PER_FALL / leverage) as u32;
-        Self {
-            sketch,
-            leverage,
-            reach: leverage.map_or(u32::from(u16::MAX), reach),
-        }
-    }
-
-    /// The closeness, or any that is under `floor` if it is.
-    #[inline(always)]
-    fn closeness(&self, other: StoredSketch<'_>, weights: ClosenessWeights, floor: f32) -> f32 {
-        let mut most = f32::INFINITY;
-        if let Some(leverage) = self.leverage {
-            let surplus = surplus(self.sketch.terms(), other.terms());
-            most = 1.0 - leverage * (1.0 - self.sketch.cosine(other)) - PER_SURPLUS * surplus;
-        }
-        if most < floor {
-            most
-        } else {
-            most.min(self.sketch.closeness(other, weights))
-        }
-    }
-}
-
 /// Tells which entries are close to one.
 pub(crate) struct Sieve<'a> {
     sketches: &'a TableSketches,
     limits: &'a Limits,
-    whole: QuerySketch<'a>,
-    core: QuerySketch<'a>,
+    scope: &'a Scope<'a>,
+    whole: StoredSketch<'a>,
+    core: StoredSketch<'a>,
     /// The least closeness that passes.
     floor: f32,
+    /// What its matches add to the reach of its outline.
+    cluster_bits: u32,
+    formal_bits: u32,
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(sketches: &'a TableSketches, limits: &'a Limits, entry: u32, floor: f32) -> Self {
-        let subject = |sketch| QuerySketch::new(sketch, limits.strict, floor);
+    pub fn new(
+        sketches: &'a TableSketches,
+        limits: &'a Limits,
+        scope: &'a Scope<'a>,
+        floor: f32,
+    ) -> Self {
         Self {
             sketches,
             limits,
-            whole: subject(sketches.whole(entry)),
-            core: subject(sketches.cores.at(entry)),
+            scope,
+            whole: sketches.whole(scope.entry),
+            core: sketches.cores.at(scope.entry),
             floor,
+            cluster_bits: u32::from(scope.matches > 0) * CLUSTER_BITS,
+            formal_bits: ((1.0 - scope.slack) * FORMAL_BITS) as u32,
         }
     }
 
-    /// The Hamming distance within which the [signs](TableSketches::signs) of an entry with this
-    /// closeness are expected.
-    pub fn reach(&self, closeness: f32) -> u32 {
-        let own = if self.core.sketch.weight() > SLIGHT {
-            self.core
-        } else {
-            self.whole
-        };
-        quantiser::reach(closeness + SIGNS_MARGIN).min(own.reach)
+    /// The Hamming distance within which to look for a [gist](TableSketches::gist) with this
+    /// closeness by its vector alone; none if the words are enough to look by.
+    pub fn reach(&self, closeness: f32) -> Option<u32> {
+        let own = self.sketches.gist(self.scope.entry);
+        if !self.have_outlines(own, own) {
+            return Some(quantiser::reach(closeness + SIGNS_MARGIN).saturating_sub(VECTOR_MARGIN));
+        }
+        (own.weight() <= BRIEF || self.scope.matches > 0)
+            .then_some(VECTOR_REACH + self.cluster_bits)
     }
 
-    /// The two sketches that decide. Those are the cores if the same boilerplate, or none, left both.
     #[inline(always)]
-    fn pair(&self, entry: u32) -> (&QuerySketch<'a>, StoredSketch<'a>) {
-        let (own, other) = (self.core.sketch, self.sketches.cores.at(entry));
-        let link = own.header.link;
-        if link == other.header.link && (link == PLAIN || own.weight().max(other.weight()) > SLIGHT)
-        {
-            return (&self.core, other);
+    fn have_outlines(&self, own: StoredSketch<'_>, other: StoredSketch<'_>) -> bool {
+        self.limits.strict & own.is_outlined() & other.is_outlined()
+    }
+
+    /// Whether the cores decide, as they do if the same boilerplate, or none, left both.
+    #[inline(always)]
+    fn by_cores(&self, other: StoredSketch<'_>) -> bool {
+        let (link, a, b) = (other.header.link, self.core.weight(), other.weight());
+        link == self.core.header.link
+            && (link == PLAIN || a.max(b) > SLIGHT && a.min(b) > SLIGHT / 2.0)
+    }
+
+    /// The two sketches that decide.
+    #[inline(always)]
+    fn pair(&self, entry: u32) -> (StoredSketch<'a>, StoredSketch<'a>) {
+        match self.sketches.cores.at(entry) {
+            core if self.by_cores(core) => (self.core, core),
+            _ => (self.whole, self.sketches.whole(entry)),
         }
-        (&self.whole, self.sketches.whole(entry))
     }
 
     #[inline(always)]
     fn closeness(&self, entry: u32) -> f32 {
         let ((own, other), weights) = (self.pair(entry), self.limits.weights);
-        let cores = [self.core.sketch, self.sketches.cores.at(entry)];
-        if std::ptr::eq(own, &self.core) || cores.iter().any(|core| core.header.link == PLAIN) {
-            return own.closeness(other, weights, self.floor);
+        if self.have_outlines(own, other) {
+            let bits = quantiser::distance(own.signs, other.signs);
+            let log_odds = gate::log_odds([own.outline(), other.outline()], bits);
+            let matched = self.scope.matched[entry as usize].into();
+            let reward = MATCHED * self.limits.reward(matched);
+            return NEUTRAL + PER_LOG_ODDS * log_odds + reward;
+        }
+        let (whole, core) = (own.closeness(other, weights), self.sketches.cores.at(entry));
+        if self.by_cores(core) || [self.core.header.link, core.header.link].contains(&PLAIN) {
+            return whole;
         }
         // The boilerplate differs, so the cores can lower a pair's rank but not rule it out.
-        let whole = own.sketch.closeness(other, weights);
-        let mean = 0.5 * (whole + cores[0].closeness(cores[1], weights));
+        let mean = 0.5 * (whole + self.core.closeness(core, weights));
         whole.min(mean.max(self.limits.floor))
     }
 }
@@ -228,11 +238,19 @@ pub(crate) fn sift(
             cores.prefetch(ahead);
         }
         let (own, other) = sieve.pair(entry);
-        let bits = quantiser::distance(own.sketch.signs, other.signs);
-        let numbers_agree = own.sketch.numbers_agree(other) | !limits.numbers;
-        if numbers_agree & (bits + BITS_PER_WORD * own.sketch.unshared(other) <= own.reach) {
-            let distance = bits as i32 + own.sketch.penalty_bits(other, limits.weights);
-            if distance <= reach {
+        let bits = quantiser::distance(own.signs, other.signs);
+        let numbers_agree = own.numbers_agree(other) | !limits.numbers;
+        if sieve.have_outlines(own, other) {
+            let distance = bits
+                + BITS_PER_WORD * own.unshared(other)
+                + u32::from(own.are_formal(other)) * sieve.formal_bits;
+            if numbers_agree & (distance <= OUTLINE_REACH + sieve.cluster_bits) {
+                other.prefetch_outline();
+                near.push((distance as i32, entry));
+            }
+        } else {
+            let distance = bits as i32 + own.penalty_bits(other, limits.weights);
+            if numbers_agree & (distance <= reach) {
                 other.prefetch_body();
                 near.push((distance, entry));
             }

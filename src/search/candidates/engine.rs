@@ -12,7 +12,7 @@ use crate::search::text_cache::TextCache;
 pub(crate) enum CandidateEngine<M: Measure> {
     AllPairs,
     PrefixFilter(PrefixFilter<M>),
-    Sketches(SketchIndex),
+    Sketches(Box<SketchIndex>),
 }
 
 /// One thread's buffers.

@@ -261,11 +261,20 @@ mod tests {
     use super::*;
     use crate::measures::NoStore;
 
-    /// So many entries that the centres have cells of their own. Random signs form no clusters, which
-    /// is the worst case.
+    /// Random signs form no clusters, which is the worst case.
     #[test]
     fn near_signs_are_found_within_the_range_alone() {
-        let (mut random, count) = (fastrand::Rng::with_seed(3), (FLAT + 9) * ENTRIES);
+        check(FLAT / 2, 2, 95);
+    }
+
+    /// Cells of centres help only where the signs form clusters, and here lose some entries.
+    #[test]
+    fn most_near_signs_are_found_through_cells_of_centres() {
+        check(FLAT + 9, 3, 85);
+    }
+
+    fn check(cells: usize, levels: usize, percent: usize) {
+        let (mut random, count) = (fastrand::Rng::with_seed(3), cells * ENTRIES);
         let signs: Vec<Bits> = (0..count)
             .map(|_| [(); 4].map(|()| random.u64(..)))
             .collect();
@@ -275,7 +284,7 @@ mod tests {
             tick: &mut || Ok(()),
         };
         let index = Ivf::new(workers, count, &|at| signs[at as usize]).unwrap();
-        assert_eq!(index.0.len(), 3);
+        assert_eq!(index.0.len(), levels);
         let finds = |wanted: u32, range: Range<u32>| {
             let (mut own, mut met) = (signs[wanted as usize], Vec::new());
             own[0] ^= 0xFF;
@@ -287,6 +296,8 @@ mod tests {
                 matches: 0,
                 most: None,
                 failures: 0,
+                slack: 0.0,
+                matched: &[],
             };
             let probes = Probes {
                 cells: 8,
@@ -300,7 +311,7 @@ mod tests {
         };
         let some = || (1000..count as u32).step_by(count / 200);
         let found = some().filter(|&at| finds(at, at - 900..at + 1)).count();
-        assert!(found * 100 >= some().count() * 85, "{found}");
+        assert!(found * 100 >= some().count() * percent, "{found}");
         assert!(!some().any(|at| finds(at, 0..at) || finds(at, at + 1..count as u32)));
     }
 }

@@ -15,6 +15,10 @@ pub(crate) struct Scope<'a> {
     pub most: Option<usize>,
     /// The failures in a row that have proved worth waiting out in this table.
     pub failures: usize,
+    /// From 0 to 1: how much time the table leaves for unlikely candidates.
+    pub slack: f32,
+    /// How many matches each entry is known to have.
+    pub matched: &'a [u8],
 }
 
 impl Scope<'_> {

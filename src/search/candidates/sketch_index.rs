@@ -7,7 +7,7 @@ use super::closeness::{Limits, Sieve, TableSketches, sift};
 use super::ivf::{Ivf, Probes};
 use super::postings::Postings;
 use super::scope::{Patience, Scope};
-use super::term_sets::{Breadth, DocumentFrequencies, TermSets};
+use super::term_sets::{Breadth, DocumentFrequencies, EMPTY, TermSets};
 use crate::Result;
 use crate::runtime::memory;
 use crate::runtime::threads::Workers;
@@ -19,12 +19,10 @@ use smallvec::SmallVec;
 const FEW: usize = 2000;
 /// A group of no more entries than this does without the indexes too.
 const VERY_FEW: usize = 200;
-/// Matches lower an entry's floor by at most this many times the reward for the first.
-const MOST_REWARDS: f32 = 2.0;
+/// Where any one match will do, an outline's is among the first: each failure counts this many times.
+const HASTE: f32 = 7.0;
 /// Each match lets an entry scan as many cells again, up to this many times the usual.
 const WIDEST: usize = 10;
-/// What only its vector brings shares few words, and so needs signs that are this much closer.
-const CELLS_MARGIN: u32 = 10;
 
 /// How much work an entry usually takes.
 #[derive(Debug, Clone, Copy)]
@@ -42,15 +40,17 @@ impl Effort {
     fn new(limits: &Limits) -> Self {
         // Without cells, words have to bring every candidate.
         let words = if limits.vectors { 1 } else { 2 };
-        let (list, paths, skipped, postings, cells, brought) = match limits.floor >= 0.25 {
-            true => (20.0, 12 * words, 0.6, 300 * words, 8, 150),
-            false => (200.0, 16, 0.8, 1000, 40, 400),
+        let (list, paths, skipped, spare, postings, cells, brought) = match limits.floor >= 0.25 {
+            true if limits.strict => (40.0, 16, 0.55, 1.0, 400, 8, 80),
+            true => (20.0, 12 * words, 0.6, 0.5, 300 * words, 8, 150),
+            false => (200.0, 16, 0.8, 0.5, 1000, 40, 400),
         };
         Self {
             breadth: Breadth {
                 list,
                 paths,
                 skipped,
+                spare,
             },
             postings,
             cells,
@@ -103,7 +103,7 @@ impl SketchIndex {
             });
             index.postings = Some(postings?);
             if limits.vectors {
-                let cells = Ivf::new(workers, entries, &|entry| *index.sketches.signs(entry));
+                let cells = Ivf::new(workers, entries, &|entry| *index.sketches.gist(entry).signs);
                 index.cells = Some(cells?);
             }
         }
@@ -112,14 +112,15 @@ impl SketchIndex {
 
     /// The least closeness that is worth a look.
     fn floor(&self, scope: &Scope<'_>) -> f32 {
-        let rewards = (scope.matches as f32).sqrt().min(MOST_REWARDS);
-        self.limits.floor - self.limits.reward * rewards
+        let Limits { floor, slack, .. } = self.limits;
+        floor - slack * scope.slack - self.limits.reward(scope.matches)
     }
 
     fn patience(&self, scope: &Scope<'_>) -> Patience {
+        let wants_one = self.limits.strict && !scope.kept.is_empty();
         Patience {
             floor: self.floor(scope),
-            step: self.limits.step,
+            step: self.limits.step * if wants_one { HASTE } else { 1.0 },
             failures: scope.failures,
             earned: 6,
             outdone: 8,
@@ -127,8 +128,13 @@ impl SketchIndex {
     }
 
     fn keys(&self, entry: u32, paths: &mut TermSets, keys: &mut Vec<Key>) {
+        let weight = Some(self.sketches.gist(entry).weight());
         for terms in self.sketches.terms(entry) {
-            paths.keys(terms, &self.counts, self.effort.breadth, keys);
+            paths.keys(terms, weight, &self.counts, self.effort.breadth, keys);
+        }
+        // An outline has no function words, so every brief text would be on that one list.
+        if self.limits.strict {
+            keys.retain(|&key| key != EMPTY);
         }
     }
 
@@ -141,11 +147,13 @@ impl SketchIndex {
     ) -> Result<Patience> {
         scratch.met.clear();
         let floor = self.floor(scope);
-        let least = floor.min(self.limits.floor - self.limits.grace);
-        let sieve = Sieve::new(&self.sketches, &self.limits, scope.entry, least);
+        let least = floor - self.limits.grace * f32::from(scope.matches == 0);
+        let sieve = Sieve::new(&self.sketches, &self.limits, scope, least);
         if self.postings.is_some() && scope.range.len() > VERY_FEW {
             self.probe_term_sets(scope, scratch)?;
-            self.probe_cells(scope, sieve.reach(floor), scratch)?;
+            if let Some(reach) = sieve.reach(floor) {
+                self.probe_cells(scope, reach, scratch)?;
+            }
         } else {
             (scratch.met).extend(scope.range.clone().filter(|&other| scope.wants(other)));
         }
@@ -197,9 +205,9 @@ impl SketchIndex {
         let scan = Probes {
             cells: cells * (1 + scope.matches).min(WIDEST),
             entries: (brought * (1 + scope.matches)).max(scope.most.unwrap_or(0)),
-            reach: reach.saturating_sub(CELLS_MARGIN),
+            reach,
         };
-        let own = self.sketches.signs(scope.entry);
+        let own = self.sketches.gist(scope.entry).signs;
         (self.cells.iter()).try_for_each(|cells| {
             cells.probe(own, scope, scan, &mut scratch.cells, &mut scratch.met)
         })

@@ -23,6 +23,7 @@ const BREADTH: Breadth = Breadth {
     list: 10.0,
     paths: 16,
     skipped: 0.6,
+    spare: 0.5,
 };
 /// The most rows that paths bring to one row, and the fewest that single keys do.
 const BROUGHT: usize = 64;
@@ -160,7 +161,9 @@ impl<'a> SparseIndex<'a> {
         let paths = Postings::new(workers, count, 1, |scratch, place, keys| {
             scratch.terms.clear();
             scratch.terms.extend(terms(bag(place)));
-            scratch.paths.keys(&scratch.terms, &counts, BREADTH, keys);
+            scratch
+                .paths
+                .keys(&scratch.terms, None, &counts, BREADTH, keys);
             Ok(())
         })?;
         Ok(Self {
@@ -231,7 +234,7 @@ impl<'a> SparseIndex<'a> {
             own_terms.clear();
             own_terms.extend(terms(own));
             keys.clear();
-            paths.keys(own_terms, &self.counts, BREADTH, keys);
+            paths.keys(own_terms, None, &self.counts, BREADTH, keys);
             let mut lists: Vec<&[KeyPosting]> =
                 self.paths.lists(keys, &range).map(|list| list.1).collect();
             lists.sort_by_key(|list| list.len());

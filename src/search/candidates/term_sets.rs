@@ -18,6 +18,7 @@ use std::collections::BinaryHeap;
 const NOVELTY_PERCENT: u32 = 80;
 /// What a skip costs besides the weight of its word, in choosing which paths to make.
 const SKIP: u32 = 16;
+pub(crate) const EMPTY: Key = Key(0);
 
 /// In how many texts each word occurs. Two words may share a count.
 pub(crate) struct DocumentFrequencies {
@@ -59,8 +60,9 @@ pub(crate) struct Breadth {
     pub list: f32,
     /// The most paths of one text. Those that skip least come first.
     pub paths: usize,
-    /// The share of a text's weight that a path may skip.
+    /// The share of a text's weight that a path may skip, and how many typical words besides.
     pub skipped: f32,
+    pub spare: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -81,10 +83,12 @@ pub(crate) struct TermSets {
 }
 
 impl TermSets {
-    /// Adds the keys of a text.
+    /// Adds the keys of a text, which is taken to have this `weight` if not that of its terms. The
+    /// key of a path that takes no word is [`EMPTY`].
     pub fn keys(
         &mut self,
         terms: &[WeightedTerm],
+        weight: Option<f32>,
         counts: &DocumentFrequencies,
         breadth: Breadth,
         keys: &mut Vec<Key>,
@@ -100,14 +104,16 @@ impl TermSets {
         }
         let steps = &mut steps[..count];
         steps.sort_unstable();
-        let most_skipped = (breadth.skipped * total as f32) as u32 + WeightedTerm::TYPICAL / 2;
+        let weight = weight.unwrap_or(total as f32);
+        let most_skipped =
+            (breadth.skipped * weight + breadth.spare * WeightedTerm::TYPICAL as f32) as u32;
         let all = log(counts.texts as f32);
         let enough = all.saturating_sub(log(breadth.list));
 
         self.forks.clear();
         self.open.clear();
         self.forks.push(TermSet {
-            key: 0,
+            key: EMPTY.0,
             rarity: 0,
             skipped: unique as u16,
             next: 0,
@@ -129,7 +135,13 @@ impl TermSets {
                         .push(Reverse(cost << 16 | self.forks.len() as u32));
                     self.forks.push(TermSet { skipped, ..path });
                 }
-                path.rarity += rarity * if path.key == 0 { 100 } else { NOVELTY_PERCENT } / 100;
+                path.rarity += rarity
+                    * if path.key == EMPTY.0 {
+                        100
+                    } else {
+                        NOVELTY_PERCENT
+                    }
+                    / 100;
                 path.key = (path.key.rotate_left(29) ^ u64::from(term.word()) ^ 1 << 24)
                     .wrapping_mul(0x9E37_79B9_7F4A_7C15);
                 if path.rarity >= enough {

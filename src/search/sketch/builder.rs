@@ -1,9 +1,11 @@
 //! Gathers what goes into a sketch.
 
 use super::Sketch;
+use super::outline::{WordOutline, is_outlined};
 use super::quantiser;
 use super::term::WeightedTerm;
 use crate::lexicon::kernel::{self, Direction};
+use crate::measures::same::Manner;
 use crate::text::Key;
 use smallvec::SmallVec;
 
@@ -16,6 +18,8 @@ pub(crate) struct SketchBuilder {
     numbers: u32,
     /// The weight of all the words, and of those that the user's paraphrases list.
     weights: [f32; 2],
+    outlines: Vec<(WeightedTerm, WordOutline)>,
+    manner: Option<Manner>,
 }
 
 impl SketchBuilder {
@@ -25,6 +29,19 @@ impl SketchBuilder {
         self.words.push((family, importance));
         self.weights[0] += importance;
         self.weights[1] += f32::from(has_paraphrases) * importance;
+    }
+
+    /// Adds a word with its outline.
+    #[inline]
+    pub(crate) fn outlined_word(&mut self, family: Key, importance: f32, outline: WordOutline) {
+        self.word(family, importance, false);
+        (self.outlines).push((WeightedTerm::new(family, importance), outline));
+    }
+
+    /// Says how the text is put, and so asks for an outline.
+    #[inline]
+    pub(crate) fn manner(&mut self, manner: Manner) {
+        self.manner.get_or_insert_default().0 |= manner.0;
     }
 
     #[inline]
@@ -72,6 +89,17 @@ impl SketchBuilder {
             0
         };
         sketch.reworded = (255.0 * self.weights[1] / self.weights[0]).ceil() as u8;
+        if let Some(manner) = self.manner.take()
+            && is_outlined(self.terms.len(), sketch.reworded)
+        {
+            sketch.outline.push(WeightedTerm(manner.0));
+            for &term in &self.terms {
+                let found = self.outlines.iter().find(|word| word.0 == term);
+                let outline = found.map(|word| word.1).unwrap_or_default();
+                sketch.outline.extend_from_slice(&outline.stored());
+            }
+        }
+        self.outlines.clear();
         self.terms.clear();
         self.directions.clear();
         (self.numbers, self.weights) = Default::default();

@@ -2,6 +2,7 @@
 //! and its words with their weights.
 
 pub(crate) mod builder;
+pub(crate) mod outline;
 pub(crate) mod quantiser;
 pub(crate) mod sketcher;
 pub(crate) mod store;
@@ -9,6 +10,7 @@ pub(crate) mod term;
 
 use crate::lexicon::model::MODEL_ID;
 use quantiser::Bits;
+use smallvec::SmallVec;
 use term::WeightedTerm;
 
 /// A longer text keeps the words with the lowest hashes, so that like texts keep like samples.
@@ -26,6 +28,8 @@ pub(crate) struct Sketch {
     pub(crate) numbers: u32,
     /// The share of its weight that the user's paraphrases list, in 255ths.
     pub(crate) reworded: u8,
+    /// Its manner and then the [outline](outline::Outline) of each term, if it has those. Not stored either.
+    outline: SmallVec<[WeightedTerm; 64]>,
 }
 
 impl Sketch {
@@ -41,6 +45,7 @@ impl Sketch {
             count: count as u8,
             numbers: 0,
             reworded: 0,
+            outline: SmallVec::new(),
         };
         sketch.terms[..count].copy_from_slice(&terms[..count]);
         sketch
@@ -51,12 +56,14 @@ impl Sketch {
         &self.terms[..self.count.into()]
     }
 
-    /// The hashes of its `count` weightiest words, in that order, or 0 if it has no word.
-    pub fn keys(&self, count: usize) -> Vec<u32> {
-        let mut terms = self.terms().to_vec();
-        terms.resize(terms.len().max(1), WeightedTerm(0));
-        terms.sort_by_key(|term| std::cmp::Reverse(term.weight()));
-        terms.iter().take(count).map(|term| term.word()).collect()
+    /// The weight of all its terms.
+    #[inline]
+    pub(crate) fn weight(&self) -> u32 {
+        self.terms().iter().map(|term| term.weight()).sum()
+    }
+
+    pub(crate) fn has_outline(&self) -> bool {
+        !self.outline.is_empty()
     }
 
     /// Eight 64-bit words of the vector, a byte that counts the terms, then 32 bits for each term.

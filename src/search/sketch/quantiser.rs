@@ -57,6 +57,14 @@ pub(crate) fn quantise(direction: &Direction) -> [Bits; 2] {
     [negative, large].map(|flags| std::array::from_fn(|word| pack(&flags.as_chunks().0[word])))
 }
 
+/// Which of the first 64 components are negative.
+#[inline]
+pub(crate) fn leading_signs(direction: &Direction) -> u64 {
+    pack(&std::array::from_fn(|at| {
+        u8::from(direction.components()[at] < 0)
+    }))
+}
+
 /// A bit for each of 64 bytes that are 0 or 1.
 #[inline(always)]
 fn pack(flags: &[u8; 64]) -> u64 {

@@ -1,18 +1,25 @@
 //! Many sketches, laid out so that most are dismissed by their signs and header alone, and how close two of them are.
 
-use super::Sketch;
+use super::outline::{Outline, WORD_SIZE, is_outlined};
 use super::quantiser::{self, Bits};
 use super::term::{WeightedTerm, shared_weight};
-use crate::Result;
+use super::{MOST_TERMS, Sketch};
+use crate::error::{Result, invalid};
+use crate::measures::same::Manner;
 use crate::runtime::memory;
 use crate::runtime::prefetch::prefetch;
 
-/// The 32-bit words of a body that tell which components are large. The terms follow.
+/// The 32-bit words of a body that tell which components are large. The terms follow, and then
+/// any outline.
 const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
 /// How fast the distance of two texts' signs grows as a middling cosine falls.
 const BITS_PER_COSINE: f32 = 110.0;
 /// Long texts all point much the same way, so between these numbers of terms their words take over.
 const LONG: [f32; 2] = [16.0, 64.0];
+
+/// In a header's weight, the mark of an outline in which someone speaks or asks.
+const CASUAL: u16 = 1 << 15;
+const _: () = assert!(MOST_TERMS * 255 < CASUAL as usize);
 
 /// How closeness is made up, for one measure.
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +53,7 @@ pub(crate) struct SketchHeader {
     numbers: u32,
     /// For the owner of the store.
     pub link: u32,
+    /// Below [`CASUAL`], the weight of its terms.
     weight: u16,
     terms: u8,
     reworded: u8,
@@ -56,16 +64,19 @@ impl SketchHeader {
     #[inline]
     fn new(sketch: &Sketch, link: u32, bodies: &mut Vec<WeightedTerm>) -> Result<Self> {
         let (terms, body) = (sketch.terms(), bodies.len() as u32);
-        memory::reserve(bodies, LARGE + terms.len())?;
+        memory::reserve(bodies, LARGE + terms.len() + sketch.outline.len())?;
         bodies.extend(bytemuck::cast::<_, [u32; LARGE]>(sketch.vector[1]).map(WeightedTerm));
         bodies.extend_from_slice(terms);
+        bodies.extend_from_slice(&sketch.outline);
         let words = (terms.iter()).fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
+        let manner = Manner(sketch.outline.first().map_or(0, |word| word.0));
+        let is_casual = manner.has(Manner::SPEAKS | Manner::ASKS);
         Ok(Self {
             words: [words as u64, (words >> 64) as u64],
             body,
             numbers: sketch.numbers,
             link,
-            weight: terms.iter().map(|term| term.weight() as u16).sum(),
+            weight: sketch.weight() as u16 | (u16::from(is_casual) * CASUAL),
             terms: terms.len() as u8,
             reworded: sketch.reworded,
         })
@@ -159,6 +170,9 @@ impl SketchRecords {
 
     /// Moves the sketches of `other` to the end.
     pub fn append(&mut self, other: &mut Self) -> Result<()> {
+        if u32::try_from(self.bodies.len() + other.bodies.len()).is_err() {
+            return Err(invalid!("too many words for one search; search in parts"));
+        }
         (other.records.iter_mut()).for_each(|record| record.1.body += self.bodies.len() as u32);
         memory::append(&mut self.records, &mut other.records)?;
         memory::append(&mut self.bodies, &mut other.bodies)
@@ -194,6 +208,36 @@ impl<'a> StoredSketch<'a> {
         &self.bodies[self.header.body as usize + LARGE..][..self.header.terms.into()]
     }
 
+    /// Whether it has an outline, given that its measure makes them.
+    #[inline(always)]
+    pub fn is_outlined(self) -> bool {
+        is_outlined(self.header.terms.into(), self.header.reworded)
+    }
+
+    /// The body of a sketch that [is outlined](Self::is_outlined), from its terms on.
+    #[inline(always)]
+    fn outlined_body(self) -> &'a [WeightedTerm] {
+        let length = 1 + (1 + WORD_SIZE) * usize::from(self.header.terms);
+        &self.bodies[self.header.body as usize + LARGE..][..length]
+    }
+
+    #[inline(always)]
+    pub fn outline(self) -> Outline<'a> {
+        let (terms, rest) = self.outlined_body().split_at(self.header.terms.into());
+        Outline {
+            manner: Manner(rest[0].0),
+            terms,
+            words: rest[1..].as_chunks().0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_outline(self) {
+        let body = self.outlined_body();
+        (body.iter().step_by(64 / size_of::<WeightedTerm>())).for_each(prefetch);
+        prefetch(&body[body.len() - 1]);
+    }
+
     #[inline(always)]
     fn large(self) -> Bits {
         let body = &self.bodies[self.header.body as usize..][..LARGE];
@@ -203,7 +247,13 @@ impl<'a> StoredSketch<'a> {
     /// The weight of all its terms.
     #[inline(always)]
     pub fn weight(self) -> f32 {
-        self.header.weight.max(1).into()
+        (self.header.weight & !CASUAL).max(1).into()
+    }
+
+    /// Whether nobody speaks or asks in either of two outlined texts.
+    #[inline(always)]
+    pub fn are_formal(self, other: Self) -> bool {
+        (self.header.weight | other.header.weight) & CASUAL == 0
     }
 
     pub fn body_bytes(self) -> usize {
@@ -236,11 +286,6 @@ impl<'a> StoredSketch<'a> {
         f32::from(self.header.reworded.min(other.header.reworded)) / 255.0
     }
 
-    #[inline(always)]
-    pub fn has_paraphrases(self) -> bool {
-        self.header.reworded > 0
-    }
-
     /// About how many words the two share, by their Bloom filters.
     #[inline(always)]
     fn shared(self, other: Self) -> u32 {
@@ -248,10 +293,10 @@ impl<'a> StoredSketch<'a> {
         (a[0] & b[0]).count_ones() + (a[1] & b[1]).count_ones()
     }
 
-    /// About how many words the longer has that the other lacks.
+    /// About how many words only one of the two has.
     #[inline(always)]
     pub fn unshared(self, other: Self) -> u32 {
-        u32::from(self.header.terms.max(other.header.terms)) - self.shared(other)
+        u32::from(self.header.terms + other.header.terms) - 2 * self.shared(other)
     }
 
     /// About what closeness takes off the cosine, as bits to add to the Hamming distance of the signs.

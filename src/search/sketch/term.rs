@@ -38,22 +38,3 @@ pub(crate) fn shared_weight(a: &[WeightedTerm], b: &[WeightedTerm]) -> u32 {
     }
     shared
 }
-
-/// How much the words weigh that one sorted list has and the other lacks, on the side with more.
-/// They add up as unrelated vectors do, so that one weighty word outdoes several slight ones.
-#[inline(always)]
-pub(crate) fn surplus(a: &[WeightedTerm], b: &[WeightedTerm]) -> f32 {
-    let square = |term: &WeightedTerm| term.weight().pow(2);
-    let (mut i, mut j) = (0, 0);
-    let mut left = [a, b].map(|terms| terms.iter().map(square).sum::<u32>());
-    while let (Some(x), Some(y)) = (a.get(i), b.get(j)) {
-        let is_shared = u32::from(x.word() == y.word());
-        left = [
-            left[0] - is_shared * square(x),
-            left[1] - is_shared * square(y),
-        ];
-        i += usize::from(x.word() <= y.word());
-        j += usize::from(y.word() <= x.word());
-    }
-    (left[0].max(left[1]) as f32).sqrt() / WeightedTerm::TYPICAL as f32
-}

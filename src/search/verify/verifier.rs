@@ -1,5 +1,6 @@
 //! The matches of one entry: its candidates, scored by the real measure.
 
+use super::early_stop::{EntryMatches, HitRates};
 use super::top_k::{TopK, Wanted, rank};
 use crate::Result;
 use crate::measures::Measure;
@@ -44,25 +45,14 @@ pub(crate) struct Verifier<M: Measure> {
     pub exact: bool,
 }
 
-/// What the search of one entry gave.
-#[derive(Clone, Default)]
-pub(crate) struct EntryMatches {
-    /// Entries and their scores, the best first.
-    pub matches: Vec<(i64, f64)>,
-    /// The pairs that were scored, and the longest run of failures that ended in a match.
-    pub scored: usize,
-    pub wait: Option<usize>,
-}
-
 impl<M: Measure> Verifier<M> {
-    /// The entry's matches among its targets. An approximate engine may give up after `failures`
-    /// candidates in a row that do not match.
+    /// The entry's matches among its targets. An approximate engine gives up as `hit_rates` advise.
     pub fn find(
         &self,
         (cache, scratch): &mut (TextCache<M>, VerifierScratch),
         entry: u32,
         need: Need<'_>,
-        failures: usize,
+        hit_rates: &HitRates,
         stop: &mut StopSignal<'_>,
     ) -> Result<EntryMatches> {
         let Entry { text, targets, .. } = &self.entries[entry as usize];
@@ -83,7 +73,9 @@ impl<M: Measure> Verifier<M> {
             kept,
             matches: 0,
             most: (k.filter(|_| !self.exact)).map(|k| k.saturating_mul(6).saturating_add(100)),
-            failures,
+            failures: hit_rates.failures,
+            slack: hit_rates.slack,
+            matched: &hit_rates.matched,
         };
         let (candidates, tried) = (&mut scratch.candidates, &mut scratch.tried);
         tried.clear();

@@ -35,6 +35,18 @@ impl<'a> Links<'a> {
         texts: [&[Item]; 2],
         known: [Option<&KnownFrames>; 2],
     ) {
+        self.frame(words, texts, known);
+        self.link();
+    }
+
+    /// Makes a node of each item, and sets the frames aside.
+    #[inline]
+    pub fn frame(
+        &mut self,
+        words: &'a WordCache,
+        texts: [&[Item]; 2],
+        known: [Option<&KnownFrames>; 2],
+    ) {
         for (side, items) in self.sides.iter_mut().zip(texts) {
             side.extend(items.iter().map(|&item| {
                 let word = &words[item.word];
@@ -57,6 +69,11 @@ impl<'a> Links<'a> {
         let (a, b) = (&mut a[..], &mut b[..]);
         self.framings = [frames::apply(a, known[0]), frames::apply(b, known[1])];
         frames::restore_if_alone([a, b], &self.framings);
+    }
+
+    #[inline]
+    fn link(&mut self) {
+        let [a, b] = self.sides.each_mut().map(|side| &mut side[..]);
         self.is_foreign = is_foreign(a) || is_foreign(b);
         if self.is_foreign {
             return link_equal(a, b, |word| word.form);

@@ -17,6 +17,12 @@ pub(crate) enum Swappable {
     NearlyAlways,
 }
 
+/// Whether the words with these keys are listed together.
+#[inline]
+pub(crate) fn are_swaps(x: Key, y: Key) -> bool {
+    SWAPS.get(Key(x.0 ^ y.0)).is_some()
+}
+
 #[inline]
 pub(crate) fn of(x: &Word, y: &Word) -> Option<Swappable> {
     // A word's key is that of its usual spelling: `application` for `app`.
