@@ -148,7 +148,7 @@ packages: build/cross/ready build/wheel/bin/pip
 
 # Inspects every package, runs those that Debian can run, and compares their scores.
 test-platforms: need-sqlite3 need-emulators packages $(patsubst %,build/%/ready,platforms arm64 musl windows)
-	build/platforms/bin/pytest -ra -p no:cacheprovider tests/platforms $(ARGS)
+	build/platforms/bin/pytest -raP -p no:cacheprovider tests/platforms $(ARGS)
 
 build/cross/ready: build/zig/ready
 	micromamba create --quiet --yes --no-deps --prefix "$(CURDIR)/$(@D)" --channel conda-forge \

@@ -9,6 +9,7 @@ shift
 
 export PATH="$build/cross/bin:$build/zig/bin:$PATH" CARGO_TARGET_DIR=$build/cross/target
 # Where conda-forge has no standard library, Cargo builds one, which a stable Rust does only so.
+# With `test` in it, the library and its tests share their dependencies.
 export RUSTC_BOOTSTRAP=1
 [[ -d $build/cross/lib/rustlib/$triple ]] || export CARGO_UNSTABLE_BUILD_STD=std,panic_unwind,test
 exec "$@"

@@ -61,7 +61,8 @@ jobs:
           brew install sqlite
           library=$(python -c 'import sqlite_sts; print(sqlite_sts.loadable_path())')
           "$(brew --prefix sqlite)/bin/sqlite3" -bail :memory: ".load '$library'" \
-            '.read tests/platforms/scores.sql' | diff build/scores.txt -
+            '.read tests/platforms/scores.sql' >scores.txt
+          python tests/platforms/scores.py build/scores.txt scores.txt
       - if: runner.os == 'Linux'
         name: The same on Alpine
         run: |

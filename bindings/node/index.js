@@ -6,14 +6,16 @@ const path = require("node:path");
 /** @type {Record<string, string>} */
 const SUFFIXES = { win32: ".dll", darwin: ".dylib" };
 
-// Asked once, since the report takes milliseconds. Only a Linux with musl, such as Alpine, has no glibc.
-const report = /** @type {any} */ (process.platform === "linux" && process.report.getReport());
-const LIBC = report && !report.header.glibcVersionRuntime ? "-musl" : "";
+/** Whether Node runs on a Linux with musl, such as Alpine. */
+function hasMusl() {
+  const maps = "/proc/self/maps";
+  return fs.existsSync(maps) && fs.readFileSync(maps, "latin1").includes("/ld-musl-");
+}
 
 /** @type {typeof import("./index").getLoadablePath} */
 function getLoadablePath() {
   const folder = path.join(__dirname, "lib");
-  const platform = `${process.platform}-${process.arch}${LIBC}`;
+  const platform = `${process.platform}-${process.arch}${hasMusl() ? "-musl" : ""}`;
   const library = path.join(folder, platform, `sts${SUFFIXES[process.platform] ?? ".so"}`);
   if (!fs.existsSync(library)) {
     const held = fs.existsSync(folder) ? fs.readdirSync(folder) : [];

@@ -60,8 +60,9 @@ def test_another_platform_or_a_wrong_argument_is_told_what_works():
 
 
 def test_alpine_is_not_given_the_library_for_glibc():
-    alpine = "process.report.getReport = () => ({ header: {} })"
-    result = attempt("node", "-p", f"{alpine}; require('sqlite-sts').getLoadablePath()")
+    alpine = "require('fs').readFileSync = () => '/lib/ld-musl-x86_64.so.1'"
+    code = f"const sts = require('sqlite-sts'); {alpine}; sts.getLoadablePath()"
+    result = attempt("node", "-p", code)
     assert "-musl/sts.so" in result.stdout or "-musl (it holds: " in result.stderr
 
 

@@ -1,4 +1,4 @@
--- Every measure and a search, which two processors must print alike. The shell's ieee754 gives a
+-- Every measure and job, for scores.py to compare between platforms. The shell's ieee754 gives a
 -- number to the last bit, whereas SQLite's decimal digits depend on the processor.
 CREATE TABLE pairs(label, a, b);
 .mode ascii
