@@ -23,8 +23,8 @@ STS_TARGET ?= $(addsuffix .2.17,$(filter %-linux-gnu,$(shell rustc --print host-
 ZIG := PATH="$(CURDIR)/build/zig/bin:$$PATH"
 PORTABLE = $(if $(STS_TARGET),$(ZIG) STS_TARGET=$(STS_TARGET))
 # What `make packages` builds, with the newest Rust of which conda-forge has the libraries below.
-TARGETS ?= $(foreach processor,x86_64 aarch64,$(addprefix $(processor)-,\
-  unknown-linux-gnu.2.17 unknown-linux-musl apple-darwin pc-windows-gnullvm))
+TARGETS ?= x86_64-unknown-linux-gnu.2.17 aarch64-unknown-linux-gnu.2.17 x86_64-unknown-linux-musl \
+  x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-gnullvm
 CROSS_RUST := 1.94.0
 CROSS_STD := $(foreach processor,x86_64 aarch64,$(addprefix rust-std-$(processor)-,unknown-linux-gnu apple-darwin))
 

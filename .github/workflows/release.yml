@@ -38,7 +38,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
@@ -63,8 +63,8 @@ jobs:
           "$(brew --prefix sqlite)/bin/sqlite3" -bail :memory: ".load '$library'" \
             '.read tests/platforms/scores.sql' >scores.txt
           python tests/platforms/scores.py build/scores.txt scores.txt
-      - if: runner.os == 'Linux'
-        name: The same on Alpine
+      - if: matrix.os == 'ubuntu-24.04'
+        name: Score and deduplicate on Alpine
         run: |
           docker run --rm --volume "$PWD:/source" --workdir /source python:3.12-alpine sh -c \
             'pip install --no-index --find-links dist sqlite-sts && python examples/python/quickstart.py' |

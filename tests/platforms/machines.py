@@ -20,11 +20,9 @@ WHEELS = {
     "linux-x64": "manylinux_2_17_x86_64",
     "linux-arm64": "manylinux_2_17_aarch64",
     "linux-x64-musl": "musllinux_1_2_x86_64",
-    "linux-arm64-musl": "musllinux_1_2_aarch64",
     "darwin-x64": "macosx_13_0_x86_64",
     "darwin-arm64": "macosx_13_0_arm64",
     "win32-x64": "win_amd64",
-    "win32-arm64": "win_arm64",
 }
 
 
