@@ -81,6 +81,22 @@ impl FeatureReader {
         }
     }
 
+    /// Lets an encoder take at once the texts that are about to be read.
+    pub fn foresee(
+        &mut self,
+        texts: &[&str],
+        recurring: &RecurringText,
+        tick: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let body = |text: &&str| {
+            memory::headroom(2 * text.len())?;
+            Ok(recurring
+                .body(RowText::of(text).masked, &mut self.scratch)?
+                .to_owned())
+        };
+        self.reader.foresee(texts.iter().map(body), tick)
+    }
+
     pub fn read(&mut self, text: &str, recurring: &RecurringText) -> Result<RawFeatures> {
         let text = RowText::of(text);
         self.reader

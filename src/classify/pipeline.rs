@@ -8,6 +8,7 @@ use super::model::{Candidates, Pruning, RankScratch, SimilarityModel};
 use super::neighbours::Closest;
 use crate::Result;
 use crate::documents::{DocumentReader, MaskedRows, RecurringText, every_so_often};
+use crate::encoder::RECENT_TEXTS;
 use crate::runtime::memory;
 use crate::runtime::threads;
 use crate::text::Key;
@@ -18,7 +19,7 @@ const CALIBRATING: usize = 2000;
 /// Those examples are corrected by a fit without them, in this many folds at most.
 const FOLDS: usize = 4;
 /// The rows between two reports of progress.
-const WAVE: usize = 8192;
+const WAVE: usize = RECENT_TEXTS;
 /// The probability that a row has the label of an example with the same text.
 const COPY: f32 = 0.99;
 
@@ -168,6 +169,7 @@ impl Classification {
             let classifier = Classifier::fit(sorters, &examples, &texts, &mut || report(0.0))?;
             for start in (0..texts.len()).step_by(WAVE) {
                 let tick = &mut || report(start as f64 / texts.len() as f64);
+                (sorters[0].reader).foresee(&texts[start..], &classifier.recurring, tick)?;
                 let found = map(
                     sorters,
                     WAVE.min(texts.len() - start),
@@ -239,9 +241,12 @@ impl Classifier {
             &Vec::from_iter(examples.names.iter().map(String::as_str)),
         )?;
 
-        let raw: Vec<RawFeatures> = map(sorters, texts.len(), tick, |it, at| {
-            it.reader.read(texts[at], &recurring)
-        })?;
+        let mut raw = Vec::<RawFeatures>::new();
+        for wave in texts.chunks(WAVE) {
+            sorters[0].reader.foresee(wave, &recurring, tick)?;
+            let read = |it: &mut Sorter, at: usize| it.reader.read(wave[at], &recurring);
+            memory::append(&mut raw, &mut map(sorters, wave.len(), tick, read)?)?;
+        }
         let space = FeatureSpace::new(raw.iter(), &mut every_so_often(&mut *tick))?;
         let mut labelled = map(sorters, raw.len(), tick, |_, at| space.weigh(&raw[at]))?;
         drop(raw);

@@ -7,14 +7,14 @@
 mod body;
 mod courtesies;
 mod masked_rows;
-mod pacing;
 mod reader;
+mod throttle;
 mod variables;
 mod vector;
 
 pub(crate) use body::{BodyScratch, RecurringText};
 pub(crate) use masked_rows::MaskedRows;
-pub(crate) use pacing::every_so_often;
 pub(crate) use reader::{DocumentReader, Occurrence};
+pub(crate) use throttle::every_so_often;
 pub(crate) use variables::PLACEHOLDER;
 pub(crate) use vector::{Vector, VectorMatrix};

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 const CACHE_BYTES: usize = 16 << 20;
 /// The length of the built-in vector, beside 1 for an encoder's.
-const BESIDE_ENCODER: f32 = 0.5;
+const BESIDE_ENCODER: f32 = 0.7;
 /// A negator denies the words after it up to the first of this importance, and at most so many.
 const DENIED_IMPORTANCE: f32 = 0.6;
 const DENIED_WORDS: u8 = 4;

@@ -5,7 +5,7 @@ use super::cells::Cells;
 use super::description::Descriptions;
 use super::fields::{ColumnKind, Schema, Subject};
 use super::fit::{BaseScore, TrainingSet};
-use super::grouping::Grouping;
+use super::groups::Grouping;
 use super::intake::Records;
 use super::linkage::Linkage;
 use super::model::Model;

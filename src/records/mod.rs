@@ -17,7 +17,7 @@ mod cells;
 mod description;
 mod fields;
 mod fit;
-mod grouping;
+mod groups;
 mod intake;
 mod linkage;
 mod matcher;
