@@ -22,7 +22,7 @@ pub(crate) struct Similarity(pub f64);
 
 /// What a search can look for in place of the fused score.
 pub(crate) enum Requirement {
-    /// At least this score by the built-in measure.
+    /// The built-in measure's candidates at this threshold.
     Score(f64),
     /// At least this similarity by the encoder.
     Similarity(Similarity),

@@ -30,7 +30,8 @@ const LEAST_RAISED: f64 = 0.2;
 impl Judge {
     pub(crate) const FUSION_RULE: FusionRule<Self> = FusionRule {
         compare: |judge, texts, similarity, enough| judge.fuse(texts, similarity, enough),
-        requirement: |threshold| Requirement::Score(least_own(threshold, Similarity(1.0))),
+        // Any pair that can be raised has no conflict, and a search from one half looks for all those.
+        requirement: |threshold| Requirement::Score(threshold.min(0.5)),
     };
 
     /// The built-in score, or more if the encoder accounts for the differences.
