@@ -171,4 +171,5 @@ pub mod internals {
         DescribedPassage, describe, judge_with, pooled, rewording,
     };
     pub use crate::records::training as records;
+    pub use crate::search::internals::gate_case;
 }

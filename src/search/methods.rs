@@ -182,7 +182,7 @@ pub(super) fn weight_in_outline(content: &ContentWord<'_>) -> f32 {
 }
 
 /// Describes a text by what is outside its frames, for a threshold at which every difference counts.
-fn outline(judge: &Judge, text: &same::Text, builder: &mut SketchBuilder) {
+pub(super) fn outline(judge: &Judge, text: &same::Text, builder: &mut SketchBuilder) {
     let (words, reading) = (&judge.words, &text.reading);
     if reading.has_mentions() {
         add_words(words, reading, Word::has_paraphrases, builder);

@@ -7,6 +7,8 @@ mod candidates;
 mod corpus;
 mod encoded;
 mod first_pass;
+#[cfg(feature = "internals")]
+pub(crate) mod internals;
 mod jobs;
 mod matches;
 mod methods;

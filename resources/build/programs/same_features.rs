@@ -7,13 +7,14 @@
 //! | `inputs` | Records of 16 bytes, which `program.py` describes |
 //! | `scores` | The score of each pair |
 //! | `rewordings` | JSON for each pair: its score, and whether it is minimal if an encoder may raise that |
+//! | `gate` | Floats for each pair that the search's gate would judge: its score, then the features |
 //! | `vectors` | The pooled vector of each text, in signed bytes |
 //! | `groups` | `row kept score` for each row, from 0, that `sts_groups` would let go |
 //! | `near` | The same at a threshold of one half |
 
 use std::io::{self, BufRead, BufWriter, Write};
 use sts::annotation::Input;
-use sts::internals::{describe, judge_with, pooled, rewording};
+use sts::internals::{describe, gate_case, judge_with, pooled, rewording};
 use sts::same::{DEFAULT_THRESHOLD, Judge};
 use sts::search::{self, Caller, Corpus, Plan, Side};
 use sts::{Comparer, NoStore};
@@ -102,6 +103,14 @@ fn main() -> Result {
                 writeln!(out, "{}", serde_json::json!([score, is_minimal]))?;
             }
         }
+        "gate" => {
+            for (a, b) in pairs {
+                if let Some((score, features)) = gate_case(&mut judge, a, b)? {
+                    out.write_all(&(score as f32).to_ne_bytes())?;
+                    out.write_all(bytemuck::cast_slice(&features))?;
+                }
+            }
+        }
         "vectors" => {
             for text in &lines {
                 out.write_all(bytemuck::cast_slice(&pooled(&mut judge, text)?))?;
@@ -111,7 +120,8 @@ fn main() -> Result {
         "near" => write_groups(judge, &lines, 0.5, &mut out)?,
         _ => {
             return Err(
-                "the commands are inputs, scores, rewordings, vectors, groups and near".into(),
+                "the commands are inputs, scores, rewordings, gate, vectors, groups and near"
+                    .into(),
             );
         }
     }

@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 import apsw
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from . import program, sources, tables
-from .network import Floats
 
+Floats = NDArray[np.float32]
 OUTPUT = program.ROOT / "resources" / "same" / "encoder.json"
 THRESHOLD = 0.8
 #: A pair reaches the threshold once it is this likely a duplicate. The merges of the built-in
@@ -88,7 +89,7 @@ def main() -> None:
     folder = snapshot_download("sentence-transformers/all-MiniLM-L6-v2", allow_patterns=patterns)
     db.execute("SELECT * FROM sts_import('encoder', 'minilm', ?)", [folder]).fetchall()
     weights = fit(gather(options.data, db))
-    OUTPUT.write_text(json.dumps(weights.round(3).tolist()) + "\n")
+    OUTPUT.write_text(json.dumps([round(float(it), 3) for it in weights]) + "\n")
 
 
 if __name__ == "__main__":

@@ -3,38 +3,16 @@
 //! That measure needs a reason for every difference, so what counts is the words that one text
 //! lacks and has nothing in place of. This takes a small part of the time of the measure itself.
 //!
-//! The weights are those of a logistic regression of matches against near misses in the benchmarks'
-//! tables. They only choose and order the pairs that are scored, and the benchmark's `recall`
-//! section checks them.
+//! The weights are those of a logistic regression of matches against near misses, which
+//! `resources/build/same/gate.py` fits. They only choose and order the pairs that are scored.
 
 use crate::measures::same::Manner;
 use crate::search::sketch::outline::{MOST_OUTLINED, Outline, WordOutline};
 use crate::search::sketch::term::WeightedTerm;
 
-const BIAS: f32 = 4.6;
-/// For each bit in which the signs of the two texts differ.
-const PER_BIT: f32 = -1.86 / 32.0;
-/// For the root of the weight that they share.
-const SHARED: f32 = 1.7;
-/// For the [`Gaps`]: their sum, their length, the sum on the side with less, and so on.
-const SUM: f32 = -0.6;
-const LENGTH: f32 = -2.9;
-const LESSER_SUM: f32 = -1.3;
-const FIRM: f32 = -0.8;
-const ECHOED: f32 = 2.4;
-/// If nobody speaks in either text, with more for the length of the gaps, and if in only one.
-const FORMAL: f32 = -1.4;
-const FORMAL_LENGTH: f32 = -1.1;
-const HALF_FORMAL: f32 = -0.6;
-/// For each text that has a frame.
-const FRAMED: f32 = 0.8;
-/// If either is a question, and if only one is.
-const ASKS: f32 = 1.0;
-const ONE_ASKS: f32 = -0.8;
-const ONE_DENIES: f32 = -0.5;
-const OTHER_QUESTION: f32 = -0.6;
-/// For the root of the function words that only one has.
-const FUNCTION_WORDS: f32 = -0.5;
+pub(crate) const FEATURES: usize = 17;
+/// One for each of the [`features`].
+const WEIGHTS: [f32; FEATURES] = include!("../../../resources/same/gate.json");
 
 /// Two words are as good as unrelated from the first [`WordOutline::distance`] up, and close from
 /// the second down.
@@ -141,26 +119,36 @@ impl Gaps {
 /// The log-odds, up to a constant, for two texts whose signs differ in this many `bits`.
 #[inline(always)]
 pub(crate) fn log_odds(texts: [Outline<'_>; 2], bits: u32) -> f32 {
+    let terms = features(texts, bits).into_iter().zip(WEIGHTS);
+    terms.map(|(value, weight)| value * weight).sum()
+}
+
+#[inline(always)]
+pub(crate) fn features(texts: [Outline<'_>; 2], bits: u32) -> [f32; FEATURES] {
     let (shared, unshared) = unshared(texts[0].terms, texts[1].terms);
     let gaps = Gaps::of(texts, unshared);
     let [a, b] = texts.map(|text| text.manner);
     let (either, one) = (Manner(a.0 | b.0), Manner(a.0 ^ b.0));
     let (length, is_formal) = (gaps.squares.sqrt(), f32::from(!either.has(Manner::SPEAKS)));
-    BIAS + PER_BIT * bits as f32
-        + SHARED * (shared as f32 / WeightedTerm::TYPICAL as f32).sqrt()
-        + SUM * (gaps.sums[0] + gaps.sums[1])
-        + LENGTH * length
-        + LESSER_SUM * gaps.sums[0].min(gaps.sums[1])
-        + FIRM * gaps.firm
-        + ECHOED * gaps.echoed
-        + is_formal * (FORMAL + FORMAL_LENGTH * length)
-        + HALF_FORMAL * f32::from(one.has(Manner::SPEAKS))
-        + FRAMED * (f32::from(a.has(Manner::FRAMED)) + f32::from(b.has(Manner::FRAMED)))
-        + ASKS * f32::from(either.has(Manner::ASKS))
-        + ONE_ASKS * f32::from(one.has(Manner::ASKS))
-        + ONE_DENIES * f32::from(one.has(Manner::DENIES))
-        + OTHER_QUESTION * f32::from(one.has(Manner::WANTED))
-        + FUNCTION_WORDS * ((one.0 & Manner::FUNCTION_WORDS).count_ones() as f32).sqrt()
+    [
+        1.0,
+        bits as f32 / 32.0,
+        (shared as f32 / WeightedTerm::TYPICAL as f32).sqrt(),
+        gaps.sums[0] + gaps.sums[1],
+        length,
+        gaps.sums[0].min(gaps.sums[1]),
+        gaps.firm,
+        gaps.echoed,
+        is_formal,
+        is_formal * length,
+        one.has(Manner::SPEAKS).into(),
+        f32::from(a.has(Manner::FRAMED)) + f32::from(b.has(Manner::FRAMED)),
+        either.has(Manner::ASKS).into(),
+        one.has(Manner::ASKS).into(),
+        one.has(Manner::DENIES).into(),
+        one.has(Manner::WANTED).into(),
+        ((one.0 & Manner::FUNCTION_WORDS).count_ones() as f32).sqrt(),
+    ]
 }
 
 #[cfg(test)]

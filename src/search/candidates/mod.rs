@@ -3,7 +3,7 @@
 pub(crate) mod closeness;
 pub(crate) mod engine;
 pub(crate) mod flat_scan;
-mod gate;
+pub(super) mod gate;
 pub(crate) mod ivf;
 pub(crate) mod postings;
 pub(crate) mod prefix_filter;
