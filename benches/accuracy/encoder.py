@@ -103,7 +103,7 @@ def merges(_: Run) -> str:
         [
             name,
             *(
-                f"{right:,} / {wrong}, {fraction(right / (right + wrong), 3)}"
+                f"{right:,} / {wrong}, {fraction(right / (right + wrong), 3)}" if right else "0"
                 for right, wrong in it
             ),
         ]
