@@ -68,6 +68,8 @@ def build_library() -> Path:
     """Compile the release library, unless it is up to date, and return its path."""
     flags = ["--release", "--locked", "--lib", "--message-format=json-render-diagnostics"]
     program = "cargo-zigbuild" if PORTABLE else "cargo"
+    if os.environ.get("STS_NO_ENCODER"):
+        flags += ["--no-default-features", "--features=extension"]
     if PORTABLE:
         flags.append(f"--target={PORTABLE}")
     if system() == "darwin":

@@ -57,6 +57,7 @@ def test_pip_builds_it_from_a_git_url(install, monkeypatch):
         pytest.skip("the source is not a git checkout")
     for name, value in quickly(TARGET / "from-git", "RELEASE").items():
         monkeypatch.setenv(name, str(value))
+    monkeypatch.setenv("STS_NO_ENCODER", "1")
     commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
     assert_quickstart_works(install(f"git+{ROOT.as_uri()}@{commit}"))
 
