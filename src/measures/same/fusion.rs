@@ -108,10 +108,14 @@ fn register_of_rewording(verdict: &Verdict<'_, '_>) -> Option<Register> {
             || node.is_name_like()
             || node.has(mark::LITERAL)
     };
-    let mut nodes = verdict.links.sides.iter().flatten();
+    let nodes = verdict.links.sides.iter().flatten();
+    let mut differing = nodes.filter(|node| !node.is_frame && !node.is_matched());
+    // With the same content words, an encoder finds two texts alike whatever their grammar says.
+    let is_reworded = (differing.clone()).any(|node| node.class.is_content() && !node.is_echo());
     if verdict.ceiling().is_some()
         || verdict.links.is_foreign
-        || nodes.any(|node| !node.is_frame && !node.is_matched() && is_fact(node))
+        || !is_reworded
+        || differing.any(is_fact)
     {
         return None;
     }
