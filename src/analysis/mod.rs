@@ -20,7 +20,6 @@ pub(crate) use cleanup::CleanText;
 pub(crate) use fingerprint::of as fingerprint;
 pub(crate) use item::{Item, Items, mark};
 pub(crate) use pooled::Pooled;
-pub(crate) use pooled::cosine;
 
 use crate::text::{Fingerprint, Hyphens, Key, MAX_DOCUMENT_TOKENS, Sentence};
 use details::Detail;
@@ -28,7 +27,7 @@ use mentions::Mention;
 use std::ops::Range;
 
 /// What a text says. Its word ids mean something only to the [`WordCache`] that read it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Analysis {
     /// It depends on the model and the stop words alone.
     pub pooled: Pooled,
@@ -44,22 +43,23 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    #[inline(always)]
     pub fn of(words: &mut WordCache, sentence: &Sentence) -> Self {
-        let mut items = Items::new();
-        let (mentions, details) = read(words, sentence, &mut items);
-        let fingerprint = match items.is_empty() {
+        let mut analysis = Self::default();
+        analysis.replace(words, sentence);
+        analysis
+    }
+
+    /// Becomes the analysis of another sentence.
+    pub fn replace(&mut self, words: &mut WordCache, sentence: &Sentence) {
+        self.items.clear();
+        (self.mentions, self.details) = read(words, sentence, &mut self.items);
+        let fingerprint = match self.items.is_empty() {
             true => sentence.fingerprint(),
-            false => fingerprint::of(words, &items),
+            false => fingerprint::of(words, &self.items),
         };
-        Self {
-            fingerprint: fingerprint::with_details(fingerprint, &details),
-            pooled: Pooled::of(words, &items),
-            details,
-            written: sentence.fingerprint().0,
-            items,
-            mentions,
-        }
+        self.fingerprint = fingerprint::with_details(fingerprint, &self.details);
+        self.pooled = Pooled::of(words, &self.items);
+        self.written = sentence.fingerprint().0;
     }
 
     /// Whether the two texts read as equal, or are equal as written but for case and spacing, and

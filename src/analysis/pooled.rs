@@ -1,12 +1,12 @@
 //! The sum of a text's word vectors.
 
 use super::item::Item;
-use crate::lexicon::kernel::{self, Direction, ONE};
+use crate::lexicon::kernel::{self, Direction};
 use crate::lexicon::word_cache::WordCache;
 use smallvec::{SmallVec, smallvec};
 
 /// A sum of word vectors.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Pooled {
     pub direction: Direction,
     /// In units of importance.
@@ -38,10 +38,4 @@ impl Pooled {
         let product = kernel::dot(&self.direction, &other.direction);
         f32::from(product) / (self.square * other.square).sqrt()
     }
-}
-
-/// A dot product of two directions as a cosine, which rounding may leave a little over 1.
-#[inline]
-pub fn cosine(product: i16) -> f32 {
-    f32::from(product) * (1.0 / f32::from(ONE))
 }

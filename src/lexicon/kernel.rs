@@ -19,6 +19,12 @@ const LIMIT: i8 = 63;
 #[repr(C, align(64))]
 pub struct Direction([i8; DIMENSION]);
 
+impl Default for Direction {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl Direction {
     /// The direction of nothing. Its dot products are 0.
     pub const ZERO: Self = Self([0; DIMENSION]);
@@ -49,6 +55,18 @@ pub fn dot(a: &Direction, b: &Direction) -> i16 {
     let mut product = [0];
     matrix(&[a], &[b], &mut product);
     product[0]
+}
+
+/// A dot product as a cosine, which rounding may leave a little over 1.
+#[inline]
+pub(crate) fn cosine(product: i16) -> f32 {
+    f32::from(product) * (1.0 / f32::from(ONE))
+}
+
+/// The [`cosine`] of two directions.
+#[inline]
+pub(crate) fn cosine_of(a: &Direction, b: &Direction) -> f32 {
+    cosine(dot(a, b))
 }
 
 /// Fills `out`, which is as long as `many`, with the dot products of `one` and each of them.
@@ -127,12 +145,18 @@ fn portable_blend(parts: &[(&Direction, f32)]) -> (Direction, f32) {
     round(sum)
 }
 
+/// The low byte of the whole number that is nearest to a small float. A cast would not vectorise.
+#[inline(always)]
+pub(crate) fn round_to_byte(x: f32) -> u8 {
+    /// Adding this leaves the rounded number in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (x + ROUNDER).to_bits() as u8
+}
+
 /// The direction of a vector, and its length in multiples of [`UNIT`].
 #[inline(always)]
 fn round(sum: &[f32; DIMENSION]) -> (Direction, f32) {
     const LANES: usize = 32;
-    /// Adding this leaves a small float, rounded, in the low bits; a cast would not vectorise.
-    const ROUNDER: f32 = (3 << 22) as f32;
 
     let mut squares = [0_f32; LANES];
     for block in sum.as_chunks::<LANES>().0 {
@@ -144,7 +168,7 @@ fn round(sum: &[f32; DIMENSION]) -> (Direction, f32) {
     loop {
         for (component, x) in direction.0.iter_mut().zip(sum) {
             let clamped = (x * scale).clamp(-f32::from(LIMIT), f32::from(LIMIT));
-            *component = (clamped + ROUNDER).to_bits() as i8;
+            *component = round_to_byte(clamped) as i8;
         }
         // Only if nearly every component was rounded up can a second turn be needed.
         if direction.is_short() {

@@ -1,11 +1,11 @@
 //! The built-in table of word-piece vectors, read in place. `docs/contributing/model.md` tells how it is made.
 //!
-//! `WORDS`, `ENDINGS` and `PHRASES` map a piece to `row << 32 | length`. What only opens a phrase
-//! has 0. They are apart so that the two small ones stay in the cache.
+//! `WORDS`, `ENDINGS` and `PHRASES` map a piece to `row << 32 | length`. They are apart so that the
+//! two small ones stay in the cache.
 
 use super::kernel::{DIMENSION, Direction, blend};
 use crate::runtime::prefetch::prefetch;
-use crate::text::{Key, StaticTable, compiled, has_digit};
+use crate::text::{Key, StaticTable, compiled, has_digit, pair_filter};
 use smallvec::SmallVec;
 use std::ops::Deref;
 use unicode_normalization::UnicodeNormalization;
@@ -106,16 +106,18 @@ pub(crate) fn prefetch_word(key: Key) {
     WORDS.prefetch(key);
 }
 
-/// Whether the table has a phrase that starts with the two words whose keys are chained in this.
+/// False only if the table has no phrase that starts with these two words.
 #[inline]
-pub(crate) fn opens_phrase(words: Key) -> bool {
-    PHRASES.get(words).is_some()
+pub(crate) fn may_open_phrase(words: [Key; 2]) -> bool {
+    let filter = compiled!("model-openings.bin").as_chunks().0;
+    let (at, bits) = pair_filter::place(words.map(|key| key.0), filter.len());
+    u64::from_le_bytes(filter[at]) & bits == bits
 }
 
 /// The vector of two or three lower-case words, by their chained keys, if the table has them
 /// as a phrase: one that does not mean what its words do, such as `passed away`.
 pub(crate) fn phrase_vector(phrase: Key) -> Option<WordVector> {
-    let (row, importance) = piece(&PHRASES, phrase).filter(|it| it.1 > 0.0)?;
+    let (row, importance) = piece(&PHRASES, phrase)?;
     Some(WordVector {
         direction: Meaning::Row(row),
         importance,

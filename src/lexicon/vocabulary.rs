@@ -1,5 +1,6 @@
 //! The one kind of word cache: what a measure has worked out about each word that it has met.
 
+use crate::runtime::memory;
 use crate::runtime::prefetch::{prefetch, prefetch_start};
 use crate::text::Key;
 use std::hash::BuildHasher;
@@ -78,6 +79,7 @@ impl<W> Vocabulary<W> {
         if id >= self.slots.len() / 2 {
             let room = self.next_room();
             self.words.reserve_exact(room - id);
+            memory::advise_huge_pages(&self.words);
             self.slots = vec![0; 2 * room];
             (0..id).for_each(|id| self.place(id));
         }

@@ -136,13 +136,18 @@ impl Word {
     /// Analyses a folded form, taking it as it stands.
     pub(crate) fn as_written(form: &str, glossary: &Glossary) -> Self {
         let (lists, form_key) = (&*LISTS, Key::of(form));
+        // Most of the spellings below are the form itself.
+        let key_of = |spelling: &str| match std::ptr::eq(spelling, form) {
+            true => form_key,
+            false => Key::of(spelling),
+        };
         if let Some(singular) = form.strip_suffix('s') {
             Self::prefetch(Key::of(singular));
         }
         let number = numerals::canonical(form);
         let plain = plain_letters(form);
         let is_latin = plain.bytes().all(|byte| byte.is_ascii_lowercase());
-        let own = ThesaurusEntry::of(Key::of(&plain));
+        let own = ThesaurusEntry::of(key_of(&plain));
         let has_ending = ENDINGS.iter().any(|end| plain.ends_with(end));
         let may_inflect = own.map_or(is_latin && has_ending, |entry| {
             has_ending || entry.is_irregular()
@@ -160,7 +165,7 @@ impl Word {
         } else {
             base
         };
-        let lemma_key = Key::of(&base);
+        let lemma_key = key_of(&base);
         let listed = |key| lists.words.get(&key).filter(|m| m.halves().is_none());
         // `cans` is not the modal verb.
         let inflected = || listed(lemma_key).filter(|member| member.class.is_content());
@@ -177,7 +182,7 @@ impl Word {
         let general = if class == WordClass::Number {
             lemma_key
         } else {
-            Key::of(name)
+            key_of(name)
         };
         let of_lemma = ThesaurusEntry::of(general).filter(|_| general != form_key);
         let entries = [own, of_lemma].map(Option::unwrap_or_default);
@@ -217,7 +222,7 @@ impl Word {
         let key = if class == WordClass::Negator {
             key::NOT
         } else {
-            Key::of(name)
+            key_of(name)
         };
         let related = of_lemma
             .or(own)
@@ -246,7 +251,7 @@ impl Word {
         Self {
             direction: vector.direction,
             key,
-            identity: Key::of(identity),
+            identity: key_of(identity),
             form: form_key,
             lemma: lemma_key,
             importance: vector.importance,
@@ -266,7 +271,7 @@ impl Word {
             is_mended: false,
             is_past: is_past || [key::WAS, key::WERE, key::DID, key::HAD].contains(&form_key),
             rules,
-            said_key: Key::of(&plain_said),
+            said_key: key_of(&plain_said),
             may_open_idiom: is_latin && said == plain_said,
             spelling: ShortWord::of(&plain),
             said: ShortWord::of(&plain_said),
@@ -307,7 +312,7 @@ impl Word {
     /// Whether the lists or the dictionary have it as a name.
     #[inline]
     pub(crate) fn is_name(&self) -> bool {
-        self.class == WordClass::Name || self.part == PartOfSpeech::Name
+        (self.class == WordClass::Name) | (self.part == PartOfSpeech::Name)
     }
 
     /// Whether it is `yards`, `feet` or the like.

@@ -1,7 +1,7 @@
 //! Scores raw texts with a measure, keeping the words and texts that recur within a fixed budget.
 
 use super::fusion::Fusion;
-use super::{Measure, NoStore, Prepared, Store, in_order, sentence_for};
+use super::{Measure, NoStore, Prepared, Store, in_order, prepare_at, sentence_for};
 use crate::Result;
 use crate::encoder::Embedding;
 use crate::formats::annotation::{self, Input};
@@ -37,7 +37,7 @@ pub struct Comparer<M: Measure> {
     texts: Vec<Prepared<M::Text>>,
     text_bytes: usize,
     /// Those of the current pair that are not kept.
-    fresh: Vec<Prepared<M::Text>>,
+    fresh: [Option<Prepared<M::Text>>; 2],
     allowance: Allowance,
 }
 
@@ -71,7 +71,7 @@ impl<M: Measure> Comparer<M> {
             places: Default::default(),
             texts: Vec::new(),
             text_bytes: 0,
-            fresh: Vec::new(),
+            fresh: [None, None],
             allowance: Allowance::default(),
         }
     }
@@ -110,7 +110,6 @@ impl<M: Measure> Comparer<M> {
     #[inline(always)]
     fn prepare_pair(&mut self, texts: [&str; 2]) -> Result<(&mut M, [&Prepared<M::Text>; 2])> {
         self.make_room();
-        self.fresh.clear();
         let a = self
             .find(texts[0], 0)
             .map_err(|error| error.at("argument 1"))?;
@@ -121,7 +120,7 @@ impl<M: Measure> Comparer<M> {
         let (a, b) = (self.hold(a, 0), self.hold(b, 1));
         let pair = [a, b].map(|held| match held {
             Held::Kept(place) => &self.texts[place],
-            Held::Fresh(place) => &self.fresh[place],
+            Held::Fresh(side) => self.fresh[side].as_ref().expect("just prepared"),
         });
         Ok((&mut self.measure, pair))
     }
@@ -199,21 +198,21 @@ impl<M: Measure> Comparer<M> {
 
     #[inline]
     fn hold(&mut self, found: Found, side: usize) -> Held {
-        let (sentence, mut kept) = (&self.sentences[side], None);
-        let (held, list) = match found {
-            Found::Kept(place) => return Held::Kept(place),
-            Found::New(None) => (Held::Fresh(self.fresh.len()), &mut self.fresh),
+        let sentence = &self.sentences[side];
+        match found {
+            Found::Kept(place) => Held::Kept(place),
+            Found::New(None) => {
+                prepare_at(&mut self.measure, sentence, &mut self.fresh[side]);
+                Held::Fresh(side)
+            }
             Found::New(Some(hash)) => {
                 self.text_bytes +=
                     size_of::<Prepared<M::Text>>() + (sentence.len() + 1) * BYTES_PER_TOKEN;
-                kept = Some(hash);
-                (Held::Kept(self.texts.len()), &mut self.texts)
+                self.places.insert(hash, self.texts.len());
+                self.texts.push(self.measure.prepare(sentence));
+                Held::Kept(self.texts.len() - 1)
             }
-        };
-        list.push(self.measure.prepare(sentence));
-        self.places
-            .extend(kept.map(|hash| (hash, self.texts.len() - 1)));
-        held
+        }
     }
 }
 

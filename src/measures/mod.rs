@@ -12,7 +12,7 @@ use crate::Result;
 use crate::text::{Fingerprint, Hyphens, Key, MAX_TOKENS, Sentence};
 
 /// A text as one instance of a measure sees it. It means nothing to another instance.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Prepared<T> {
     /// Equal for texts that differ only in case, normal form, quote style and spacing, and for
     /// any others that the measure reads as equal.
@@ -100,11 +100,40 @@ pub trait Measure: Send + Sync {
         }
     }
 
+    /// As [`prepare`](Self::prepare), in the place of a text that is no longer needed. That spares
+    /// its allocations, and moving the new one.
+    fn prepare_in(&mut self, sentence: &Sentence, place: &mut Prepared<Self::Text>) {
+        *place = self.prepare(sentence);
+    }
+
     /// The score, in [0, 1]: 0 if either text is blank, 1 if they are equal.
     ///
     /// The pair is put in a fixed order first, so ties and rounding cannot break symmetry.
     fn score(&self, a: &Prepared<Self::Text>, b: &Prepared<Self::Text>) -> f64 {
         in_order(a, b, |a, b| self.compare(a, b))
+    }
+}
+
+/// [`Measure::prepare`] for a measure that has its own [`Measure::prepare_in`].
+pub(crate) fn prepare_anew<M: Measure<Text: Default>>(
+    measure: &mut M,
+    sentence: &Sentence,
+) -> Prepared<M::Text> {
+    let mut prepared = Prepared::default();
+    measure.prepare_in(sentence, &mut prepared);
+    prepared
+}
+
+/// Prepares a sentence in a place that may be empty.
+#[inline]
+pub(crate) fn prepare_at<M: Measure>(
+    measure: &mut M,
+    sentence: &Sentence,
+    place: &mut Option<Prepared<M::Text>>,
+) {
+    match place {
+        Some(used) => measure.prepare_in(sentence, used),
+        None => *place = Some(measure.prepare(sentence)),
     }
 }
 

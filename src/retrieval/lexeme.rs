@@ -2,7 +2,7 @@
 
 use super::words::WordSplitter;
 use crate::lexicon::Glossary;
-use crate::lexicon::kernel::{Direction, ONE, dot};
+use crate::lexicon::kernel::Direction;
 use crate::lexicon::model::{Meaning, word_vector};
 use crate::lexicon::thesaurus::{ThesaurusEntry, short};
 use crate::lexicon::word::Word;
@@ -101,10 +101,6 @@ pub(crate) fn links_of(form: &str) -> SmallVec<[LexemeLink; 4]> {
 pub(crate) fn vector(form: &str) -> (Meaning, f32) {
     let vector = word_vector(&lemma(form));
     (vector.direction, vector.importance)
-}
-
-pub(crate) fn cosine(a: &Direction, b: &Direction) -> f32 {
-    f32::from(dot(a, b)) / f32::from(ONE)
 }
 
 /// Names the analysis that makes postings, so that those of another are never used. It follows the

@@ -3,11 +3,11 @@
 //! This is the only part of a score that uses vectors, and [`PassageScorer::best`] is its one door.
 
 use super::bm25::TermWeights;
-use super::lexeme::{cosine, link, vector};
+use super::lexeme::{link, vector};
 use super::variants::Variants;
 use super::words::{WordRole, WordSplitter, start_of};
 use crate::Result;
-use crate::lexicon::kernel::{Direction, blend};
+use crate::lexicon::kernel::{Direction, blend, cosine_of};
 use crate::lexicon::model::Meaning;
 use crate::runtime::allowance::Allowance;
 use crate::text::{Key, sentences};
@@ -105,7 +105,7 @@ impl<'a> PassageScorer<'a> {
                         )
                     });
                     for ((direction, _), coverage) in [&own].into_iter().chain(&pair) {
-                        closest = closest.max(cosine(direction, &self.variants.query.direction));
+                        closest = closest.max(cosine_of(direction, &self.variants.query.direction));
                         fullest = fullest.max(
                             self.terms
                                 .iter()
@@ -140,7 +140,7 @@ impl<'a> PassageScorer<'a> {
             let terms = &self.variants.query.terms;
             for (covered, &(place, _)) in coverage.iter_mut().zip(&self.terms) {
                 if !terms[place].distinctions.contains(&link(key)) {
-                    let closeness = cosine(&direction, &terms[place].lexeme.direction);
+                    let closeness = cosine_of(&direction, &terms[place].lexeme.direction);
                     *covered =
                         RELATED * ((closeness - UNRELATED) / (1.0 - UNRELATED)).clamp(0.0, 1.0);
                 }

@@ -1,9 +1,10 @@
 //! The words of an index that may stand for each term of a query, and at what discount.
 
-use super::lexeme::{Lexeme, LexemeLink, cosine};
+use super::lexeme::{Lexeme, LexemeLink};
 use super::query::{Query, QueryTerm};
 use super::segment::{SegmentReader, link_prefix, linked_word};
 use crate::Result;
+use crate::lexicon::kernel::cosine_of;
 use crate::lexicon::typos::ShortWord;
 use crate::text::{Key, stopwords};
 use smallvec::SmallVec;
@@ -137,7 +138,7 @@ fn kinship(term: &QueryTerm, word: &str) -> Option<Kinship> {
     };
     let listed = term.paraphrases.iter().filter(|listed| is_named(listed.0));
     let is_close = |&(link, least): &(LexemeLink, f32)| {
-        is_named(link) && cosine(&own.direction, &other.direction) >= least
+        is_named(link) && cosine_of(&own.direction, &other.direction) >= least
     };
     let is_slip = own.is_mended || other.is_mended;
     if word == term.form {

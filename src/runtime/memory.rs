@@ -49,20 +49,20 @@ fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
     if list.capacity() * size_of::<T>() < SMALL {
         return Ok(());
     }
-    #[cfg(target_os = "linux")]
-    advise_huge_pages(list.as_ptr().addr(), list.capacity() * size_of::<T>());
+    advise_huge_pages(list);
     headroom(0)
 }
 
 /// Asks for huge pages under a large list. With small ones, most random reads also miss the TLB.
 #[cfg(target_os = "linux")]
-fn advise_huge_pages(address: usize, bytes: usize) {
+pub(crate) fn advise_huge_pages<T>(list: &Vec<T>) {
     use std::ffi::{c_int, c_void};
     unsafe extern "C" {
         fn madvise(start: *mut c_void, bytes: usize, advice: c_int) -> c_int;
     }
     const MADV_HUGEPAGE: c_int = 14;
     const PAGE: usize = 4096;
+    let (address, bytes) = (list.as_ptr().addr(), list.capacity() * size_of::<T>());
     if bytes >= 4 << 20 {
         // Whole pages, so that the allocator's mapping stays in one piece and can still be moved.
         let start = std::ptr::without_provenance_mut(address - address % PAGE);
@@ -70,6 +70,9 @@ fn advise_huge_pages(address: usize, bytes: usize) {
         unsafe { madvise(start, address % PAGE + bytes, MADV_HUGEPAGE) };
     }
 }
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn advise_huge_pages<T>(_: &Vec<T>) {}
 
 #[inline]
 pub(crate) fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {

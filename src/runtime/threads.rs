@@ -5,6 +5,7 @@ use crate::error::{Result, invalid};
 use crate::measures::{NoStore, Store};
 use parking_lot::Mutex;
 use std::ops::Range;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -14,6 +15,13 @@ const TICK: Duration = Duration::from_millis(20);
 /// The address space that glibc claims for a thread's heap. With less, each small allocation of the
 /// thread takes a page of its own.
 const THREAD_BYTES: usize = 136 << 20;
+
+/// How many threads work unless the user says otherwise. Asking takes system calls, so it is done once.
+pub(crate) fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, Into::into));
+    *CORES
+}
 
 /// Tells a thread when to stop. On the calling thread it also polls for an interrupt.
 pub(crate) struct StopSignal<'a> {

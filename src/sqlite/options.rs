@@ -1,6 +1,7 @@
 //! The `options` argument: a JSON object whose keys and types are checked.
 
 use super::value::whole_number;
+use crate::runtime::threads;
 use crate::error::{Error, Result, excerpt, invalid, listing};
 use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
@@ -85,9 +86,8 @@ impl Options {
 
     /// The option `threads`, which is by default the number of cores.
     pub fn threads(&self) -> Result<usize> {
-        let cores = || std::thread::available_parallelism().map_or(1, Into::into);
         let asked = self.count("threads")?.map(|count| count as usize);
-        Ok(asked.unwrap_or_else(cores).min(MAX_THREADS))
+        Ok(asked.unwrap_or_else(threads::cores).min(MAX_THREADS))
     }
 
     pub fn positions(&self, key: &str) -> Result<Option<Vec<usize>>> {
@@ -164,4 +164,12 @@ pub fn unknown<S: AsRef<str>>(
         excerpt(given),
         listing(available)
     )
+}
+
+/// As [`unknown`], with a hint in place of an empty list.
+pub fn unknown_or_hint(what: &str, given: &str, available: &[String], hint: &str) -> Error {
+    match available {
+        [] => invalid!("unknown {what} {}; {hint}", excerpt(given)),
+        _ => unknown(what, given, available),
+    }
 }

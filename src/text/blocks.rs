@@ -28,15 +28,42 @@ pub(crate) fn any_bits(bytes: &[u8], bits: impl Fn(u8, u8) -> u8) -> u8 {
 
 /// A bit for each byte that passes a test, the first byte lowest.
 #[inline(always)]
-pub(super) fn places(bytes: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
-    /// Multiplying by this gathers the low bits of eight bytes in the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
+pub(crate) fn places(bytes: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
     let mut passed = [0; 64];
     for (passed, &byte) in passed.iter_mut().zip(bytes) {
-        *passed = test(byte).into();
+        *passed = u8::from(test(byte)).wrapping_neg();
     }
-    let eights = std::hint::black_box(&passed).as_chunks().0.iter();
-    eights.fold(0, |set, &eight| {
-        set >> 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) & 0xFF << 56
+    high_bits(&passed)
+}
+
+/// The highest bit of each byte, the first byte's lowest.
+#[inline(always)]
+pub(crate) fn high_bits(bytes: &[u8; 64]) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let blocks = bytes.as_chunks::<16>().0.iter().rev();
+        blocks.fold(0, |set, &block| {
+            // SAFETY: every x86-64 processor has the instruction.
+            set << 16 | unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(block)) } as u64
+        })
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        /// Multiplying by this gathers the high bits of eight bytes in the top byte.
+        const GATHER: u64 = 0x0002_0408_1020_4081;
+        bytes.as_chunks().0.iter().fold(0, |set, &eight| {
+            let high = u64::from_le_bytes(eight) & 0x8080_8080_8080_8080;
+            set >> 8 | high.wrapping_mul(GATHER) & 0xFF << 56
+        })
+    }
+}
+
+/// The places of the bits that are set, the lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        place
     })
 }

@@ -1,5 +1,7 @@
 //! Folding away the differences that do not count, and the hashes that stand for folded text.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
 use unicode_normalization::{UnicodeNormalization, is_nfd};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
@@ -17,6 +19,21 @@ impl Key {
     #[inline]
     pub(crate) fn of_bytes(word: &[u8]) -> Self {
         Self(xxh3_64(word))
+    }
+
+    /// The key of a part of `text`, which is not empty, and is followed by three bytes or more.
+    ///
+    /// The hash takes one way for up to three bytes and another for up to eight. Which a word needs
+    /// cannot be predicted, and it is quicker to take both.
+    #[inline(always)]
+    pub(super) fn of_part(text: &[u8], part: Range<usize>) -> Self {
+        let (rest, length) = (&text[part.start..], part.len());
+        if length > 8 {
+            return Self::of_bytes(&rest[..length]);
+        }
+        let [short, long] = [length.clamp(1, 3), length.clamp(4, 8)];
+        let [short, long] = [xxh3_64(&rest[..short]), xxh3_64(&rest[..long])];
+        Self(select_unpredictable(length < 4, short, long))
     }
 
     /// One of `count` slots, chosen by its high bits.

@@ -179,9 +179,8 @@ impl Sentence {
                 ControlFlow::Continue(())
             },
         );
-        // The hash branches on a word's length. In the scan, each wrong guess would cost twice as much.
         for token in &mut tokens {
-            token.key = Key::of_bytes(&lower[token.source()]);
+            token.key = Key::of_part(lower, token.source());
         }
         for (at, spelling) in spelt {
             let source = tokens[at].source();
@@ -203,11 +202,10 @@ impl Sentence {
         self.strings.push_str(text);
         // A lower-case copy follows the text, and holds the form of every ASCII token.
         self.strings.push_str(text);
-        // Padding lets the case be changed in whole blocks.
+        // Padding lets the case be changed in whole blocks, and a key be read past its token.
         self.strings.push_str("                                ");
         self.strings[text.len()..][..text.len().next_multiple_of(32)].make_ascii_lowercase();
-        self.strings.truncate(2 * text.len());
-        let lower = &self.strings[text.len()..];
+        let lower = &self.strings[text.len()..][..text.len()];
         self.is_tidy = is_tidy_ascii(lower.as_bytes());
         self.fingerprint = match self.is_tidy {
             true => Fingerprint::of_folded(lower),
@@ -364,6 +362,19 @@ impl Sentence {
     #[inline]
     pub fn word(&self, i: usize) -> &str {
         &self.strings[self.tokens[i].word.range()]
+    }
+
+    /// Whether the word of token `i` starts with a capital, has more after it, and has no small letter.
+    #[inline]
+    pub(crate) fn is_all_capitals(&self, i: usize) -> bool {
+        // Nearly every token is settled by this, which takes no branch.
+        let (token, bytes) = (&self.tokens[i], self.strings.as_bytes());
+        let second = bytes[(token.word.0 as usize + 1).min(bytes.len() - 1)];
+        let may_be = token.capitalised & (token.word.range().len() > 1) & !second.is_ascii_lowercase();
+        may_be && {
+            let word = self.word(i);
+            !word.chars().any(char::is_lowercase) && word.chars().nth(1).is_some()
+        }
     }
 
     /// The word of token `i` in lower case, composed, with straight quotes.

@@ -3,6 +3,8 @@
 
 mod lexicon;
 mod model;
+#[path = "../../../src/text/table/pair_filter.rs"]
+mod pair_filter;
 #[path = "../../../src/text/table/perfect_hash.rs"]
 mod perfect_hash;
 mod swaps;

@@ -1,10 +1,10 @@
 //! Compiles `resources/model/`. `src/lexicon/model.rs` describes and reads the result.
 
-use crate::{Result, table};
+use crate::{Result, pair_filter, table};
 use flate2::read::GzDecoder;
 use std::fs::{self, File};
 use std::{io, path::Path};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// The files on which the words and vectors of a text depend.
 const SOURCES: [&str; 7] = [
@@ -41,10 +41,15 @@ pub fn compile(out: &Path) -> Result<()> {
         entries.push((table::hashed(piece, ' '), row << 32 | length));
     }
 
-    for line in pieces.lines().filter(|line| line.matches(' ').count() > 1) {
-        let opening = line.rsplit_once(' ').unwrap_or_default().0;
-        phrases.push((table::hashed(opening, ' '), 0));
+    let mut openings = vec![0_u64; 1 << 11];
+    for line in pieces.lines().filter(|line| line.contains(' ')) {
+        let mut keys = line.split([' ', '\t']).map(|word| xxh3_64(word.as_bytes()));
+        let pair = [keys.next(), keys.next()].map(Option::unwrap_or_default);
+        let (at, bits) = pair_filter::place(pair, openings.len());
+        openings[at] |= bits;
     }
+    let openings = openings.iter().flat_map(|word| word.to_le_bytes());
+    fs::write(out.join("model-openings.bin"), Vec::from_iter(openings))?;
 
     let tables = [("words", words), ("endings", endings), ("phrases", phrases)];
     for (name, entries) in tables {

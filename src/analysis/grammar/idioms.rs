@@ -1,7 +1,7 @@
 //! Gives the words of an idiom the vector of the whole: `gave up` has little of `gave` or of `up`.
 
 use crate::analysis::item::{Item, mark};
-use crate::lexicon::model::{opens_phrase, phrase_vector};
+use crate::lexicon::model::{may_open_phrase, phrase_vector};
 use crate::lexicon::word_cache::WordCache;
 
 const LONGEST: usize = 3;
@@ -12,7 +12,7 @@ pub(crate) fn apply(words: &mut WordCache, items: &mut [Item]) {
     let mut at = 0;
     while let [first, second, ..] = items[at..] {
         let (first, second) = (&words[first.word], &words[second.word]);
-        at += match opens_phrase(first.said_key.and(second.said_key)) && first.may_open_idiom {
+        at += match may_open_phrase([first.said_key, second.said_key]) && first.may_open_idiom {
             true => apply_at(words, &mut items[at..]),
             false => 1,
         };

@@ -12,7 +12,7 @@ mod quantities;
 mod symbols;
 
 use super::details::Detail;
-use super::item::{Items, mark};
+use super::item::{Item, Items, mark};
 use crate::lexicon::WordId;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word::Word;
@@ -50,6 +50,7 @@ pub(crate) fn items(
                 matches!(cursor.form(at), "#" | "*") && cursor.form(at + 1) == cursor.form(at);
         }
         at += cursor.step(at);
+        at = cursor.push_plain(at, has_lines);
     }
     if cursor.rules & rule::OTHER != 0 {
         cursor.read_quantities();
@@ -74,6 +75,36 @@ impl Parser<'_> {
         if follows_heading || !is_wrapped {
             self.marks |= mark::START | mark::PAUSE;
         }
+    }
+
+    /// Adds the words from `start` that no rule, mark or line break touches, and tells where they end.
+    /// It is [`step`](Self::step) for most of a text, with all that it needs in registers.
+    #[inline(always)]
+    fn push_plain(&mut self, start: usize, has_lines: bool) -> usize {
+        const RULED: u8 = rule::OTHER | rule::READINGS | rule::PARTICLE | rule::HALVES;
+        if self.marks != 0 || start < self.quote_end || start >= self.ids.len() {
+            return start;
+        }
+        let (words, tokens) = (&*self.words, &self.sentence.tokens()[..self.ids.len()]);
+        let (mut at, mut word, mut rules) = (start, &words[self.ids[start]], 0);
+        while let Some(&next) = self.ids.get(at + 1) {
+            let next = &words[next];
+            let may_be_phrase = word.has(rule::OPENS_PHRASE) & next.has(rule::GOES_ON);
+            let is_ruled = word.has(RULED) | may_be_phrase | tokens[at + 1].touches_last;
+            if is_ruled || has_lines && self.starts_line(at) {
+                break;
+            }
+            self.items.push(Item {
+                word: self.ids[at],
+                start: at as u16,
+                end: (at + 1) as u16,
+                marks: (u16::from(tokens[at].capitalised) * mark::CAPITAL)
+                    | (u16::from(word.is_past) * mark::PAST),
+            });
+            (at, rules, word) = (at + 1, rules | word.rules, next);
+        }
+        self.rules |= rules;
+        at
     }
 
     /// Reads what starts at a token. Common words and stops are spared the rules that cannot apply.

@@ -4,6 +4,7 @@ use super::cursor::Parser;
 use crate::analysis::item::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key, rule};
+use crate::text::set_bits;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -19,17 +20,24 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn mark_names(&mut self) {
         let mut doubtful = SmallVec::<[usize; 8]>::new();
-        for (at, item) in self.items.iter_mut().enumerate() {
-            let word = &self.words[item.word];
-            let is_open = (WordClass::Word..=WordClass::Name).contains(&word.class);
-            let is_strange = item.has(mark::CAPITAL) & !word.is_known & !word.is_mended;
-            item.marks |= u16::from(is_open & (word.is_name() | is_strange)) * mark::NAME;
-            if item.has(mark::CAPITAL) | word.is_mended | word.has(rule::LETTER) {
+        let (words, sentence) = (&*self.words, self.sentence);
+        for (start, items) in (0..).step_by(64).zip(self.items.chunks_mut(64)) {
+            // Which items have capitals cannot be predicted, so they are gathered without a branch.
+            let mut unusual = 0_u64;
+            for (at, item) in items.iter_mut().enumerate() {
+                let word = &words[item.word];
+                let is_open = (WordClass::Word..=WordClass::Name).contains(&word.class);
+                let is_strange = item.has(mark::CAPITAL) & !word.is_known & !word.is_mended;
+                item.marks |= u16::from(is_open & (word.is_name() | is_strange)) * mark::NAME;
+                let is_unusual = item.has(mark::CAPITAL) | word.is_mended | word.has(rule::LETTER);
+                unusual |= u64::from(is_unusual) << at;
+            }
+            for at in set_bits(unusual) {
                 // The capital that opens a sentence tells nothing.
-                let written = self.sentence.word(item.start.into()).as_bytes();
-                let opens = item.marks & (mark::START | mark::LITERAL) == mark::START;
+                let written = sentence.word(items[at].start.into()).as_bytes();
+                let opens = items[at].marks & (mark::START | mark::LITERAL) == mark::START;
                 if !(opens && written.get(1).is_some_and(u8::is_ascii_lowercase)) {
-                    doubtful.push(at);
+                    doubtful.push(start + at);
                 }
             }
         }

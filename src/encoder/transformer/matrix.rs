@@ -3,6 +3,7 @@
 //! Each row of weights and each token's activations has a scale of its own, and the products are whole
 //! numbers. So no token's result depends on the others in its batch, or on the processor.
 
+use crate::lexicon::kernel::round_to_byte;
 use crate::error::{Result, invalid};
 use crate::runtime::memory;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
@@ -152,8 +153,6 @@ pub(super) fn largest(values: &[f32]) -> f32 {
 /// Rounds each token's values to 256 levels, from its least to its largest.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn quantise(values: &[f32], width: usize, levels: &mut [u8], ranges: &mut [[f32; 2]]) {
-    /// Adding this leaves a small float, rounded, in the low bits; a cast would not vectorise.
-    const ROUNDER: f32 = (3 << 22) as f32;
     let tokens = values
         .chunks_exact(width)
         .zip(levels.chunks_exact_mut(width));
@@ -164,7 +163,7 @@ fn quantise(values: &[f32], width: usize, levels: &mut [u8], ranges: &mut [[f32;
         // Many values are near 0, and their errors would add up unless that is a level.
         let least = (least * per_unit).floor() * size;
         for (level, x) in levels.iter_mut().zip(values) {
-            *level = ((x - least) * per_unit + ROUNDER).to_bits() as u8;
+            *level = round_to_byte((x - least) * per_unit);
         }
         *range = [size, least];
     }

@@ -154,13 +154,41 @@ impl<'a> Board<'a> {
         });
     }
 
-    /// The share of each text's content words that have a link.
+    /// How many content words of each text have a link.
     #[inline]
-    pub fn coverage(&self) -> [f64; 2] {
+    pub fn linked_words(&self) -> [usize; 2] {
         [0, 1].map(|side| {
-            let content = &self.texts[side].content;
-            let linked = content.iter().filter(|word| !self.is_free(side, word.at));
-            linked.count() as f64 / content.len().max(1) as f64
+            let content = self.texts[side].content.iter();
+            content.filter(|word| !self.is_free(side, word.at)).count()
         })
     }
+
+    /// The same for both texts, if it is plain before any stage has run: no two matches want one
+    /// word, and no stage can link content words that are not a match.
+    #[inline]
+    pub fn links_foreseen(&self) -> Option<usize> {
+        let [a, b] = self.texts;
+        let may_link_otherwise = |x: &AlignText, y: &AlignText| {
+            x.hyphenated
+                | x.has_stopped_run
+                | x.recognised_names
+                | x.has_long_name & !y.names.is_empty()
+                | x.spellings.meets(&y.joins)
+        };
+        let pairs = self.matches.iter().map(|it| [it.a, it.b]);
+        let is_plain = !(may_link_otherwise(a, b) | may_link_otherwise(b, a) | have_rivals(pairs));
+        is_plain.then_some(self.matches.len())
+    }
+}
+
+/// Whether two of these pairs of tokens may have one in common.
+#[inline]
+pub fn have_rivals(pairs: impl Iterator<Item = [u16; 2]>) -> bool {
+    let (mut wanted, mut rivals) = ([0_u64; 2], 0);
+    for pair in pairs {
+        let wants = pair.map(|at| 1 << (at % 64));
+        rivals |= wanted[0] & wants[0] | wanted[1] & wants[1];
+        wanted = [wanted[0] | wants[0], wanted[1] | wants[1]];
+    }
+    rivals != 0
 }

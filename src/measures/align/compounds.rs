@@ -1,7 +1,6 @@
 //! Stages 2 and 6: one word against its parts.
 
 use super::board::{Board, EACH_WAY, Stage, TextSide};
-use super::word::bit;
 use crate::text::Key;
 
 /// Stage 2: `well-known` against `well known`, then `smartphone` against `smart phone`.
@@ -13,7 +12,7 @@ pub fn link(board: &mut Board<'_>) {
         }
     }
     for (side, other) in EACH_WAY {
-        if board.texts[side].spellings & board.texts[other].joins != 0 {
+        if board.texts[side].spellings.meets(&board.texts[other].joins) {
             link_joined(board, side, other);
         }
     }
@@ -72,8 +71,8 @@ fn link_joined(board: &mut Board<'_>, side: TextSide, other: TextSide) {
     let (own, theirs) = (board.texts[side], board.texts[other]);
     for at in own.content.iter().map(|word| word.at) {
         let word = board.words.get(own.tokens[at].word);
-        let spellings = bit(word.spelling.hash) | bit(word.lemma_spelling);
-        if spellings & theirs.joins == 0 || !board.is_free(side, at) {
+        let may_join = theirs.joins.may_have(word.spelling.hash) | theirs.joins.may_have(word.lemma_spelling);
+        if !may_join || !board.is_free(side, at) {
             continue;
         }
         let first = theirs.content.iter().find(|first| {

@@ -1,6 +1,6 @@
 //! Stages 4 and 5: similar words, ranked by how similar their contexts are.
 
-use super::board::{Board, Match, Stage};
+use super::board::{Board, Match, Stage, have_rivals};
 use super::equivalence;
 use super::text::AlignText;
 use super::word::{AlignWords, Tenths};
@@ -100,25 +100,14 @@ pub fn link_by_window(board: &mut Board<'_>) {
         return;
     }
     let mut ranked = rank(board, |_, _| Some(0));
-    if has_rivals(&ranked) {
+    // Without rivals, the order cannot matter.
+    if have_rivals(ranked.iter().map(|it| [it.1, it.2])) {
         let evidence = ContextEvidence::new(board);
         for (Reverse(rank), i, j, _) in &mut ranked {
             *rank += evidence.window(usize::from(*i), usize::from(*j));
         }
     }
     link_best_first(board, ranked, Stage::Window);
-}
-
-/// Whether two candidates may want one token. If not, their order cannot matter.
-#[inline]
-fn has_rivals(ranked: &Ranked) -> bool {
-    let mut wanted = [0_u64; 2];
-    ranked.iter().any(|&(_, i, j, _)| {
-        let wants = [1 << (i % 64), 1 << (j % 64)];
-        let rival = wanted[0] & wants[0] | wanted[1] & wants[1] != 0;
-        wanted = [wanted[0] | wants[0], wanted[1] | wants[1]];
-        rival
-    })
 }
 
 /// Ranks the free matches by 0.9 of their similarity and 0.1 of their evidence (Sultan et al.).

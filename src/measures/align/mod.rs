@@ -18,7 +18,7 @@ mod word;
 pub use board::{Stage, TokenLink};
 pub use text::AlignText;
 
-use super::{Measure, Prepared};
+use super::{Measure, Prepared, prepare_anew};
 use crate::lexicon::Paraphrases;
 use crate::text::stopwords::{ENGLISH, Stopwords};
 use crate::text::{Hyphens, Sentence};
@@ -66,6 +66,7 @@ impl Aligner {
         let swapped = a.fingerprint > b.fingerprint;
         let (first, second) = if swapped { (b, a) } else { (a, b) };
         let mut board = Board::new(&self.words, &first.text, &second.text);
+        board.find_matches();
         align(&mut board);
         if board.links.is_empty() && a.fingerprint == b.fingerprint {
             // Equal texts score 1 even with no content word to show for it.
@@ -83,9 +84,8 @@ impl Aligner {
     }
 }
 
-#[inline]
+/// Runs the stages on a board that has its matches.
 fn align(board: &mut Board<'_>) {
-    board.find_matches();
     runs::link(board);
     compounds::link(board);
     names::link(board);
@@ -106,13 +106,28 @@ impl Measure for Aligner {
     }
 
     fn analyse(&mut self, sentence: &Sentence) -> AlignText {
-        AlignText::new(sentence, &mut self.words)
+        prepare_anew(self, sentence).text
+    }
+
+    fn prepare_in(&mut self, sentence: &Sentence, place: &mut Prepared<AlignText>) {
+        place.text.replace(sentence, &mut self.words);
+        place.fingerprint = sentence.fingerprint();
     }
 
     fn compare(&self, a: &AlignText, b: &AlignText) -> f64 {
         let mut board = Board::new(&self.words, a, b);
-        align(&mut board);
-        let [p, q] = board.coverage();
+        board.find_matches();
+        let linked = board.links_foreseen().map_or_else(
+            || {
+                align(&mut board);
+                board.linked_words()
+            },
+            |count| [count; 2],
+        );
+        let share = |side: usize, text: &AlignText| {
+            linked[side] as f64 / text.content.len().max(1) as f64
+        };
+        let (p, q) = (share(0, a), share(1, b));
         if p == 0.0 || q == 0.0 {
             0.0
         } else {
@@ -126,5 +141,38 @@ impl Measure for Aligner {
 
     fn forget(&mut self) {
         self.words.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_links_that_are_foreseen_are_those_that_the_stages_make() {
+        let words = "New York NY the a of smart phone smartphone well-known well known car auto cars \
+                     buy bought Ana Lee , . n/a";
+        let (words, mut rng): (Vec<_>, _) = (words.split(' ').collect(), fastrand::Rng::with_seed(8));
+        let (mut foreseen, mut aligner) = (0, Aligner::default());
+        for round in 0..20_000 {
+            if round == 15_000 {
+                let stopwords = Stopwords::from_lines("the\nof\ncar/auto");
+                aligner = Aligner::new(aligner.paraphrases().clone(), stopwords);
+            }
+            let [a, b] = [(); 2].map(|()| {
+                let between = [" ", " ", " ", "/"][rng.usize(..4)];
+                let text = (0..rng.usize(1..7)).map(|_| words[rng.usize(..words.len())]);
+                let text = Vec::from_iter(text).join(between);
+                aligner.analyse(&Sentence::plain(&text, Aligner::HYPHENS).unwrap())
+            });
+            let mut board = Board::new(&aligner.words, &a, &b);
+            board.find_matches();
+            if let Some(count) = board.links_foreseen() {
+                align(&mut board);
+                assert_eq!(board.linked_words(), [count; 2]);
+                foreseen += usize::from(count > 0);
+            }
+        }
+        assert!(foreseen > 2000, "{foreseen}");
     }
 }

@@ -89,14 +89,14 @@ pub fn mark_repeats(names: &mut [NameSpan]) {
     }
 }
 
-/// A text's own names: its recognised entities, or else its runs of capitalised content words.
+/// Adds a text's own names: its recognised entities, or else its runs of capitalised content words.
 pub fn find(
     sentence: &Sentence,
     tokens: &[AlignToken],
     content: &[ContentWord],
     words: &AlignWords,
-) -> Vec<NameSpan> {
-    let mut names = Vec::new();
+    names: &mut Vec<NameSpan>,
+) {
     if sentence.has_entities() {
         let mut open = false;
         for (at, token) in tokens.iter().enumerate() {
@@ -105,7 +105,7 @@ pub fn find(
             if let Some(kind) =
                 NameKind::of(note.entity).filter(|_| token.content || token.all_capitals)
             {
-                extend(&mut names, tokens, words, at, kind, open);
+                extend(names, tokens, words, at, kind, open);
                 open = true;
             }
         }
@@ -117,7 +117,7 @@ pub fn find(
             .filter(|&at| tokens[at].capitalised)
         {
             extend(
-                &mut names,
+                names,
                 tokens,
                 words,
                 at,
@@ -127,6 +127,5 @@ pub fn find(
             end = Some(at + 1);
         }
     }
-    mark_repeats(&mut names);
-    names
+    mark_repeats(names);
 }

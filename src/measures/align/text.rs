@@ -1,8 +1,8 @@
 //! A sentence as the aligner sees it.
 
 use super::name_finder::{self, NameSpan};
-use super::token::{AlignToken, ContentWord};
-use super::word::{AlignWords, bit};
+use super::token::{AlignToken, ContentWord, SpellingSet};
+use super::word::AlignWords;
 use crate::formats::annotation::arcs::{self, ArcLabel, CoarseTag};
 use crate::lexicon::WordId;
 use crate::text::{Sentence, Token};
@@ -33,13 +33,17 @@ pub struct AlignText {
     /// Whether the names come from an entity recogniser, not from capitals.
     pub(super) recognised_names: bool,
     pub(super) hyphenated: bool,
-    /// Filter bits of the content words' spellings, and of their joins with the next token.
-    pub(super) spellings: u64,
-    pub(super) joins: u64,
+    /// Whether a name has several tokens, and whether a stop word has.
+    pub(super) has_long_name: bool,
+    pub(super) has_stopped_run: bool,
+    /// The spellings of the content words, and of their joins with the next token.
+    pub(super) spellings: SpellingSet,
+    pub(super) joins: SpellingSet,
 }
 
 impl AlignText {
-    pub(super) fn new(sentence: &Sentence, words: &mut AlignWords) -> Self {
+    /// Becomes the text of another sentence.
+    pub(super) fn replace(&mut self, sentence: &Sentence, words: &mut AlignWords) {
         const NEW: WordId = WordId::MAX;
         let (is_stopped, is_annotated) =
             (words.stopwords.runs_in(sentence), sentence.is_annotated());
@@ -50,30 +54,35 @@ impl AlignText {
             capitalised: token.capitalised,
             all_capitals: false,
         };
-        let mut tokens: Vec<_> = sentence.tokens().iter().map(token).collect();
+        self.tokens.clear();
+        self.tokens.extend(sentence.tokens().iter().map(token));
+        let tokens = &mut self.tokens[..];
         // Whether a token is a content word cannot be predicted, so nothing here branches on it.
         let (mut places, mut count) = (SmallVec::<[u16; 32]>::from_buf([0; 32]), 0);
         if tokens.len() > places.len() {
             places = SmallVec::from_vec(vec![0; tokens.len()]);
         }
-        let places = &mut places[..];
+        let (places, mut has_stopped_run) = (&mut places[..], false);
         for (at, token) in tokens.iter_mut().enumerate() {
             if token.word == NEW || is_annotated || is_stopped(at) {
                 token.word = words.intern(sentence, at, is_stopped(at));
+                has_stopped_run |= is_stopped(at);
             }
             token.content = words.get(token.word).content;
-            token.all_capitals = token.capitalised && is_all_capitals(sentence.word(at));
+            token.all_capitals = sentence.is_all_capitals(at);
             places[count] = at as u16;
             count += usize::from(token.content);
         }
-        let (mut joins, mut spellings, mut hyphenated, mut has_names) = (0, 0, false, false);
+        (self.spellings, self.joins) = Default::default();
+        let (mut hyphenated, mut has_names) = (false, false);
         let content_word = |&at: &u16| {
             let at = usize::from(at);
             let (token, next) = (tokens[at], tokens.get(at + 1));
             let word = words.get(token.word);
             let joined = next.map(|next| word.spelling.then(words.get(next.word).spelling).hash);
-            joins |= joined.map_or(0, bit);
-            spellings |= bit(word.spelling.hash) | bit(word.lemma_spelling);
+            joined.inspect(|&hash| self.joins.add(hash));
+            self.spellings.add(word.spelling.hash);
+            self.spellings.add(word.lemma_spelling);
             hyphenated |= word.has_pieces;
             has_names |= token.capitalised;
             ContentWord {
@@ -83,33 +92,22 @@ impl AlignText {
                 word: token.word,
             }
         };
-        let content: Vec<_> = places[..count].iter().map(content_word).collect();
-        let recognised_names = sentence.has_entities();
-        Self {
-            names: match has_names || recognised_names {
-                true => name_finder::find(sentence, &tokens, &content, words),
-                false => Vec::new(),
-            },
-            syntax: sentence.scheme().map(|_| Box::new(Syntax::new(sentence))),
-            tokens,
-            content,
-            recognised_names,
-            hyphenated,
-            spellings,
-            joins,
+        self.content.clear();
+        (self.content).extend(places[..count].iter().map(content_word));
+        (self.hyphenated, self.has_stopped_run) = (hyphenated, has_stopped_run);
+        self.recognised_names = sentence.has_entities();
+        self.names.clear();
+        if has_names || self.recognised_names {
+            name_finder::find(sentence, tokens, &self.content, words, &mut self.names);
         }
+        self.has_long_name = self.names.iter().any(|name| name.tokens.len() > 1);
+        self.syntax = sentence.scheme().map(|_| Box::new(Syntax::new(sentence)));
     }
 
     /// Whether token `i` is a content word.
     pub fn is_content(&self, i: usize) -> bool {
         self.tokens[i].content
     }
-}
-
-fn is_all_capitals(word: &str) -> bool {
-    !word.as_bytes().get(1).is_none_or(u8::is_ascii_lowercase)
-        && !word.chars().any(char::is_lowercase)
-        && word.chars().nth(1).is_some()
 }
 
 impl Syntax {

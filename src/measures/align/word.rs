@@ -47,7 +47,7 @@ impl SpellingHash {
 
 /// One of 64 bits, chosen by a hash.
 #[inline]
-pub fn bit(hash: u64) -> u64 {
+fn bit(hash: u64) -> u64 {
     1 << (hash >> 58)
 }
 

@@ -8,6 +8,7 @@ use super::verdict::{HOPELESS, Passage, Verdict, screen};
 use crate::analysis::{self, Analysis, Item, Items, Pooled, mark, passages};
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::{Glossary, Paraphrases};
+use crate::measures::prepare_anew;
 use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use crate::{Measure, Prepared};
 use std::ops::ControlFlow;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 const REORDERED: f64 = 0.99;
 
 /// A text as the duplicate measure sees it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Text {
     pub(crate) reading: Analysis,
     roles: Option<Box<[parses::ParseRole]>>,
@@ -164,23 +165,20 @@ impl Measure for Judge {
     const HYPHENS: Hyphens = Hyphens::Split;
     const MAX_TOKENS: usize = MAX_DOCUMENT_TOKENS;
 
-    #[inline]
     fn analyse(&mut self, sentence: &Sentence) -> Text {
-        let reading = Analysis::of(&mut self.words, sentence);
-        Text {
-            frames: KnownFrames::new(),
-            roles: parses::roles(sentence, &reading.items),
-            reading,
-        }
+        self.prepare(sentence).text
     }
 
-    #[inline]
     fn prepare(&mut self, sentence: &Sentence) -> Prepared<Text> {
-        let text = self.analyse(sentence);
-        Prepared {
-            fingerprint: text.reading.fingerprint,
-            text,
-        }
+        prepare_anew(self, sentence)
+    }
+
+    fn prepare_in(&mut self, sentence: &Sentence, place: &mut Prepared<Text>) {
+        let text = &mut place.text;
+        text.reading.replace(&mut self.words, sentence);
+        text.frames = KnownFrames::new();
+        text.roles = parses::roles(sentence, &text.reading.items);
+        place.fingerprint = text.reading.fingerprint;
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 
 use super::matches;
 use super::profile::Profile;
-use crate::analysis::{Analysis, cosine};
+use crate::analysis::Analysis;
+use crate::lexicon::kernel::cosine;
 use crate::lexicon::word_cache::WordCache;
 
 /// Equal numbers are far above this cosine, and all else is far below.

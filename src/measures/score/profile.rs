@@ -1,7 +1,7 @@
 //! How much each word of a text counts towards its coverage.
 
-use crate::analysis::{Analysis, cosine};
-use crate::lexicon::kernel::{self, Direction};
+use crate::analysis::Analysis;
+use crate::lexicon::kernel::{self, Direction, cosine};
 use crate::lexicon::word_cache::WordCache;
 use smallvec::{SmallVec, smallvec};
 
@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 const FULL_MATCH: f32 = 0.8;
 
 /// What the features need of one text alone.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Profile {
     /// Each term's share of the text's coverage. They sum to 1.
     stakes: SmallVec<[f32; 24]>,

@@ -6,18 +6,18 @@ use super::profile::Profile;
 use crate::analysis::Analysis;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::{Glossary, Paraphrases};
+use crate::measures::prepare_anew;
 use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use crate::{Measure, Prepared};
 
 /// A text as the graded measure sees it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct ScoreText {
     pub(crate) reading: Analysis,
     profile: Profile,
 }
 
 impl ScoreText {
-    #[inline(always)]
     pub(crate) fn new(words: &WordCache, reading: Analysis) -> Self {
         Self {
             profile: Profile::of(words, &reading),
@@ -110,19 +110,19 @@ impl Measure for Scorer {
         self.words.prefetch(sentence);
     }
 
-    #[inline(always)]
     fn analyse(&mut self, sentence: &Sentence) -> ScoreText {
-        let reading = Analysis::of(&mut self.words, sentence);
-        ScoreText::new(&self.words, reading)
+        self.prepare(sentence).text
     }
 
-    #[inline(always)]
     fn prepare(&mut self, sentence: &Sentence) -> Prepared<ScoreText> {
-        let reading = Analysis::of(&mut self.words, sentence);
-        Prepared {
-            fingerprint: reading.fingerprint,
-            text: ScoreText::new(&self.words, reading),
-        }
+        prepare_anew(self, sentence)
+    }
+
+    fn prepare_in(&mut self, sentence: &Sentence, place: &mut Prepared<ScoreText>) {
+        let ScoreText { reading, profile } = &mut place.text;
+        reading.replace(&mut self.words, sentence);
+        *profile = Profile::of(&self.words, reading);
+        place.fingerprint = reading.fingerprint;
     }
 
     fn compare(&self, a: &ScoreText, b: &ScoreText) -> f64 {

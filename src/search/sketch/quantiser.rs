@@ -1,6 +1,7 @@
 //! Two bits for each component of a rotated vector, from which cosines can be estimated.
 
 use crate::lexicon::kernel::{DIMENSION, Direction};
+use crate::text::{self, high_bits};
 use xxhash_rust::const_xxh3::xxh3_64;
 
 const BITS: usize = 256;
@@ -52,28 +53,21 @@ pub(crate) fn quantise(direction: &Direction) -> [Bits; 2] {
     let cut = values.iter().map(|value| value.abs()).sum::<i32>() / (BITS as i32 * 100 / 123);
     let (mut negative, mut large) = ([0; BITS], [0; BITS]);
     for (i, value) in values.iter().enumerate() {
-        (negative[i], large[i]) = (u8::from(*value < 0), u8::from(value.abs() > cut));
+        (negative[i], large[i]) = (flag(*value < 0), flag(value.abs() > cut));
     }
-    [negative, large].map(|flags| std::array::from_fn(|word| pack(&flags.as_chunks().0[word])))
+    [negative, large].map(|flags| std::array::from_fn(|word| high_bits(&flags.as_chunks().0[word])))
 }
 
 /// Which of the first 64 components are negative.
 #[inline]
 pub(crate) fn leading_signs(direction: &Direction) -> u64 {
-    pack(&std::array::from_fn(|at| {
-        u8::from(direction.components()[at] < 0)
-    }))
+    high_bits(&bytemuck::cast_slice(direction.components()).as_chunks().0[0])
 }
 
-/// A bit for each of 64 bytes that are 0 or 1.
+/// A byte for [`high_bits`].
 #[inline(always)]
-fn pack(flags: &[u8; 64]) -> u64 {
-    let mut bits = 0;
-    for (at, eight) in flags.as_chunks().0.iter().enumerate() {
-        // The product moves the low bit of each byte into the top byte.
-        bits |= u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * at);
-    }
-    bits
+fn flag(holds: bool) -> u8 {
+    u8::from(holds).wrapping_neg()
 }
 
 /// The Hamming distance.
@@ -138,9 +132,9 @@ pub(crate) fn majority(all: impl Iterator<Item = Bits>, tie: Bits) -> Bits {
     let flags = counts.map(|eight| {
         eight
             .to_le_bytes()
-            .map(|count| u8::from(count > voters / 2))
+            .map(|count| flag(count > voters / 2))
     });
-    std::array::from_fn(|word| pack(&flags.as_flattened().as_chunks().0[word]))
+    std::array::from_fn(|word| high_bits(&flags.as_flattened().as_chunks().0[word]))
 }
 
 /// Adds the places of the `count` least distances up to `reach`, and of those that tie with them.
@@ -175,12 +169,10 @@ pub(crate) fn nearest(distances: &[u8], count: usize, reach: u8, places: &mut Ve
         }
     }
     for (start, block) in (0..).step_by(64).zip(blocks) {
-        if block.iter().fold(u8::MAX, |least, &one| least.min(one)) <= reach {
-            let mut near = pack(&block.map(|distance| u8::from(distance <= reach)));
-            while near != 0 {
-                places.push(start + near.trailing_zeros());
-                near &= near - 1;
-            }
+        let mut near = text::places(block, |distance| distance <= reach);
+        while near != 0 {
+            places.push(start + near.trailing_zeros());
+            near &= near - 1;
         }
     }
 }

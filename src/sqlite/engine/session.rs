@@ -80,24 +80,22 @@ pub struct EngineUse<'a, M: Method> {
 impl<M: Method> EngineUse<'_, M> {
     #[inline]
     pub fn score(&mut self, texts: [&str; 2]) -> Result<f64> {
-        match self.fusion {
-            None => self.comparer.score_with(texts, self.store),
-            Some(fusion) => {
-                let (input, poll) = (self.comparer.input(), &|| self.host.poll());
-                let vectors = || fusion::embed(&fusion.encoder, texts, input, poll);
-                self.comparer.score_fused(texts, fusion, vectors)
-            }
-        }
+        let (input, fusion, host) = (self.comparer.input(), self.fusion, self.host);
+        self.score_given(texts, || {
+            let embed = |it: &Fusion<M>| fusion::embed(&it.encoder, texts, input, &|| host.poll());
+            fusion.map_or(Ok(Vec::new()), embed)
+        })
     }
 
     /// As [`score`](Self::score), where the texts' vectors need not be made.
+    #[inline]
     pub fn score_given(
         &mut self,
         texts: [&str; 2],
         vectors: impl FnOnce() -> Result<Vec<Embedding>>,
     ) -> Result<f64> {
         match self.fusion {
-            None => self.score(texts),
+            None => self.comparer.score_with(texts, self.store),
             Some(fusion) => self.comparer.score_fused(texts, fusion, vectors),
         }
     }

@@ -12,18 +12,14 @@ use crate::formats::annotation::Input;
 use crate::measures::fusion::encoder_text;
 use crate::retrieval::document::{DocumentField, DocumentWriter, fields};
 use crate::retrieval::postings::damaged;
-use crate::runtime::memory;
+use crate::runtime::{memory, threads};
 use crate::sqlite::value::text;
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
-use std::sync::LazyLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Rows are encoded when their texts have so many bytes.
 const WAITING_BYTES: usize = 64 << 10;
-/// Asking takes system calls, and a query may ask for each waiting row.
-static THREADS: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
 
 /// An index with the encoder that its options name.
 pub struct VectorStore<'a> {
@@ -142,7 +138,7 @@ impl VectorStore<'_> {
             }
         }
         let effort = &mut Effort {
-            threads: *THREADS,
+            threads: threads::cores(),
             tick: &mut |_| self.index.host.poll(),
         };
         let role = match self.index.definition.is_search() {

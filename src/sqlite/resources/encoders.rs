@@ -1,13 +1,14 @@
 //! The parts of a sentence encoder, as rows of `sts_encoders`.
 
 use super::catalogue::altered;
+use super::kind::ResourceKind;
 use super::schema;
 use super::tables::Tables;
 use crate::encoder::{Effort, Encoder, Prefixes};
 use crate::error::{Error, Result, excerpt, invalid};
 use crate::runtime::memory;
 use crate::sqlite::host::Host;
-use crate::sqlite::options::unknown;
+use crate::sqlite::options::unknown_or_hint;
 use rusqlite::types::ValueRef;
 
 /// A part is stored in rows of at most so many bytes, which SQLite reads and writes whole.
@@ -32,11 +33,8 @@ pub fn import_encoder(
     prefixes: Prefixes<Option<&str>>,
     effort: &mut Effort<'_>,
 ) -> Result<(usize, String)> {
-    let (transaction, tables, _) = schema::begin(host)?;
+    let (transaction, tables) = schema::begin_replacing(host, ResourceKind::Encoders, name)?;
     let table = format!("{}.sts_encoders", tables.schema);
-    let remove = format!("DELETE FROM {table} WHERE resource = ?1");
-    host.execute(&remove, [name])
-        .map_err(altered(host, &remove))?;
     let insert = format!("INSERT INTO {table} (resource, part, data) VALUES (?1, ?2, ?3)");
     let mut rows = 0;
     let write = &mut |part: &str, bytes: &[u8]| {
@@ -90,11 +88,6 @@ fn read_part(host: &Host, tables: &Tables, name: &str, part: &str) -> Result<Vec
 }
 
 pub(super) fn unimported(name: &str, available: Vec<String>) -> Error {
-    match available[..] {
-        [] => invalid!(
-            "unknown encoder {}; add one with sts_import('encoder', name, folder)",
-            excerpt(name)
-        ),
-        _ => unknown("encoder", name, available),
-    }
+    let hint = "add one with sts_import('encoder', name, folder)";
+    unknown_or_hint("encoder", name, &available, hint)
 }

@@ -6,7 +6,7 @@ use super::schema;
 use super::tables::Tables;
 use crate::error::{Result, excerpt, invalid};
 use crate::sqlite::host::Host;
-use crate::sqlite::options::unknown;
+use crate::sqlite::options::unknown_or_hint;
 
 /// Far more than any model has.
 const MAX_FEATURES: usize = 10_000;
@@ -17,11 +17,8 @@ pub type StoredWeights = Vec<(String, f64)>;
 /// Stores a model in place of any other of that name, all or nothing.
 pub fn write_model(host: &Host, name: &str, weights: &[(String, f64)]) -> Result<()> {
     check_name(name)?;
-    let (transaction, tables, _) = schema::begin(host)?;
+    let (transaction, tables) = schema::begin_replacing(host, ResourceKind::Models, name)?;
     let table = format!("{}.sts_models", tables.schema);
-    let remove = format!("DELETE FROM {table} WHERE resource = ?1");
-    host.execute(&remove, [name])
-        .map_err(altered(host, &remove))?;
     let insert = format!("INSERT INTO {table} (resource, feature, weight) VALUES (?1, ?2, ?3)");
     for (feature, weight) in weights {
         host.execute(&insert, (name, feature, weight))
@@ -65,8 +62,5 @@ pub(crate) fn read(host: &Host, tables: Option<&Tables>, name: &str) -> Result<S
 }
 
 fn unfitted(name: &str, available: Vec<String>) -> crate::Error {
-    match available[..] {
-        [] => invalid!("unknown model {}; make one with sts_fit", excerpt(name)),
-        _ => unknown("model", name, available),
-    }
+    unknown_or_hint("model", name, &available, "make one with sts_fit")
 }

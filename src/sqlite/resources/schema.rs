@@ -34,6 +34,20 @@ pub fn begin(host: &Host) -> Result<(Transaction<'_>, Tables, &'static str)> {
     ))
 }
 
+/// As [`begin`], and removes the rows of a resource that is about to be written anew.
+pub(super) fn begin_replacing<'a>(
+    host: &'a Host,
+    kind: ResourceKind,
+    name: &str,
+) -> Result<(Transaction<'a>, Tables)> {
+    let (transaction, tables, _) = begin(host)?;
+    let (schema, kind) = (&tables.schema, kind.name());
+    let remove = format!("DELETE FROM {schema}.sts_{kind} WHERE resource = ?1");
+    host.execute(&remove, [name])
+        .map_err(altered(host, &remove))?;
+    Ok((transaction, tables))
+}
+
 /// Removes damaged rows and, if `has_tables`, enters lost resources. Returns how many rows changed.
 fn mend_catalogue(host: &Host, tables: &Tables, has_tables: bool) -> Result<usize> {
     let schema = &tables.schema;

@@ -3,6 +3,7 @@
 //! Every new word is looked up several times, and a probe costs one cache miss where a walk through
 //! an automaton costs one for each letter.
 
+pub(crate) mod pair_filter;
 pub(crate) mod perfect_hash;
 
 use super::Key;

@@ -3,8 +3,8 @@
 
 use super::mood::Act;
 use super::reasons::Register;
-use crate::analysis::{cosine, mark};
-use crate::lexicon::kernel::{self, Direction};
+use crate::analysis::mark;
+use crate::lexicon::kernel::{self, Direction, cosine_of};
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};
 use crate::measures::same::linker::cues::Cue;
@@ -76,10 +76,6 @@ impl Tally {
         }
         it
     }
-}
-
-pub(super) fn cosine_of(a: &Direction, b: &Direction) -> f32 {
-    cosine(kernel::dot(a, b))
 }
 
 /// The direction of the content words that have no equal.

@@ -1,8 +1,9 @@
 //! Differences in single words: added, replaced or inflected.
 
-use super::context::{Context, cosine_of};
+use super::context::Context;
 use super::{Change, Difference, Reason, Visitor, reasons};
 use crate::analysis::mark;
+use crate::lexicon::kernel::cosine_of;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};

@@ -9,8 +9,8 @@ pub(super) mod links;
 mod relations;
 pub(super) mod swaps;
 
-use crate::analysis::{Item, cosine, mark};
-use crate::lexicon::kernel;
+use crate::analysis::{Item, mark};
+use crate::lexicon::kernel::{self, cosine};
 use crate::lexicon::word::Word;
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::word_lists::WordClass;

@@ -9,6 +9,7 @@ use super::findings::{ContentOverlap, Findings, Order, Swap};
 use super::parses::{ParseRole, keeps_roles, swapped_in_parse};
 use super::{markers, moves};
 use crate::analysis::mark;
+use crate::lexicon::kernel::cosine_of;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::linker::links::{Kind, Links, Node, Relation, reconcile};
@@ -381,10 +382,10 @@ pub(crate) fn find(
                 let [p, q] = crossing.heads();
                 let is_alike = p.has(mark::NAME) && q.has(mark::NAME)
                     || p.class == q.class && p.class > WordClass::Name;
-                let product = crate::lexicon::kernel::dot(&p.word.direction, &q.word.direction);
+                let cosine = cosine_of(&p.word.direction, &q.word.direction);
                 order.exchanged = order.exchanged.max(exchanged as f32);
                 order.alike = order.alike.max(is_alike.into());
-                order.cosine = order.cosine.max(crate::analysis::cosine(product));
+                order.cosine = order.cosine.max(cosine);
             }
             let is_opposite = |&at: &usize| match a[at].link {
                 Some((partner, Relation::Opposed(Kind::Antonym))) => {
