@@ -3,6 +3,7 @@
 
 use super::mood::Act;
 use super::reasons::Register;
+use super::substance;
 use crate::analysis::mark;
 use crate::lexicon::kernel::{self, Direction, cosine_of};
 use crate::lexicon::word_lists::{WordClass, key};
@@ -108,6 +109,7 @@ impl<'a> Context<'a> {
             register: Register {
                 is_conversation: speaks(&tallies[0]) | speaks(&tallies[1]),
                 is_minimal_pair: differing[0].max(differing[1]) <= 2,
+                slightness: substance::slightness(links, acts),
             },
             acts,
             pooled,

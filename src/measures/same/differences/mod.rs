@@ -8,6 +8,7 @@ mod context;
 mod mood;
 mod order;
 mod reasons;
+mod substance;
 mod words;
 
 use super::inputs::Inputs;

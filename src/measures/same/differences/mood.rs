@@ -31,6 +31,11 @@ pub(crate) enum Act {
 }
 
 impl Act {
+    /// Whether it asks for a deed or an answer.
+    pub fn asks(self) -> bool {
+        !matches!(self, Self::Phrase | Self::Statement | Self::Complaint)
+    }
+
     pub fn of(links: &Links<'_>, side: usize) -> Self {
         let (frame, nodes) = (&links.framings[side], &links.sides[side]);
         let is_finite = |node: &Node| {

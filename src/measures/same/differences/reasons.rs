@@ -30,6 +30,8 @@ pub(crate) struct Register {
     pub is_conversation: bool,
     /// Whether the texts differ in so few words that each of those may be meant.
     pub is_minimal_pair: bool,
+    /// What every cost is multiplied by because the texts [share little](super::substance).
+    pub slightness: f32,
 }
 
 impl Register {
@@ -41,12 +43,13 @@ impl Register {
             (false, false) => [0.45, 2.0, 7.0, 1e4],
             (false, true) => [0.5, 4.0, 60.0, 1e4],
         };
-        match reason {
+        let factor = match reason {
             Reason::Good => good,
             Reason::Weak => weak,
             Reason::Lacking => lacking,
             Reason::Contrary => contrary,
-        }
+        };
+        factor * self.slightness
     }
 }
 
