@@ -1,4 +1,4 @@
-//! Indexes that releases 0.1.0 and 0.2.0 wrote. Nothing here depends on the model, which a release may improve.
+//! Indexes that each release wrote, and what else came with them. Nothing here depends on the model, which a release may improve.
 
 use crate::host::Db;
 use crate::index::{fetches, loads};
@@ -12,6 +12,7 @@ const QUERIES: [&str; 3] = [
 
 const FIRST: &[u8] = include_bytes!("../fixtures/indexes-1.db.gz");
 const SECOND: &[u8] = include_bytes!("../fixtures/indexes-2.db.gz");
+const THIRD: &[u8] = include_bytes!("../fixtures/formats-3.db.gz");
 
 /// A copy of a fixture, opened in the given mode.
 fn open(fixture: &[u8], mode: &str) -> (Db, tempfile::NamedTempFile) {
@@ -184,4 +185,66 @@ fn those_with_stored_columns_answer_and_take_writes() {
             "2|419"
         );
     }
+}
+
+#[track_caller]
+fn assert_searches(db: &Db) {
+    for (query, rows) in [
+        ("count(*) FROM found", "81"),
+        ("rowid, title FROM found('kettles', 1)", "500|Kettle"),
+        ("rowid FROM found WHERE body MATCH 'sonnet'", "30"),
+        ("count(*) FROM found('plumber') WHERE rowid IN (5, 6)", "1"),
+        (
+            "rowid FROM outside('plumber passport storm', 1) WHERE day = 2",
+            "6",
+        ),
+    ] {
+        assert_eq!(db.show(&format!("SELECT {query}")), rows, "{query}");
+    }
+}
+
+#[test]
+fn those_of_the_method_search_answer_and_take_writes() {
+    assert_searches(&open(THIRD, "ro").0);
+    let (db, _file) = open(THIRD, "rw");
+    for rebuild in ["", "INSERT INTO found(found) VALUES ('rebuild')"] {
+        db.run(rebuild);
+        db.run("INSERT INTO found(rowid, body) VALUES (900, 'Geese migrate south.')");
+        assert_eq!(db.show("SELECT rowid FROM found('migrating', 1)"), "900");
+        db.run("DELETE FROM found WHERE rowid = 900; INSERT INTO found(found) VALUES ('integrity-check')");
+        assert_searches(&db);
+        assert_eq!(db.show("SELECT format_version FROM found_config"), "3");
+    }
+}
+
+#[test]
+#[cfg(feature = "encoder")]
+fn a_stored_encoder_and_its_vectors_still_apply() {
+    let (db, _file) = open(THIRD, "rw");
+    let translated = r#"SELECT sts_score('Hund', 'dog', '{"encoder":"toy"}') > 0.9"#;
+    assert_eq!(db.show(translated), "1");
+    for index in ["encoded", "scored"] {
+        let best = |text| db.rows(&format!("SELECT rowid FROM {index}(?, 1)"), [text]);
+        assert_eq!([best("Hund"), best("Wasser")], [["1"], ["2"]]);
+        db.run(&format!(
+            "INSERT INTO {index}(rowid, body) VALUES (9, 'drinks');
+             INSERT INTO {index}({index}) VALUES ('integrity-check')"
+        ));
+        assert_eq!(best("trinkt"), ["9"]);
+    }
+}
+
+#[test]
+fn a_model_of_records_with_kinds_still_applies() {
+    let (db, _file) = open(THIRD, "ro");
+    let matches = |options| {
+        let sql = "SELECT sum(a_id = b_id) >= 45, total(score) FROM sts_match('ours', ?1, 'theirs', ?1, NULL, ?2)";
+        db.rows(sql, [r#"["name","born","town"]"#, options])
+            .concat()
+    };
+    let fitted = matches(r#"{"model":"people"}"#);
+    assert!(
+        fitted.starts_with("1|") && fitted != matches("{}"),
+        "{fitted}"
+    );
 }
