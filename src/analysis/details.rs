@@ -59,6 +59,10 @@ pub(super) const STAND_INS: [Key; 2] = [Key(1), Key(2)];
 ///
 /// A text may leave out any details of a subject, but must give the rest in the other's order.
 pub(super) fn clash([a, b]: [&[Detail]; 2]) -> Option<[&Detail; 2]> {
+    let given = |it: &Detail| (it.subject, it.value);
+    if a.iter().map(given).eq(b.iter().map(given)) {
+        return None;
+    }
     a.chunk_by(|x, y| x.subject == y.subject).find_map(|own| {
         let start = b.partition_point(|it| it.subject < own[0].subject);
         let end = b.partition_point(|it| it.subject <= own[0].subject);

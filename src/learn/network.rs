@@ -72,8 +72,17 @@ impl<const UNITS: usize> Network<'_, UNITS> {
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_rows<const UNITS: usize>(rows: &[[f32; UNITS]], inputs: &[(u32, f32)]) -> [f32; UNITS] {
+    hidden_sums(rows, inputs.iter().copied())
+}
+
+/// The units' biases, which are the first of `rows`, plus each input's value times its row.
+#[inline(always)]
+pub(crate) fn hidden_sums<const UNITS: usize>(
+    rows: &[[f32; UNITS]],
+    inputs: impl Iterator<Item = (u32, f32)>,
+) -> [f32; UNITS] {
     let mut sums = rows[0];
-    for &(row, value) in inputs {
+    for (row, value) in inputs {
         for (sum, weight) in sums.iter_mut().zip(&rows[row as usize]) {
             *sum += value * weight;
         }

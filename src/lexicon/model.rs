@@ -108,10 +108,9 @@ pub(crate) fn prefetch_word(key: Key) {
 
 /// False only if the table has no phrase that starts with these two words.
 #[inline]
-pub(crate) fn may_open_phrase(words: [Key; 2]) -> bool {
-    let filter = compiled!("model-openings.bin").as_chunks().0;
-    let (at, bits) = pair_filter::place(words.map(|key| key.0), filter.len());
-    u64::from_le_bytes(filter[at]) & bits == bits
+pub(crate) fn may_open_phrase(first: Key, second: Key) -> bool {
+    let pair = pair_filter::ordered(first.0, second.0);
+    pair_filter::may_have(compiled!("model-openings.bin"), pair)
 }
 
 /// The vector of two or three lower-case words, by their chained keys, if the table has them

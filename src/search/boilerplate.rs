@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::runtime::memory::{self, FlatLists};
+use crate::runtime::prefetch::prefetch;
 use crate::runtime::threads::{StopSignal, Workers};
 use crate::text::Key;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -64,15 +65,21 @@ impl Boilerplate {
         cells: &FlatLists<u8>,
         columns: usize,
     ) -> Result<Self> {
-        let slots = (cells.values().len() / 12).clamp(1 << 12, 1 << 28);
+        // A small table gets more, since a shingle that shares the count of a footer is cut with it.
+        let bytes = cells.values().len();
+        let slots = (bytes / 12).max(bytes.min(1 << 19)).clamp(1 << 12, 1 << 28);
         let counts = memory::collect((0..slots).map(|_| AtomicU32::new(0)))?;
-        let count = |_: &mut S, cell, _: &mut (), _: &mut StopSignal<'_>| {
+        // An atomic addition waits for its count, so all of a text's counts are first asked for.
+        let count = |_: &mut S, cell, places: &mut Vec<usize>, _: &mut StopSignal<'_>| {
+            memory::reserve(places, cells.of(cell).len() / 2)?;
             shingles(cells.of(cell), |key| {
-                counts[key.slot(slots)].fetch_add(1, Ordering::Relaxed);
+                prefetch(&counts[key.slot(slots)]);
+                places.push(key.slot(slots));
             });
+            (places.drain(..)).for_each(|at| _ = counts[at].fetch_add(1, Ordering::Relaxed));
             Ok(())
         };
-        workers.in_parts(cells.len(), count, |()| Ok(()))?;
+        workers.in_parts(cells.len(), count, |_| Ok(()))?;
         let pervasive = MANY.max((cells.len() / columns / PERVASIVE) as u32);
         Ok(Self { counts, pervasive })
     }

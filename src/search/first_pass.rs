@@ -1,13 +1,13 @@
 //! The first pass of a search, which reads every text once.
 
 use super::boilerplate::{Boilerplate, Trimmer};
-use super::candidates::closeness::TableSketches;
 use super::methods::Route;
 use super::rows::DistinctTexts;
 use super::sketch::builder::SketchBuilder;
-use super::text_cache::TextCache;
+use super::sketch::table::TableSketches;
+use super::text_cache::{Columns, TextCache};
 use crate::error::{Error, Result};
-use crate::measures::{Measure, Prepared};
+use crate::measures::Measure;
 use crate::runtime::memory;
 use crate::runtime::threads::{StopSignal, Workers};
 use crate::text::Key;
@@ -45,20 +45,20 @@ impl FirstPass {
         let read = |cache: &mut TextCache<M>, text, part: &mut PassPart, _: &mut StopSignal<'_>| {
             let (part, builder, trimmer) = part;
             let directions = cache.encoded.as_ref().and_then(|it| it.directions(text));
-            let mut sketch = |(measure, columns): (&M, &[Prepared<M::Text>])| {
+            let mut sketch = |(measure, columns): (&M, Columns<'_, M::Text>)| {
                 let describe = describe?;
-                (columns.iter()).for_each(|column| describe(measure, &column.text, builder));
+                columns.for_each(|column| describe(measure, &column.text, builder));
                 directions
                     .iter()
                     .for_each(|it| builder.replace_directions(it));
                 Some(builder.finish())
             };
             let (fingerprint, whole) = match cache.read(text) {
-                Ok(read) => (fingerprint(read.1), sketch(read)),
+                Ok(read) => (fingerprint(read.1.clone()), sketch(read)),
                 Err(error @ Error::Host { .. }) => return Err(error),
                 Err(error) => {
                     memory::push(&mut part.faults, (text, error))?;
-                    (UNREAD, sketch((&cache.measure, &[])))
+                    (UNREAD, sketch((&cache.measure, [].iter().flatten())))
                 }
             };
             memory::push(&mut part.fingerprints, fingerprint)?;
@@ -84,10 +84,10 @@ impl FirstPass {
     }
 }
 
-fn fingerprint<T>(columns: &[Prepared<T>]) -> Key {
-    if columns.iter().all(|column| column.fingerprint.is_blank()) {
+fn fingerprint<T>(columns: Columns<'_, T>) -> Key {
+    if columns.clone().all(|column| column.fingerprint.is_blank()) {
         return UNREAD;
     }
-    let key = (columns.iter()).fold(UNREAD, |key, column| key.and(Key(column.fingerprint.0)));
+    let key = columns.fold(UNREAD, |key, column| key.and(Key(column.fingerprint.0)));
     Key(key.0 | 1)
 }

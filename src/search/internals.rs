@@ -1,6 +1,6 @@
 //! What the script that fits the gate sees of a pair.
 
-use super::candidates::gate::{self, FEATURES};
+use super::candidates::gate::{self, WeightedWords};
 use super::methods::outline;
 use super::sketch::builder::SketchBuilder;
 use super::sketch::quantiser;
@@ -9,8 +9,8 @@ use crate::measures::same::Judge;
 use crate::text::Sentence;
 use crate::{Measure, Result};
 
-/// The score of a pair and the gate's features, unless the search would not ask the gate.
-pub fn gate_case(judge: &mut Judge, a: &str, b: &str) -> Result<Option<(f64, [f32; FEATURES])>> {
+/// The score of a pair and the gate's features, those of the headers first, unless the search would not ask the gate.
+pub fn gate_case(judge: &mut Judge, a: &str, b: &str) -> Result<Option<(f64, Vec<f32>)>> {
     let a = judge.prepare(&Sentence::plain(a, Judge::HYPHENS)?);
     let b = judge.prepare(&Sentence::plain(b, Judge::HYPHENS)?);
     let (mut builder, mut sketches) = (SketchBuilder::default(), SketchRecords::default());
@@ -22,9 +22,11 @@ pub fn gate_case(judge: &mut Judge, a: &str, b: &str) -> Result<Option<(f64, [f3
     let is_asked = x.is_outlined() && y.is_outlined() && x.numbers_agree(y);
     Ok((is_asked && a.fingerprint != b.fingerprint).then(|| {
         let bits = quantiser::distance(x.signs, y.signs);
+        let of_headers = WeightedWords::of(x).features(y, bits);
+        let of_outlines = gate::features([x.outline(), y.outline()], bits);
         (
             judge.score(&a, &b),
-            gate::features([x.outline(), y.outline()], bits),
+            [&of_headers[..], &of_outlines].concat(),
         )
     }))
 }

@@ -1,8 +1,8 @@
 //! A search of rows: reads them on all threads, then answers one question about them.
 
 use super::candidates::engine::CandidateEngine;
-use super::candidates::postings::Postings;
 use super::candidates::prefix_filter::PrefixFilter;
+use super::candidates::self_join::SelfJoin;
 use super::candidates::sketch_index::SketchIndex;
 use super::encoded::{self, EncodedTexts};
 use super::first_pass::{FirstPass, UNREAD};
@@ -11,11 +11,13 @@ use super::methods::{Findable, Route};
 use super::rows::{self, SearchRow, SearchRows, Side};
 use super::text_cache::TextCache;
 use super::verify::early_stop::{EntryMatches, HitRates};
+use super::verify::match_graph::MatchGraph;
 use super::verify::verifier::{Need, Verifier, VerifierScratch};
 use crate::error::{Error, Result, invalid};
 use crate::formats::annotation::Input;
 use crate::measures::fusion::Fusion;
 use crate::measures::{Measure, Store};
+use crate::runtime::bit_list::BitList;
 use crate::runtime::memory;
 use crate::runtime::threads::Workers;
 use std::ops::Range;
@@ -155,14 +157,17 @@ impl<M: Findable> Search<M> {
         caller: &mut Caller<'_>,
     ) -> Result<Vec<Duplicate>> {
         let (mut run, entry_of_row) = self.index(preference, Job::Pairs, caller)?;
-        let (count, mut kept, mut fates) = (run.verifier.entries.len(), Vec::new(), Vec::new());
-        memory::reserve(&mut kept, count)?;
+        let (count, mut kept, mut fates) =
+            (run.verifier.entries.len(), BitList::default(), Vec::new());
         memory::reserve(&mut fates, count)?;
         for batch in batches(count, 2048) {
             for found in run.find(batch, Need::OneKept(&kept), caller)? {
-                let fate = found.matches.into_iter().find(|one| kept[one.0 as usize]);
+                let fate = found
+                    .matches
+                    .into_iter()
+                    .find(|one| kept.get(one.0 as usize) == Some(true));
                 let (keeper, score) = fate.unwrap_or((kept.len() as i64, 1.0));
-                kept.push(fate.is_none());
+                kept.push(fate.is_none())?;
                 fates.push((run.verifier.entries[keeper as usize].first_row, score));
             }
         }
@@ -231,9 +236,10 @@ impl<M: Findable> Search<M> {
             (self.caches.iter_mut()).try_for_each(|cache| cache.raise_budget(budget))?;
         }
         let verifier = caller.with_workers(&mut self.caches, 0.0, |workers| -> Result<_> {
-            let equals = Postings::new(workers, entries.len(), 2, |_, entry, keys| {
-                memory::push(keys, fingerprints[entries[entry as usize].text as usize])
+            let equals = SelfJoin::new(workers, entries.len(), |(), entry, keys| {
+                keys.push(fingerprints[entries[entry as usize].text as usize]);
             })?;
+            drop(fingerprints);
             let engine = match self.route {
                 Route::AllPairs => CandidateEngine::AllPairs,
                 Route::PrefixFilter(rule) => {
@@ -248,8 +254,8 @@ impl<M: Findable> Search<M> {
             Ok(Verifier {
                 entries,
                 engine,
-                fingerprints,
                 equals,
+                known: MatchGraph::default(),
                 threshold: self.plan.threshold,
                 exact: self.plan.exact,
             })
@@ -303,6 +309,9 @@ impl<M: Measure> Verification<M> {
         })?;
         // Only between batches, so that no result depends on the threads.
         self.hit_rates.note(batch.start, &matches);
+        if matches!(need, Need::All) && verifier.engine.can_widen() {
+            self.verifier.known.add(batch.start, &matches)?;
+        }
         Ok(matches)
     }
 }

@@ -224,7 +224,7 @@ impl Findable for Judge {
                 brevity: 0.0,
             },
             floor,
-            step: if strict { 0.005 } else { 0.002 },
+            step: if strict { 0.003 } else { 0.002 },
             reward: if strict { 0.05 } else { 0.07 },
             // A slip, initials or a phrase may match a word whose vector is quite another.
             grace: 0.05,

@@ -7,7 +7,7 @@ use super::encoded::EncodedTexts;
 use super::rows::DistinctTexts;
 use crate::Result;
 use crate::formats::annotation::{self, Input};
-use crate::measures::{Measure, Prepared, Store, in_order, sentence_for};
+use crate::measures::{Measure, Prepared, Store, in_order, prepare_at, sentence_for};
 use crate::runtime::memory;
 use crate::text::Sentence;
 use std::sync::Arc;
@@ -21,13 +21,26 @@ const WORST_PER_BYTE: usize = 400;
 const WORST_PAIR: usize = 96 << 20;
 /// Memory is checked again after this much may have been taken.
 const CHECK_EVERY: usize = 2 << 20;
+/// So many bytes of a slot may lie idle.
+const REUSED: usize = 512;
 const NO_TEXT: u32 = u32::MAX;
 
-struct CacheSlot<T> {
+#[derive(Clone, Copy)]
+struct CacheSlot {
     text: u32,
+    /// What its columns are taken to hold on the heap.
     bytes: usize,
-    columns: Vec<Prepared<T>>,
 }
+
+impl CacheSlot {
+    const EMPTY: Self = Self {
+        text: NO_TEXT,
+        bytes: 0,
+    };
+}
+
+/// The columns of a text that has been read.
+pub(crate) type Columns<'a, T> = std::iter::Flatten<std::slice::Iter<'a, Option<Prepared<T>>>>;
 
 pub(crate) struct TextCache<M: Measure> {
     pub measure: M,
@@ -37,7 +50,9 @@ pub(crate) struct TextCache<M: Measure> {
     input: Input,
     sentence: Sentence,
     /// A text's slot follows from its number. The last is for a text that is in passing use.
-    slots: Vec<CacheSlot<M::Text>>,
+    slots: Vec<CacheSlot>,
+    /// The columns of each slot in turn.
+    prepared: Vec<Option<Prepared<M::Text>>>,
     bytes: usize,
     budget: usize,
     /// What may have been allocated since memory was last checked.
@@ -54,6 +69,7 @@ impl<M: Measure> TextCache<M> {
             input,
             sentence: sentence_for::<M>(),
             slots: Vec::new(),
+            prepared: Vec::new(),
             bytes: 0,
             budget: 0,
             unchecked: CHECK_EVERY,
@@ -71,29 +87,27 @@ impl<M: Measure> TextCache<M> {
         let slots = (budget / Self::cost(&self.texts)).min(self.texts.len()) + 2;
         let more = slots.saturating_sub(self.slots.len());
         memory::reserve(&mut self.slots, more)?;
-        self.slots.extend((0..more).map(|_| CacheSlot {
-            text: NO_TEXT,
-            bytes: 0,
-            columns: Vec::new(),
-        }));
+        memory::reserve(&mut self.prepared, more * self.texts.columns())?;
+        (self.slots).extend(std::iter::repeat_n(CacheSlot::EMPTY, more));
+        (self.prepared).resize_with(self.slots.len() * self.texts.columns(), || None);
         self.budget = self.budget.max(budget);
         Ok(())
     }
 
     /// The measure and the columns of a text.
-    pub fn read(&mut self, text: u32) -> Result<(&M, &[Prepared<M::Text>])> {
+    pub fn read(&mut self, text: u32) -> Result<(&M, Columns<'_, M::Text>)> {
         let slot = (text as usize).min(self.slots.len() - 1);
         self.make_room();
         self.fill(slot, text, &[])?;
-        Ok((&self.measure, &self.slots[slot].columns))
+        Ok((&self.measure, columns(&self.prepared, &self.texts, slot)))
     }
 
     /// As [`read`](Self::read), for cells that are no text of the search.
-    pub fn read_cells(&mut self, cells: &[Vec<u8>]) -> Result<(&M, &[Prepared<M::Text>])> {
+    pub fn read_cells(&mut self, cells: &[Vec<u8>]) -> Result<(&M, Columns<'_, M::Text>)> {
         let slot = self.slots.len() - 1;
         self.make_room();
         self.fill(slot, NO_TEXT, cells)?;
-        Ok((&self.measure, &self.slots[slot].columns))
+        Ok((&self.measure, columns(&self.prepared, &self.texts, slot)))
     }
 
     /// The score of two texts' least similar columns, or any score under `enough` if it is.
@@ -106,14 +120,17 @@ impl<M: Measure> TextCache<M> {
         }
         self.fill(a, own, &[])?;
         self.fill(b, other, &[])?;
-        let [a, b] = [&self.slots[a], &self.slots[b]];
         // A pair's tables may have a cell for every two words.
-        let cells = (a.bytes / KEPT_PER_BYTE).saturating_mul(b.bytes / KEPT_PER_BYTE);
+        let cells = {
+            let [a, b] = [a, b].map(|slot| self.slots[slot].bytes / KEPT_PER_BYTE);
+            a.saturating_mul(b)
+        };
         if cells > CHECK_EVERY {
             memory::headroom(cells.min(WORST_PAIR))?;
         }
         let mut least = 1.0_f64;
-        for (column, (a, b)) in a.columns.iter().zip(&b.columns).enumerate() {
+        let [a, b] = [a, b].map(|slot| columns(&self.prepared, &self.texts, slot));
+        for (column, (a, b)) in a.zip(b).enumerate() {
             if least >= enough && !(a.fingerprint.is_blank() && b.fingerprint.is_blank()) {
                 self.measure.fetch(store, &a.text, &b.text)?;
                 let compare = |a: &_, b: &_| match &self.encoded {
@@ -133,10 +150,8 @@ impl<M: Measure> TextCache<M> {
             self.measure.forget();
         }
         if too_many_words || self.bytes > 2 * self.budget {
-            for slot in &mut self.slots {
-                (slot.text, slot.bytes) = (NO_TEXT, 0);
-                slot.columns.clear();
-            }
+            self.slots.fill(CacheSlot::EMPTY);
+            self.prepared.fill_with(|| None);
             self.bytes = 0;
         }
     }
@@ -144,7 +159,11 @@ impl<M: Measure> TextCache<M> {
     /// Prepares a text of the search in a slot or, for [`NO_TEXT`], these `cells`.
     #[inline]
     fn fill(&mut self, slot: usize, text: u32, cells: &[Vec<u8>]) -> Result<()> {
-        let slot = &mut self.slots[slot];
+        let width = self.texts.columns();
+        let (places, slot) = (
+            &mut self.prepared[slot * width..][..width],
+            &mut self.slots[slot],
+        );
         if slot.text == text && text != NO_TEXT {
             return Ok(());
         }
@@ -159,15 +178,31 @@ impl<M: Measure> TextCache<M> {
             memory::headroom(worst + self.measure.bytes())?;
             self.unchecked = 0;
         }
-        self.bytes = self.bytes - slot.bytes + KEPT_PER_BYTE * bytes;
-        (slot.text, slot.bytes) = (NO_TEXT, KEPT_PER_BYTE * bytes);
-        slot.columns.clear();
-        slot.columns.reserve_exact(count);
-        for cell in cells {
+        // A text takes over the room of the last, unless that would waste much.
+        let mut kept = slot.bytes.max(KEPT_PER_BYTE * bytes);
+        if kept > 2 * KEPT_PER_BYTE * bytes + REUSED {
+            places.fill_with(|| None);
+            kept = KEPT_PER_BYTE * bytes;
+        }
+        self.bytes = self.bytes - slot.bytes + kept;
+        (slot.text, slot.bytes) = (NO_TEXT, kept);
+        for (cell, place) in cells.zip(places) {
             annotation::read_bytes(cell, self.input, M::HYPHENS, &mut self.sentence)?;
-            slot.columns.push(self.measure.prepare(&self.sentence));
+            self.measure.prefetch(&self.sentence);
+            prepare_at(&mut self.measure, &self.sentence, place);
         }
         slot.text = text;
         Ok(())
     }
+}
+
+#[inline]
+fn columns<'a, T>(
+    prepared: &'a [Option<Prepared<T>>],
+    texts: &DistinctTexts,
+    slot: usize,
+) -> Columns<'a, T> {
+    prepared[slot * texts.columns()..][..texts.columns()]
+        .iter()
+        .flatten()
 }

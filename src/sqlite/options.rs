@@ -1,8 +1,8 @@
 //! The `options` argument: a JSON object whose keys and types are checked.
 
 use super::value::whole_number;
-use crate::runtime::threads;
 use crate::error::{Error, Result, excerpt, invalid, listing};
+use crate::runtime::threads;
 use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
 

@@ -44,7 +44,8 @@ pub(crate) fn high_bits(bytes: &[u8; 64]) -> u64 {
         let blocks = bytes.as_chunks::<16>().0.iter().rev();
         blocks.fold(0, |set, &block| {
             // SAFETY: every x86-64 processor has the instruction.
-            set << 16 | unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(block)) } as u64
+            set << 16
+                | unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(block)) } as u64
         })
     }
     #[cfg(not(target_arch = "x86_64"))]

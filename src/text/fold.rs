@@ -58,6 +58,9 @@ pub struct Fingerprint(pub u64, pub u64);
 impl Fingerprint {
     /// The fingerprint of any text.
     pub fn of(text: &str) -> Self {
+        if text.is_ascii() {
+            return Self::of_ascii(text.as_bytes());
+        }
         let mut folded = String::with_capacity(text.len());
         for word in text.split(is_space).filter(|word| !word.is_empty()) {
             if !folded.is_empty() {
@@ -70,16 +73,29 @@ impl Fingerprint {
             }
         }
         folded.make_ascii_lowercase();
-        Self::of_folded(&folded)
+        Self::of_folded(folded.as_bytes())
+    }
+
+    /// The same, without a branch for each word.
+    fn of_ascii(text: &[u8]) -> Self {
+        let (mut folded, mut length, mut follows_space) = (vec![0; text.len()], 0, true);
+        for &byte in text {
+            let is_space = (byte == b' ') | (b'\t'..=b'\r').contains(&byte);
+            folded[length] = select_unpredictable(is_space, b' ', byte);
+            length += usize::from(!(is_space & follows_space));
+            follows_space = is_space;
+        }
+        folded.make_ascii_lowercase();
+        Self::of_folded(folded[..length].trim_ascii_end())
     }
 
     /// The fingerprint of lower-case ASCII words with single spaces between them.
     #[inline]
-    pub(super) fn of_folded(text: &str) -> Self {
+    pub(super) fn of_folded(text: &[u8]) -> Self {
         if text.is_empty() {
             return Self::default();
         }
-        let hash = xxh3_128(text.as_bytes());
+        let hash = xxh3_128(text);
         Self((hash >> 64) as u64, hash as u64)
     }
 

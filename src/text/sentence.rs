@@ -208,7 +208,7 @@ impl Sentence {
         let lower = &self.strings[text.len()..][..text.len()];
         self.is_tidy = is_tidy_ascii(lower.as_bytes());
         self.fingerprint = match self.is_tidy {
-            true => Fingerprint::of_folded(lower),
+            true => Fingerprint::of_folded(lower.as_bytes()),
             false => Fingerprint::of(text),
         };
         Ok(())
@@ -370,7 +370,8 @@ impl Sentence {
         // Nearly every token is settled by this, which takes no branch.
         let (token, bytes) = (&self.tokens[i], self.strings.as_bytes());
         let second = bytes[(token.word.0 as usize + 1).min(bytes.len() - 1)];
-        let may_be = token.capitalised & (token.word.range().len() > 1) & !second.is_ascii_lowercase();
+        let may_be =
+            token.capitalised & (token.word.range().len() > 1) & !second.is_ascii_lowercase();
         may_be && {
             let word = self.word(i);
             !word.chars().any(char::is_lowercase) && word.chars().nth(1).is_some()
@@ -448,6 +449,7 @@ mod tests {
                 "The café isn't \"open\"",
                 " THE  CAFE\u{301}\tisn’t “open”\n",
             ),
+            ("to be\x0B\r\n or not\t", "To\u{A0}be or not"),
             ("strasse to be", "Straße\u{A0}to be"),
         ] {
             assert_eq!(fingerprint(a), fingerprint(b));

@@ -41,15 +41,13 @@ pub fn compile(out: &Path) -> Result<()> {
         entries.push((table::hashed(piece, ' '), row << 32 | length));
     }
 
-    let mut openings = vec![0_u64; 1 << 11];
-    for line in pieces.lines().filter(|line| line.contains(' ')) {
-        let mut keys = line.split([' ', '\t']).map(|word| xxh3_64(word.as_bytes()));
-        let pair = [keys.next(), keys.next()].map(Option::unwrap_or_default);
-        let (at, bits) = pair_filter::place(pair, openings.len());
-        openings[at] |= bits;
-    }
-    let openings = openings.iter().flat_map(|word| word.to_le_bytes());
-    fs::write(out.join("model-openings.bin"), Vec::from_iter(openings))?;
+    let openings = pieces.lines().filter_map(|line| {
+        let mut words = line.split_once('\t')?.0.split(' ');
+        let mut key = || words.next().map(|word| xxh3_64(word.as_bytes()));
+        Some(pair_filter::ordered(key()?, key()?))
+    });
+    let openings = pair_filter::build(openings, 1 << 11);
+    fs::write(out.join("model-openings.bin"), openings)?;
 
     let tables = [("words", words), ("endings", endings), ("phrases", phrases)];
     for (name, entries) in tables {

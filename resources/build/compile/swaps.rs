@@ -1,6 +1,6 @@
 //! Compiles `resources/same/swaps.txt`. `src/measures/same/linker/swaps.rs` describes and reads the result.
 
-use crate::{Result, perfect_hash};
+use crate::{Result, pair_filter, perfect_hash};
 use std::{collections::BTreeMap, fs, path::Path};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,6 +17,10 @@ pub fn compile(out: &Path) -> Result<()> {
             grades.insert(key, grade);
         }
     }
+    // The exclusive or of two keys is all that either table needs of them.
+    let pairs = (grades.keys()).map(|&key| pair_filter::unordered(key as u32, 0));
+    let filter = pair_filter::build(pairs, 1 << 12);
+    fs::write(out.join("swaps-filter.bin"), filter)?;
     let grades: Vec<_> = grades.into_iter().collect();
     Ok(fs::write(
         out.join("swaps.bin"),

@@ -12,7 +12,7 @@ pub(crate) fn apply(words: &mut WordCache, items: &mut [Item]) {
     let mut at = 0;
     while let [first, second, ..] = items[at..] {
         let (first, second) = (&words[first.word], &words[second.word]);
-        at += match may_open_phrase([first.said_key, second.said_key]) && first.may_open_idiom {
+        at += match may_open_phrase(first.said_key, second.said_key) && first.may_open_idiom {
             true => apply_at(words, &mut items[at..]),
             false => 1,
         };

@@ -3,8 +3,8 @@
 //! Each row of weights and each token's activations has a scale of its own, and the products are whole
 //! numbers. So no token's result depends on the others in its batch, or on the processor.
 
-use crate::lexicon::kernel::round_to_byte;
 use crate::error::{Result, invalid};
+use crate::lexicon::kernel::round_to_byte;
 use crate::runtime::memory;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;

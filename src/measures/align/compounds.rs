@@ -71,7 +71,8 @@ fn link_joined(board: &mut Board<'_>, side: TextSide, other: TextSide) {
     let (own, theirs) = (board.texts[side], board.texts[other]);
     for at in own.content.iter().map(|word| word.at) {
         let word = board.words.get(own.tokens[at].word);
-        let may_join = theirs.joins.may_have(word.spelling.hash) | theirs.joins.may_have(word.lemma_spelling);
+        let may_join =
+            theirs.joins.may_have(word.spelling.hash) | theirs.joins.may_have(word.lemma_spelling);
         if !may_join || !board.is_free(side, at) {
             continue;
         }

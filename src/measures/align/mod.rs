@@ -124,9 +124,8 @@ impl Measure for Aligner {
             },
             |count| [count; 2],
         );
-        let share = |side: usize, text: &AlignText| {
-            linked[side] as f64 / text.content.len().max(1) as f64
-        };
+        let share =
+            |side: usize, text: &AlignText| linked[side] as f64 / text.content.len().max(1) as f64;
         let (p, q) = (share(0, a), share(1, b));
         if p == 0.0 || q == 0.0 {
             0.0
@@ -152,7 +151,8 @@ mod tests {
     fn the_links_that_are_foreseen_are_those_that_the_stages_make() {
         let words = "New York NY the a of smart phone smartphone well-known well known car auto cars \
                      buy bought Ana Lee , . n/a";
-        let (words, mut rng): (Vec<_>, _) = (words.split(' ').collect(), fastrand::Rng::with_seed(8));
+        let (words, mut rng): (Vec<_>, _) =
+            (words.split(' ').collect(), fastrand::Rng::with_seed(8));
         let (mut foreseen, mut aligner) = (0, Aligner::default());
         for round in 0..20_000 {
             if round == 15_000 {

@@ -116,14 +116,7 @@ pub fn find(
             .map(|word| word.at)
             .filter(|&at| tokens[at].capitalised)
         {
-            extend(
-                names,
-                tokens,
-                words,
-                at,
-                NameKind::Unknown,
-                end == Some(at),
-            );
+            extend(names, tokens, words, at, NameKind::Unknown, end == Some(at));
             end = Some(at + 1);
         }
     }

@@ -2,17 +2,18 @@
 
 use super::adjustment::{Adjustment, Evidence};
 use super::costs::{self, CostModel};
+use super::excerpt::Excerpt;
 use super::linker::frames::KnownFrames;
 use super::rules::parses;
 use super::verdict::{HOPELESS, Passage, Verdict, screen};
-use crate::analysis::{self, Analysis, Item, Items, Pooled, mark, passages};
+use crate::analysis::{Analysis, passages};
 use crate::lexicon::word_cache::WordCache;
 use crate::lexicon::{Glossary, Paraphrases};
 use crate::measures::prepare_anew;
 use crate::text::{Hyphens, MAX_DOCUMENT_TOKENS, Sentence};
 use crate::{Measure, Prepared};
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The score of texts that have the same sentences, but not in the same order.
 const REORDERED: f64 = 0.99;
@@ -23,6 +24,8 @@ pub struct Text {
     pub(crate) reading: Analysis,
     roles: Option<Box<[parses::ParseRole]>>,
     pub(super) frames: KnownFrames,
+    /// The first excerpt that left much out. Under a footer or in a form, every pair needs the same.
+    excerpt: OnceLock<Box<Excerpt>>,
 }
 
 /// The duplicate measure.
@@ -125,18 +128,20 @@ impl Judge {
                     pooled: readings.map(|reading| &reading.pooled),
                 })
             } else {
-                let items = [0, 1].map(|side| gather(whole[side], &runs[side]));
-                if analysis::fingerprint(&self.words, &items[0])
-                    == analysis::fingerprint(&self.words, &items[1])
-                {
+                let mut spare = [None, None];
+                let [own, other] = &mut spare;
+                let [a, b] = [(0, own), (1, other)].map(|(side, spare)| {
+                    let known = reworded.is_none().then_some(&texts[side].excerpt);
+                    Excerpt::find(&self.words, whole[side], &runs[side], known, spare)
+                });
+                if a.fingerprint == b.fingerprint {
                     continue;
                 }
-                let [a, b] = items.each_ref().map(|items| Pooled::of(&self.words, items));
                 visit(&Passage {
-                    items: [&items[0], &items[1]],
+                    items: [&a.items, &b.items],
                     parses: None,
-                    frames: [None; 2],
-                    pooled: [&a, &b],
+                    frames: [Some(&a.frames), Some(&b.frames)],
+                    pooled: [&a.pooled, &b.pooled],
                 })
             };
             if flow.is_break() {
@@ -144,19 +149,6 @@ impl Judge {
             }
         }
     }
-}
-
-/// The items of some runs, as if they were a text of their own.
-fn gather(items: &[Item], runs: &passages::Runs) -> Items {
-    let mut gathered: Items = runs
-        .iter()
-        .flat_map(|run| &items[run.clone()])
-        .copied()
-        .collect();
-    if let Some(first) = gathered.first_mut() {
-        first.marks = first.marks & !(mark::PAUSE | mark::GLUED) | mark::START;
-    }
-    gathered
 }
 
 impl Measure for Judge {
@@ -176,7 +168,7 @@ impl Measure for Judge {
     fn prepare_in(&mut self, sentence: &Sentence, place: &mut Prepared<Text>) {
         let text = &mut place.text;
         text.reading.replace(&mut self.words, sentence);
-        text.frames = KnownFrames::new();
+        (text.frames, text.excerpt) = Default::default();
         text.roles = parses::roles(sentence, &text.reading.items);
         place.fingerprint = text.reading.fingerprint;
     }

@@ -9,6 +9,7 @@ mod adjustment;
 mod cases;
 mod costs;
 mod differences;
+mod excerpt;
 mod fusion;
 mod inputs;
 #[cfg(feature = "internals")]
@@ -24,7 +25,7 @@ pub(crate) use adjustment::{Adjustment, Evidence, Term};
 pub(crate) use differences::Change;
 pub use judge::{Judge, Text};
 pub use linker::links::{Kind, Relation};
-pub(crate) use linker::swaps::are_swaps;
+pub(crate) use linker::swaps::may_be_swaps;
 pub(crate) use outline::{ContentWord, Manner};
 pub(crate) use report::{Account, Spans, Unexplained};
 pub use report::{Conflict, Link, Report};

@@ -1,40 +1,38 @@
-//! The sketches of a table, and which of the entries that an index proposes are close enough to score.
+//! Which of the entries that an index proposes are close enough to score.
 
-use super::gate;
+use super::gate::{self, WeightedWords};
 use super::scope::Scope;
-use crate::Result;
-use crate::runtime::memory;
+use crate::runtime::prefetch::prefetch;
 use crate::search::sketch::quantiser;
-use crate::search::sketch::store::{ClosenessWeights, SketchRecords, StoredSketch};
+use crate::search::sketch::store::{BITS_PER_COSINE, ClosenessWeights, StoredSketch};
+use crate::search::sketch::table::{PLAIN, SLIGHT, TableSketches};
 use crate::search::sketch::term::WeightedTerm;
-use crate::search::sketch::{MOST_TERMS, Sketch};
-use crate::text::Key;
+use crate::search::verify::top_k::rank;
+use std::cell::OnceCell;
 
 /// Closeness runs this far under the cosine that the signs alone estimate.
 const SIGNS_MARGIN: f32 = 0.05;
-/// The link of a text without boilerplate.
-const PLAIN: u32 = 0;
-/// A core of less weight than this says too little to keep two texts apart.
-const SLIGHT: f32 = 1.25 * WeightedTerm::TYPICAL as f32;
-/// Boilerplate of less weight than this is seldom a sentence of its own, and misleads no outline.
-const PHRASE: u32 = 5 * WeightedTerm::TYPICAL;
 
 /// The closeness of two outlines whose log-odds are 0, and what each unit of those adds.
-const NEUTRAL: f32 = 0.64;
+const NEUTRAL: f32 = 0.67;
 const PER_LOG_ODDS: f32 = 0.05;
-/// Two outlines are compared if their signs differ in at most this many bits, counting some for
-/// each unshared word. An entry that has matches is allowed more.
-const OUTLINE_REACH: u32 = 108;
-const BITS_PER_WORD: u32 = 5;
-const CLUSTER_BITS: u32 = 20;
-/// Formal texts match only if they differ little. Without slack, they are allowed this many fewer.
-const FORMAL_BITS: f32 = 24.0;
-/// The same for the entries that only their vectors bring.
+/// How many of the bits may differ for the entries that only their vectors bring. An entry that has
+/// matches is allowed more.
 const VECTOR_REACH: u32 = 85;
+const CLUSTER_BITS: u32 = 20;
+/// By the headers alone, a pair must be this much closer than the floor, less this share of the table's
+/// slack. They are fitted to lose fewer matches than the outlines do, and each pair that passes costs time.
+const HEADER_MARGIN: f32 = 0.13;
+const HEADER_SLACK: f32 = 0.75;
+/// Outlines are taken to be at most this much less close than their headers say. Two texts may be read
+/// as different words and still be found the same.
+const HEADER_DOUBT: f32 = 0.22;
+/// What it adds to an entry's closeness that it matches one of the matches.
+const FRIEND: f32 = 0.1;
 /// For a sketch without an outline, those need signs that are this much closer than others do.
 const VECTOR_MARGIN: u32 = 10;
 /// A text of more weight than this shares a term set with nearly any that its outline matches.
-const BRIEF: f32 = 2.5 * WeightedTerm::TYPICAL as f32;
+const BRIEF: f32 = 2.75 * WeightedTerm::TYPICAL as f32;
 /// A text that others have matched is a likelier match, by this share of their reward.
 const MATCHED: f32 = 0.7;
 /// Matches count for at most this many times the reward for the first.
@@ -71,79 +69,16 @@ impl Limits {
     }
 }
 
-/// The sketches of a table's texts. A text's core is what is left without its boilerplate, if any.
-#[derive(Default)]
-pub(crate) struct TableSketches {
-    /// Each is linked to a hash of its boilerplate.
-    pub cores: SketchRecords,
-    /// Of the texts that have boilerplate, and the place of each text among them.
-    wholes: SketchRecords,
-    places: Vec<u32>,
-}
-
-impl TableSketches {
-    pub fn push(&mut self, whole: &Sketch, core: Option<(Sketch, Key)>) -> Result<()> {
-        memory::push(&mut self.places, self.wholes.len() as u32)?;
-        let counts =
-            |core: &Sketch| !whole.has_outline() || core.weight() + PHRASE <= whole.weight();
-        let Some((core, boilerplate)) = core.as_ref().filter(|core| counts(&core.0)) else {
-            return self.cores.push(whole, PLAIN);
-        };
-        self.cores.push(core, boilerplate.0 as u32 | 1)?;
-        self.wholes.push(whole, PLAIN)
-    }
-
-    pub fn append(&mut self, other: &mut Self) -> Result<()> {
-        (other.places.iter_mut()).for_each(|place| *place += self.wholes.len() as u32);
-        memory::append(&mut self.places, &mut other.places)?;
-        self.wholes.append(&mut other.wholes)?;
-        self.cores.append(&mut other.cores)
-    }
-
-    /// Keeps the sketches of these `texts`, in that order.
-    pub fn arrange(&mut self, texts: impl Iterator<Item = usize> + Clone) -> Result<()> {
-        self.places = memory::collect(texts.clone().map(|text| self.places[text]))?;
-        self.cores.arrange(texts)
-    }
-
-    #[inline(always)]
-    pub fn whole(&self, entry: u32) -> StoredSketch<'_> {
-        match self.cores.at(entry) {
-            core if core.header.link == PLAIN => core,
-            _ => self.wholes.at(self.places[entry as usize]),
-        }
-    }
-
-    /// What an entry says besides its boilerplate, unless that is too little.
-    #[inline(always)]
-    pub fn gist(&self, entry: u32) -> StoredSketch<'_> {
-        match self.cores.at(entry) {
-            core if core.weight() > SLIGHT => core,
-            _ => self.whole(entry),
-        }
-    }
-
-    /// The terms that an entry is looked up by. Those of its core come second if the sketch of its
-    /// whole text is full, and so holds only a sample.
-    pub fn terms(&self, entry: u32) -> impl Iterator<Item = &[WeightedTerm]> {
-        let (whole, core) = (self.whole(entry).terms(), self.cores.at(entry));
-        let is_cut = whole.len() == MOST_TERMS && core.header.link != PLAIN;
-        [whole].into_iter().chain(is_cut.then(|| core.terms()))
-    }
-}
-
 /// Tells which entries are close to one.
 pub(crate) struct Sieve<'a> {
     sketches: &'a TableSketches,
     limits: &'a Limits,
     scope: &'a Scope<'a>,
-    whole: StoredSketch<'a>,
-    core: StoredSketch<'a>,
+    /// Only a text with boilerplate has need of this.
+    whole: OnceCell<WeightedWords<'a>>,
+    core: WeightedWords<'a>,
     /// The least closeness that passes.
     floor: f32,
-    /// What its matches add to the reach of its outline.
-    cluster_bits: u32,
-    formal_bits: u32,
 }
 
 impl<'a> Sieve<'a> {
@@ -153,15 +88,17 @@ impl<'a> Sieve<'a> {
         scope: &'a Scope<'a>,
         floor: f32,
     ) -> Self {
+        // Entries take their turns in order.
+        if scope.entry as usize + 1 < sketches.cores.len() {
+            sketches.cores.at(scope.entry + 1).prefetch_body();
+        }
         Self {
             sketches,
             limits,
             scope,
-            whole: sketches.whole(scope.entry),
-            core: sketches.cores.at(scope.entry),
+            whole: OnceCell::new(),
+            core: WeightedWords::of(sketches.cores.at(scope.entry)),
             floor,
-            cluster_bits: u32::from(scope.matches > 0) * CLUSTER_BITS,
-            formal_bits: ((1.0 - scope.slack) * FORMAL_BITS) as u32,
         }
     }
 
@@ -169,99 +106,122 @@ impl<'a> Sieve<'a> {
     /// closeness by its vector alone; none if the words are enough to look by.
     pub fn reach(&self, closeness: f32) -> Option<u32> {
         let own = self.sketches.gist(self.scope.entry);
-        if !self.have_outlines(own, own) {
+        if !own.is_outlined() {
             return Some(quantiser::reach(closeness + SIGNS_MARGIN).saturating_sub(VECTOR_MARGIN));
         }
-        (own.weight() <= BRIEF || self.scope.matches > 0)
-            .then_some(VECTOR_REACH + self.cluster_bits)
-    }
-
-    #[inline(always)]
-    fn have_outlines(&self, own: StoredSketch<'_>, other: StoredSketch<'_>) -> bool {
-        self.limits.strict & own.is_outlined() & other.is_outlined()
+        let has_matches = self.scope.matches > 0;
+        let reach = VECTOR_REACH + u32::from(has_matches) * CLUSTER_BITS;
+        (own.weight() <= BRIEF || has_matches).then_some(reach)
     }
 
     /// Whether the cores decide, as they do if the same boilerplate, or none, left both.
     #[inline(always)]
     fn by_cores(&self, other: StoredSketch<'_>) -> bool {
-        let (link, a, b) = (other.header.link, self.core.weight(), other.weight());
-        link == self.core.header.link
-            && (link == PLAIN || a.max(b) > SLIGHT && a.min(b) > SLIGHT / 2.0)
+        let (own, link) = (self.core.sketch, other.header.link);
+        let (a, b) = (own.weight(), other.weight());
+        // An outline is judged by what it lacks, however little it has.
+        let say_enough = || {
+            own.is_outlined() & other.is_outlined() || a.max(b) > SLIGHT && a.min(b) > SLIGHT / 2.0
+        };
+        link == own.header.link && (link == PLAIN || say_enough())
     }
 
     /// The two sketches that decide.
     #[inline(always)]
-    fn pair(&self, entry: u32) -> (StoredSketch<'a>, StoredSketch<'a>) {
+    fn pair(&self, entry: u32) -> (&WeightedWords<'a>, StoredSketch<'a>) {
         match self.sketches.cores.at(entry) {
-            core if self.by_cores(core) => (self.core, core),
-            _ => (self.whole, self.sketches.whole(entry)),
+            core if self.by_cores(core) => (&self.core, core),
+            _ => {
+                let own = || WeightedWords::of(self.sketches.whole(self.scope.entry));
+                (self.whole.get_or_init(own), self.sketches.whole(entry))
+            }
+        }
+    }
+
+    /// Sets `near` to those of the entries `met` that pass by their signs and headers, each with about
+    /// its closeness.
+    #[inline(always)]
+    fn sift_by_headers(&self, met: &[u32], near: &mut Vec<(f32, u32)>) {
+        const AHEAD: usize = 24;
+        let (cores, limits) = (&self.sketches.cores, self.limits);
+        let reach = quantiser::reach(self.floor + SIGNS_MARGIN) as i32;
+        let unused_slack = (1.0 - HEADER_SLACK) * limits.slack * self.scope.slack;
+        let floor = self.floor + HEADER_MARGIN + unused_slack;
+        near.clear();
+        (met.iter().take(AHEAD)).for_each(|&other| cores.prefetch(other));
+        for (at, &entry) in met.iter().enumerate() {
+            if let Some(&ahead) = met.get(at + AHEAD) {
+                cores.prefetch(ahead);
+            }
+            let (words, other) = self.pair(entry);
+            let (own, bits) = (
+                words.sketch,
+                quantiser::distance(words.sketch.signs, other.signs),
+            );
+            let (closeness, passes) = if own.is_outlined() & other.is_outlined() {
+                let closeness = NEUTRAL + PER_LOG_ODDS * words.log_odds(other, bits);
+                (closeness, closeness >= floor)
+            } else {
+                let distance = bits as i32 + own.penalty_bits(other, limits.weights);
+                (1.0 - distance as f32 / BITS_PER_COSINE, distance <= reach)
+            };
+            if passes & (own.numbers_agree(other) | !limits.numbers) {
+                other.prefetch_body();
+                prefetch(&self.scope.matched[entry as usize]);
+                near.push((closeness, entry));
+            }
         }
     }
 
     #[inline(always)]
     fn closeness(&self, entry: u32) -> f32 {
-        let ((own, other), weights) = (self.pair(entry), self.limits.weights);
-        if self.have_outlines(own, other) {
+        let ((words, other), weights) = (self.pair(entry), self.limits.weights);
+        let own = words.sketch;
+        if own.is_outlined() & other.is_outlined() {
             let bits = quantiser::distance(own.signs, other.signs);
             let log_odds = gate::log_odds([own.outline(), other.outline()], bits);
             let matched = self.scope.matched[entry as usize].into();
             let reward = MATCHED * self.limits.reward(matched);
-            return NEUTRAL + PER_LOG_ODDS * log_odds + reward;
+            let least = PER_LOG_ODDS * words.log_odds(other, bits) - HEADER_DOUBT;
+            return NEUTRAL + least.max(PER_LOG_ODDS * log_odds) + reward;
         }
         let (whole, core) = (own.closeness(other, weights), self.sketches.cores.at(entry));
-        if self.by_cores(core) || [self.core.header.link, core.header.link].contains(&PLAIN) {
+        let own_core = self.core.sketch;
+        if self.by_cores(core) || [own_core.header.link, core.header.link].contains(&PLAIN) {
             return whole;
         }
         // The boilerplate differs, so the cores can lower a pair's rank but not rule it out.
-        let mean = 0.5 * (whole + self.core.closeness(core, weights));
+        let mean = 0.5 * (whole + own_core.closeness(core, weights));
         whole.min(mean.max(self.limits.floor))
     }
 }
 
-/// Adds to `found` the closeness and number of those of the entries `met` that pass, and at most
-/// `most`. `near` is a buffer. Both lists have room for all of `met`.
-#[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi2"))]
+/// Puts in `found` the closeness and number of those of the entries `met` that pass, each once, and
+/// at most `most`; and likewise of the scope's friends. `near` is a buffer. Both lists have room for all.
+#[multiversion::multiversion(targets("x86_64+avx2+popcnt+bmi1+bmi2"))]
 pub(crate) fn sift(
     sieve: &Sieve<'_>,
     met: &[u32],
     most: usize,
-    near: &mut Vec<(i32, u32)>,
+    near: &mut Vec<(f32, u32)>,
     found: &mut Vec<(f32, u32)>,
 ) {
-    const AHEAD: usize = 16;
-    let (cores, limits) = (&sieve.sketches.cores, sieve.limits);
-    let reach = quantiser::reach(sieve.floor + SIGNS_MARGIN) as i32;
-    near.clear();
-    (met.iter().take(AHEAD)).for_each(|&other| cores.prefetch(other));
-    for (at, &entry) in met.iter().enumerate() {
-        if let Some(&ahead) = met.get(at + AHEAD) {
-            cores.prefetch(ahead);
-        }
-        let (own, other) = sieve.pair(entry);
-        let bits = quantiser::distance(own.signs, other.signs);
-        let numbers_agree = own.numbers_agree(other) | !limits.numbers;
-        if sieve.have_outlines(own, other) {
-            let distance = bits
-                + BITS_PER_WORD * own.unshared(other)
-                + u32::from(own.are_formal(other)) * sieve.formal_bits;
-            if numbers_agree & (distance <= OUTLINE_REACH + sieve.cluster_bits) {
-                other.prefetch_outline();
-                near.push((distance as i32, entry));
-            }
-        } else {
-            let distance = bits as i32 + own.penalty_bits(other, limits.weights);
-            if numbers_agree & (distance <= reach) {
-                other.prefetch_body();
-                near.push((distance, entry));
-            }
-        }
+    sieve.sift_by_headers(met, near);
+    if near.len() > most {
+        rank(near);
+        near.dedup();
     }
-    near.sort_unstable_by_key(|&(distance, entry)| i64::from(distance) << 32 | i64::from(entry));
-    near.dedup();
-    for &(_, entry) in near.iter().take(most) {
-        let closeness = sieve.closeness(entry);
+    near.truncate(most);
+    near.iter_mut().for_each(|one| one.0 = 0.0);
+    for votes in sieve.scope.friends.chunk_by(u32::eq) {
+        near.push((FRIEND * (votes.len() as f32).sqrt(), votes[0]));
+    }
+    for &(bonus, entry) in &*near {
+        let closeness = sieve.closeness(entry) + bonus;
         if closeness >= sieve.floor {
             found.push((closeness, entry));
         }
     }
+    found.sort_unstable_by(|a, b| a.1.cmp(&b.1).then(b.0.total_cmp(&a.0)));
+    found.dedup_by_key(|one| one.1);
 }

@@ -8,6 +8,7 @@ pub(crate) mod ivf;
 pub(crate) mod postings;
 pub(crate) mod prefix_filter;
 pub(crate) mod scope;
+pub(crate) mod self_join;
 pub(crate) mod sketch_index;
 pub(crate) mod sparse_topk;
 pub(crate) mod term_sets;

@@ -29,6 +29,11 @@ impl KeyPosting {
     }
 
     #[inline(always)]
+    pub fn has_key_of(self, other: Self) -> bool {
+        (self.0 ^ other.0) >> ENTRY_BITS == 0
+    }
+
+    #[inline(always)]
     fn shard(self) -> usize {
         (self.0 >> (64 - SHARD_BITS)) as usize
     }
@@ -39,7 +44,36 @@ impl KeyPosting {
     }
 }
 
-#[derive(Default)]
+/// The postings of `entries` under the keys that `keys` adds for each, in shards that are each sorted.
+/// `keys` may keep buffers in a `B`.
+pub(super) fn sorted_shards<S: Send, B: Default + Send>(
+    workers: &mut Workers<'_, S>,
+    entries: usize,
+    keys: impl Fn(&mut S, &mut B, u32, &mut Vec<Key>) -> Result<()> + Sync,
+) -> Result<Vec<Vec<KeyPosting>>> {
+    let mut shards = vec![Vec::new(); 1 << SHARD_BITS];
+    workers.in_parts(
+        entries,
+        |state, entry, (scratch, own, postings): &mut (B, Vec<Key>, Vec<KeyPosting>), _| {
+            keys(state, scratch, entry, own)?;
+            memory::reserve(postings, own.len())?;
+            postings.extend(own.drain(..).map(|key| KeyPosting::new(key, entry)));
+            Ok(())
+        },
+        |(.., postings)| {
+            let mut all = postings.drain(..);
+            all.try_for_each(|one| memory::push(&mut shards[one.shard()], one))
+        },
+    )?;
+    workers.for_each(&mut shards, |_, _, shard, _| {
+        shard.sort_unstable();
+        shard.dedup();
+        shard.shrink_to_fit();
+        Ok(())
+    })?;
+    Ok(shards)
+}
+
 struct Shard {
     postings: Vec<KeyPosting>,
     /// Where each bucket starts in `postings`, and where the last ends.
@@ -47,44 +81,25 @@ struct Shard {
 }
 
 impl Shard {
-    fn finish(&mut self, fewest: usize) -> Result<()> {
-        self.postings.sort_unstable();
-        self.postings.dedup();
-        let (all, mut kept, mut start) = (&mut self.postings, 0, 0);
-        for end in 1..=all.len() {
-            if all
-                .get(end)
-                .is_none_or(|next| (next.0 ^ all[start].0) >> ENTRY_BITS != 0)
-            {
-                if end - start >= fewest {
-                    all.copy_within(start..end, kept);
-                    kept += end - start;
-                }
-                start = end;
-            }
-        }
-        all.truncate(kept);
-        all.shrink_to_fit();
-        let buckets = kept / 4 + 1;
-        self.starts = memory::filled(0, buckets + 1)?;
-        (all.iter()).for_each(|posting| self.starts[posting.bucket(buckets) + 1] += 1);
-        (0..buckets).for_each(|bucket| self.starts[bucket + 1] += self.starts[bucket]);
-        Ok(())
+    fn new(postings: Vec<KeyPosting>) -> Result<Self> {
+        let buckets = postings.len() / 4 + 1;
+        let mut starts = memory::filled(0, buckets + 1)?;
+        (postings.iter()).for_each(|posting| starts[posting.bucket(buckets) + 1] += 1);
+        (0..buckets).for_each(|bucket| starts[bucket + 1] += starts[bucket]);
+        Ok(Self { postings, starts })
     }
 }
 
 pub(crate) struct Postings(Vec<Shard>);
 
 impl Postings {
-    /// Lists each of `entries` under the keys that `keys` adds for it. A key that has under `fewest`
-    /// entries is dropped: where entries look up their own keys, a list of one is of no use.
+    /// Lists each of `entries` under the keys that `keys` adds for it.
     pub fn new<S: Send>(
         workers: &mut Workers<'_, S>,
         entries: usize,
-        fewest: usize,
         keys: impl Fn(&mut S, u32, &mut Vec<Key>) -> Result<()> + Sync,
     ) -> Result<Self> {
-        Self::with_scratch(workers, entries, fewest, |state, (), entry, own| {
+        Self::with_scratch(workers, entries, |state, (), entry, own| {
             keys(state, entry, own)
         })
     }
@@ -93,25 +108,10 @@ impl Postings {
     pub fn with_scratch<S: Send, B: Default + Send>(
         workers: &mut Workers<'_, S>,
         entries: usize,
-        fewest: usize,
         keys: impl Fn(&mut S, &mut B, u32, &mut Vec<Key>) -> Result<()> + Sync,
     ) -> Result<Self> {
-        let mut shards: Vec<_> = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
-        workers.in_parts(
-            entries,
-            |state, entry, (scratch, own, postings): &mut (B, Vec<Key>, Vec<KeyPosting>), _| {
-                keys(state, scratch, entry, own)?;
-                memory::reserve(postings, own.len())?;
-                postings.extend(own.drain(..).map(|key| KeyPosting::new(key, entry)));
-                Ok(())
-            },
-            |(.., postings)| {
-                let mut all = postings.drain(..);
-                all.try_for_each(|one| memory::push(&mut shards[one.shard()].postings, one))
-            },
-        )?;
-        workers.for_each(&mut shards, |_, _, shard, _| shard.finish(fewest))?;
-        Ok(Self(shards))
+        let shards = sorted_shards(workers, entries, keys)?.into_iter();
+        shards.map(Shard::new).collect::<Result<_>>().map(Self)
     }
 
     #[inline(always)]

@@ -64,9 +64,9 @@ impl<M: Measure> PrefixFilter<M> {
         rule: LinkRule<M>,
     ) -> Result<Self> {
         let (text, count) = (|entry: u32| entries[entry as usize].text, entries.len());
-        let offered = Postings::new(workers, count, 1, |cache, entry, keys| {
+        let offered = Postings::new(workers, count, |cache, entry, keys| {
             let (measure, columns) = cache.read(text(entry))?;
-            (columns.iter()).for_each(|one| (rule.offer)(measure, &one.text, keys));
+            columns.for_each(|one| (rule.offer)(measure, &one.text, keys));
             Ok(())
         })?;
         let ([both, one], all) = (rule.shares, &(0..count as u32));
@@ -80,7 +80,7 @@ impl<M: Measure> PrefixFilter<M> {
             index.rule.shares[1] = both;
             return Ok(index);
         }
-        let needed = Postings::with_scratch(workers, count, 1, |cache, scratch, entry, keys| {
+        let needed = Postings::with_scratch(workers, count, |cache, scratch, entry, keys| {
             index.seek(cache, text(entry), all, scratch)?;
             let PrefixScratch { words, by_cost, .. } = scratch;
             let prefix = by_cost.iter().take(spare(one, by_cost.len()) + 1);

@@ -1,5 +1,6 @@
 //! What a candidate engine is asked, and its advice on when to stop verifying.
 
+use crate::runtime::bit_list::BitList;
 use std::ops::Range;
 
 /// The entries among which one entry looks for its matches.
@@ -8,9 +9,11 @@ pub(crate) struct Scope<'a> {
     pub text: u32,
     pub range: Range<u32>,
     /// Whether each of the first entries is kept. Those that are not are passed over.
-    pub kept: &'a [bool],
+    pub kept: &'a BitList,
     /// The matches that it has so far. An entry in a cluster earns a wider search.
     pub matches: usize,
+    /// The entries that those are known to match in turn, in order, and once for each of them.
+    pub friends: &'a [u32],
     /// The most candidates that are of use, if only the best matches are.
     pub most: Option<usize>,
     /// The failures in a row that have proved worth waiting out in this table.
@@ -25,7 +28,7 @@ impl Scope<'_> {
     /// Whether an entry of its range may be a match.
     #[inline(always)]
     pub fn wants(&self, other: u32) -> bool {
-        other != self.entry && self.kept.get(other as usize) != Some(&false)
+        (other != self.entry) & (self.kept.get(other as usize) != Some(false))
     }
 
     /// The places in a sorted list that are in its range. If they are over `most`: the earliest if

@@ -3,16 +3,17 @@
 //! Two indexes propose entries: [term sets](super::term_sets) those that share words, and an
 //! [inverted file](super::ivf) those with like vectors. The close ones among them are candidates.
 
-use super::closeness::{Limits, Sieve, TableSketches, sift};
+use super::closeness::{Limits, Sieve, sift};
 use super::ivf::{Ivf, Probes};
-use super::postings::Postings;
 use super::scope::{Patience, Scope};
+use super::self_join::SelfJoin;
 use super::term_sets::{Breadth, DocumentFrequencies, EMPTY, TermSets};
 use crate::Result;
 use crate::runtime::memory;
+use crate::runtime::prefetch::prefetch;
 use crate::runtime::threads::Workers;
 use crate::search::rows::Entry;
-use crate::text::Key;
+use crate::search::sketch::table::TableSketches;
 use smallvec::SmallVec;
 
 /// Up to this many entries, all sketches are compared and no index is built.
@@ -20,9 +21,9 @@ const FEW: usize = 2000;
 /// A group of no more entries than this does without the indexes too.
 const VERY_FEW: usize = 200;
 /// Where any one match will do, an outline's is among the first: each failure counts this many times.
-const HASTE: f32 = 7.0;
+const HASTE: f32 = 5.0;
 /// Each match lets an entry scan as many cells again, up to this many times the usual.
-const WIDEST: usize = 10;
+const WIDEST: usize = 5;
 
 /// How much work an entry usually takes.
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +42,7 @@ impl Effort {
         // Without cells, words have to bring every candidate.
         let words = if limits.vectors { 1 } else { 2 };
         let (list, paths, skipped, spare, postings, cells, brought) = match limits.floor >= 0.25 {
-            true if limits.strict => (40.0, 16, 0.55, 1.0, 400, 8, 80),
+            true if limits.strict => (40.0, 16, 0.55, 1.0, 500, 16, 80),
             true => (20.0, 12 * words, 0.6, 0.5, 300 * words, 8, 150),
             false => (200.0, 16, 0.8, 0.5, 1000, 40, 400),
         };
@@ -62,16 +63,38 @@ impl Effort {
 #[derive(Default)]
 pub(crate) struct SketchScratch {
     cells: Vec<u32>,
-    paths: TermSets,
-    keys: Vec<Key>,
     met: Vec<u32>,
-    near: Vec<(i32, u32)>,
+    repeats: RepeatFilter,
+    near: Vec<(f32, u32)>,
+}
+
+/// Turns away most of the entries that one search meets again.
+struct RepeatFilter {
+    /// The number of the search above the entry that last fell in each slot.
+    slots: Box<[u64; 1024]>,
+    search: u64,
+}
+
+impl Default for RepeatFilter {
+    fn default() -> Self {
+        Self {
+            slots: Box::new([0; 1024]),
+            search: 0,
+        }
+    }
+}
+
+impl RepeatFilter {
+    #[inline(always)]
+    fn is_new(&mut self, entry: u32) -> bool {
+        let (mark, count) = (self.search << 32 | u64::from(entry), self.slots.len());
+        std::mem::replace(&mut self.slots[entry as usize % count], mark) != mark
+    }
 }
 
 pub(crate) struct SketchIndex {
     sketches: TableSketches,
-    counts: DocumentFrequencies,
-    postings: Option<Postings>,
+    term_sets: Option<SelfJoin>,
     cells: Option<Ivf>,
     limits: Limits,
     effort: Effort,
@@ -85,29 +108,40 @@ impl SketchIndex {
         limits: Limits,
     ) -> Result<Self> {
         sketches.arrange(entries.iter().map(|entry| entry.text as usize))?;
-        let needs_index = entries.iter().any(|entry| entry.targets.len() > FEW);
-        let entries = entries.len();
-        let terms = |entry| sketches.terms(entry).flatten().copied();
         let mut index = Self {
-            counts: DocumentFrequencies::new((0..entries as u32).map(terms))?,
             sketches,
-            postings: None,
+            term_sets: None,
             cells: None,
             limits,
             effort: Effort::new(&limits),
         };
-        if needs_index {
-            let postings = Postings::with_scratch(workers, entries, 2, |_, sets, entry, keys| {
-                index.keys(entry, sets, keys);
-                Ok(())
-            });
-            index.postings = Some(postings?);
+        if entries.iter().any(|entry| entry.targets.len() > FEW) {
+            index.term_sets = Some(index.join_term_sets(workers, entries.len())?);
             if limits.vectors {
-                let cells = Ivf::new(workers, entries, &|entry| *index.sketches.gist(entry).signs);
-                index.cells = Some(cells?);
+                let signs = &|entry| *index.sketches.gist(entry).signs;
+                index.cells = Some(Ivf::new(workers, entries.len(), signs)?);
             }
         }
         Ok(index)
+    }
+
+    fn join_term_sets<S: Send>(
+        &self,
+        workers: &mut Workers<'_, S>,
+        entries: usize,
+    ) -> Result<SelfJoin> {
+        let terms = |entry| self.sketches.terms(entry).flatten().copied();
+        let counts = DocumentFrequencies::new((0..entries as u32).map(terms))?;
+        SelfJoin::new(workers, entries, |sets: &mut TermSets, entry, keys| {
+            let weight = Some(self.sketches.gist(entry).weight());
+            for terms in self.sketches.terms(entry) {
+                sets.keys(terms, weight, &counts, self.effort.breadth, keys);
+            }
+            // An outline has no function words, so every brief text would be on that one list.
+            if self.limits.strict {
+                keys.retain(|&key| key != EMPTY);
+            }
+        })
     }
 
     /// The least closeness that is worth a look.
@@ -127,18 +161,7 @@ impl SketchIndex {
         }
     }
 
-    fn keys(&self, entry: u32, paths: &mut TermSets, keys: &mut Vec<Key>) {
-        let weight = Some(self.sketches.gist(entry).weight());
-        for terms in self.sketches.terms(entry) {
-            paths.keys(terms, weight, &self.counts, self.effort.breadth, keys);
-        }
-        // An outline has no function words, so every brief text would be on that one list.
-        if self.limits.strict {
-            keys.retain(|&key| key != EMPTY);
-        }
-    }
-
-    /// Puts the candidates in `found`, which is empty, in no order.
+    /// Puts the candidates in `found`, which is empty.
     pub fn candidates(
         &self,
         scope: &Scope<'_>,
@@ -149,8 +172,8 @@ impl SketchIndex {
         let floor = self.floor(scope);
         let least = floor - self.limits.grace * f32::from(scope.matches == 0);
         let sieve = Sieve::new(&self.sketches, &self.limits, scope, least);
-        if self.postings.is_some() && scope.range.len() > VERY_FEW {
-            self.probe_term_sets(scope, scratch)?;
+        if let Some(sets) = (self.term_sets.as_ref()).filter(|_| scope.range.len() > VERY_FEW) {
+            self.probe_term_sets(sets, scope, scratch)?;
             if let Some(reach) = sieve.reach(floor) {
                 self.probe_cells(scope, reach, scratch)?;
             }
@@ -158,39 +181,46 @@ impl SketchIndex {
             (scratch.met).extend(scope.range.clone().filter(|&other| scope.wants(other)));
         }
         let SketchScratch { met, near, .. } = scratch;
-        memory::reserve(near, met.len())?;
-        memory::reserve(found, met.len())?;
+        memory::reserve(near, met.len() + scope.friends.len())?;
+        memory::reserve(found, met.len() + scope.friends.len())?;
         let most = scope.most.unwrap_or(usize::MAX);
         sift(&sieve, met, most, near, found);
-        let closest = found
-            .iter_mut()
-            .reduce(|a, b| if b.0 > a.0 { b } else { a });
-        if let Some((closeness, _)) = closest {
-            *closeness = closeness.max(floor);
+        let closest = (found.iter_mut()).reduce(|a, b| if b.0 > a.0 { b } else { a });
+        if let Some((closest, _)) = closest {
+            *closest = closest.max(floor);
         }
         found.retain(|one| one.0 >= floor);
         Ok(self.patience(scope))
     }
 
     /// Goes through the shortest lists first.
-    fn probe_term_sets(&self, scope: &Scope<'_>, scratch: &mut SketchScratch) -> Result<()> {
-        let SketchScratch {
-            paths, keys, met, ..
-        } = scratch;
-        keys.clear();
-        self.keys(scope.entry, paths, keys);
-        let lists = self
-            .postings
-            .iter()
-            .flat_map(|all| all.lists(keys, &scope.range));
-        let mut lists: SmallVec<[_; 64]> = lists.map(|list| list.1).collect();
-        lists.sort_unstable_by_key(|list| list.len());
+    fn probe_term_sets(
+        &self,
+        sets: &SelfJoin,
+        scope: &Scope<'_>,
+        SketchScratch { met, repeats, .. }: &mut SketchScratch,
+    ) -> Result<()> {
+        /// The entries in a cache line, and the most that are asked for at once.
+        const AHEAD: [usize; 2] = [16, 128];
+        let mut lists: SmallVec<[_; 64]> = sets.lists(scope.entry).collect();
+        for list in &lists {
+            (list.iter().take(AHEAD[1]).step_by(AHEAD[0]).skip(1)).for_each(prefetch);
+        }
+        (lists.iter_mut()).for_each(|list| *list = &list[scope.part(list, |&it| it, list.len())]);
         let budget = self.effort.postings * (2 + scope.matches) / 2;
+        if lists.iter().map(|list| list.len()).sum::<usize>() > budget {
+            lists.sort_by_key(|list| list.len());
+        }
+        repeats.search += 1;
         for list in lists {
-            let part = scope.part(list, |one| one.entry(), budget.saturating_sub(met.len()));
-            memory::reserve(met, part.len())?;
-            let entries = list[part].iter().map(|one| one.entry());
-            met.extend(entries.filter(|&other| scope.wants(other)));
+            let part = &list[scope.part(list, |&it| it, budget.saturating_sub(met.len()))];
+            let mut count = met.len();
+            memory::extend(met, part)?;
+            for &other in part {
+                met[count] = other;
+                count += usize::from(repeats.is_new(other) & scope.wants(other));
+            }
+            met.truncate(count);
         }
         Ok(())
     }

@@ -152,13 +152,13 @@ impl<'a> SparseIndex<'a> {
         let mut order = memory::collect(0..count as u32)?;
         order.sort_unstable_by_key(|&row| (targets.groups[row as usize], row));
         let bag = |place: u32| targets.keys.of(order[place as usize]);
-        let singles = Postings::new(workers, count, 1, |_, place, keys| {
+        let singles = Postings::new(workers, count, |_, place, keys| {
             memory::reserve(keys, bag(place).len())?;
             keys.extend(bag(place).iter().map(|key| single(key.0)));
             Ok(())
         })?;
         let counts = DocumentFrequencies::new((0..count as u32).map(|place| terms(bag(place))))?;
-        let paths = Postings::new(workers, count, 1, |scratch, place, keys| {
+        let paths = Postings::new(workers, count, |scratch, place, keys| {
             scratch.terms.clear();
             scratch.terms.extend(terms(bag(place)));
             scratch

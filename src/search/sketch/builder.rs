@@ -1,7 +1,7 @@
 //! Gathers what goes into a sketch.
 
 use super::Sketch;
-use super::outline::{WordOutline, is_outlined};
+use super::outline::{MOST_OUTLINED, WordOutline};
 use super::quantiser;
 use super::term::WeightedTerm;
 use crate::lexicon::kernel::{self, Direction};
@@ -90,7 +90,8 @@ impl SketchBuilder {
         };
         sketch.reworded = (255.0 * self.weights[1] / self.weights[0]).ceil() as u8;
         if let Some(manner) = self.manner.take()
-            && is_outlined(self.terms.len(), sketch.reworded)
+            && self.terms.len() <= MOST_OUTLINED
+            && sketch.reworded == 0
         {
             sketch.outline.push(WeightedTerm(manner.0));
             for &term in &self.terms {

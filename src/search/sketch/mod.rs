@@ -2,10 +2,12 @@
 //! and its words with their weights.
 
 pub(crate) mod builder;
+pub(crate) mod gaps;
 pub(crate) mod outline;
 pub(crate) mod quantiser;
 pub(crate) mod sketcher;
 pub(crate) mod store;
+pub(crate) mod table;
 pub(crate) mod term;
 
 use crate::lexicon::model::MODEL_ID;

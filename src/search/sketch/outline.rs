@@ -2,36 +2,33 @@
 
 use super::quantiser;
 use super::term::WeightedTerm;
+use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::WordClass;
-use crate::measures::same::{ContentWord, Manner, are_swaps};
-use crate::text::Key;
+use crate::measures::same::{ContentWord, Manner, may_be_swaps};
 
 /// Texts of more terms are judged in parts, whose differences do not add up.
 pub(crate) const MOST_OUTLINED: usize = 32;
 /// The 32-bit words that a stored [`WordOutline`] takes. They are kept among the terms.
-pub(super) const WORD_SIZE: usize = 5;
+pub(super) const WORD_SIZE: usize = 4;
 pub(super) type StoredWord = [WeightedTerm; WORD_SIZE];
-
-/// Whether a sketch with this many terms, and this share that the user's paraphrases list, has an
-/// outline if its measure gives one.
-#[inline(always)]
-pub(super) fn is_outlined(terms: usize, reworded: u8) -> bool {
-    (terms <= MOST_OUTLINED) & (reworded == 0)
-}
 
 /// What is kept of a word besides its term.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct WordOutline {
     /// The signs of the first components of its vector.
     signs: u64,
-    key: Key,
-    /// A bit for each of its letters, and the two marks below.
+    /// The low half of its key.
+    key: u32,
+    /// A bit for each of its letters, and the marks below.
     letters: u32,
 }
 
+const PRIVATIVE: u32 = 1 << 27;
+const LIGHT: u32 = 1 << 28;
+const NOUN: u32 = 1 << 29;
 const UNKNOWN: u32 = 1 << 30;
 const FIRM: u32 = 1 << 31;
-const LETTERS: u32 = UNKNOWN - 1;
+const LETTERS: u32 = PRIVATIVE - 1;
 
 impl WordOutline {
     #[inline]
@@ -40,8 +37,11 @@ impl WordOutline {
         let letters = u32::from(word.class < WordClass::Number) * word.spelling.letters();
         Self {
             signs: quantiser::leading_signs(&word.direction),
-            key: word.figure,
+            key: word.figure.0 as u32,
             letters: (letters & LETTERS)
+                | (u32::from(word.class == WordClass::Privative) * PRIVATIVE)
+                | (u32::from(content.is_light) * LIGHT)
+                | (u32::from(word.part == PartOfSpeech::Noun) * NOUN)
                 | (u32::from(!word.is_known) * UNKNOWN)
                 | (u32::from(content.is_firm) * FIRM),
         }
@@ -49,18 +49,32 @@ impl WordOutline {
 
     #[inline]
     pub(super) fn stored(self) -> StoredWord {
-        let [a, b, c, d]: [u32; 4] = bytemuck::cast([self.signs, self.key.0]);
-        [a, b, c, d, self.letters].map(WeightedTerm)
+        let [low, high]: [u32; 2] = bytemuck::cast(self.signs);
+        [low, high, self.key, self.letters].map(WeightedTerm)
     }
 
     #[inline(always)]
-    fn read([a, b, c, d, letters]: &StoredWord) -> Self {
-        let [signs, key]: [u64; 2] = bytemuck::cast([a.0, b.0, c.0, d.0]);
+    fn read([low, high, key, letters]: &StoredWord) -> Self {
         Self {
-            signs,
-            key: Key(key),
+            signs: bytemuck::cast([low.0, high.0]),
+            key: key.0,
             letters: letters.0,
         }
+    }
+
+    #[inline(always)]
+    pub fn is_privative(self) -> bool {
+        self.letters & PRIVATIVE != 0
+    }
+
+    #[inline(always)]
+    pub fn is_light(self) -> bool {
+        self.letters & LIGHT != 0
+    }
+
+    #[inline(always)]
+    pub fn is_noun(self) -> bool {
+        self.letters & NOUN != 0
     }
 
     #[inline(always)]
@@ -87,7 +101,7 @@ impl WordOutline {
         let is_slip = ((self.letters | other.letters) & UNKNOWN != 0)
             & (a & b != 0)
             & ((a ^ b).count_ones() <= 1 + u32::from((a | b).count_ones() > 4));
-        is_slip | (self.key == other.key) | are_swaps(self.key, other.key)
+        is_slip | (self.key == other.key) | may_be_swaps(self.key, other.key)
     }
 }
 

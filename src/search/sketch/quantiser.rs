@@ -11,7 +11,7 @@ const _: () = assert!(DIMENSION <= BITS);
 pub(crate) type Bits = [u64; BITS / 64];
 
 /// Fixed random signs for two rounds of rotation. Stored sketches depend on them.
-static FLIPS: [[i32; BITS]; 2] = {
+static FLIPS: [[i16; BITS]; 2] = {
     let mut flips = [[1; BITS]; 2];
     let mut i = 0;
     while i < 2 * BITS {
@@ -29,11 +29,13 @@ static FLIPS: [[i32; BITS]; 2] = {
 /// the large are then three times the small (Max, 1960).
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512dq", "x86_64+avx2"))]
 pub(crate) fn quantise(direction: &Direction) -> [Bits; 2] {
-    /// A pass of a Walsh-Hadamard transform, in the form whose passes are all the same.
+    /// A pass of a Walsh-Hadamard transform, in the form whose passes are all the same. A result
+    /// wraps only if it is eleven deviations out, and so holds half of the vector by itself.
     #[inline(always)]
-    fn pass(from: &[i32; BITS], to: &mut [i32; BITS]) {
+    fn pass(from: &[i16; BITS], to: &mut [i16; BITS]) {
         for (i, pair) in to.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-            *pair = [from[i] + from[i + BITS / 2], from[i] - from[i + BITS / 2]];
+            let (x, y) = (from[i], from[i + BITS / 2]);
+            *pair = [x.wrapping_add(y), x.wrapping_sub(y)];
         }
     }
 
@@ -50,10 +52,11 @@ pub(crate) fn quantise(direction: &Direction) -> [Bits; 2] {
             pass(&other, &mut values);
         }
     }
-    let cut = values.iter().map(|value| value.abs()).sum::<i32>() / (BITS as i32 * 100 / 123);
+    let sizes = values.iter().map(|value| u32::from(value.unsigned_abs()));
+    let cut = (sizes.sum::<u32>() / (BITS as u32 * 100 / 123)) as u16;
     let (mut negative, mut large) = ([0; BITS], [0; BITS]);
     for (i, value) in values.iter().enumerate() {
-        (negative[i], large[i]) = (flag(*value < 0), flag(value.abs() > cut));
+        (negative[i], large[i]) = (flag(*value < 0), flag(value.unsigned_abs() > cut));
     }
     [negative, large].map(|flags| std::array::from_fn(|word| high_bits(&flags.as_chunks().0[word])))
 }
@@ -99,6 +102,13 @@ pub(crate) fn cosine([a, large_a]: [&Bits; 2], [b, large_b]: [&Bits; 2]) -> f32 
     product as f32 / squares as f32
 }
 
+/// About the same from the signs alone.
+#[inline(always)]
+pub(crate) fn cosine_of_signs(a: &Bits, b: &Bits) -> f32 {
+    let agreement = 1.0 - 2.0 * distance(a, b) as f32 / BITS as f32;
+    agreement * (1.4 - 0.4 * agreement * agreement)
+}
+
 /// Sets each of `distances` to that of one of `all` from `own`, or to 254 if it is more.
 #[multiversion::multiversion(targets(
     "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+popcnt",
@@ -129,11 +139,7 @@ pub(crate) fn majority(all: impl Iterator<Item = Bits>, tie: Bits) -> Bits {
     if voters % 2 == 0 {
         vote(tie);
     }
-    let flags = counts.map(|eight| {
-        eight
-            .to_le_bytes()
-            .map(|count| flag(count > voters / 2))
-    });
+    let flags = counts.map(|eight| eight.to_le_bytes().map(|count| flag(count > voters / 2)));
     std::array::from_fn(|word| high_bits(&flags.as_flattened().as_chunks().0[word]))
 }
 
@@ -202,6 +208,8 @@ mod tests {
             let truth = f32::from(dot(&a, &b)) / f32::from(ONE);
             let estimate = cosine(quantise(&a).each_ref(), quantise(&b).each_ref());
             assert!((estimate - 0.92 * truth).abs() < 0.12, "{estimate} {truth}");
+            let estimate = cosine_of_signs(&quantise(&a)[0], &quantise(&b)[0]);
+            assert!((estimate - 0.92 * truth).abs() < 0.25, "{estimate} {truth}");
         }
     }
 }

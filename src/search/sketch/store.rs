@@ -1,6 +1,6 @@
 //! Many sketches, laid out so that most are dismissed by their signs and header alone, and how close two of them are.
 
-use super::outline::{Outline, WORD_SIZE, is_outlined};
+use super::outline::{Outline, WORD_SIZE};
 use super::quantiser::{self, Bits};
 use super::term::{WeightedTerm, shared_weight};
 use super::{MOST_TERMS, Sketch};
@@ -9,17 +9,18 @@ use crate::measures::same::Manner;
 use crate::runtime::memory;
 use crate::runtime::prefetch::prefetch;
 
-/// The 32-bit words of a body that tell which components are large. The terms follow, and then
-/// any outline.
+/// A body holds the terms, and then either an outline or these 32-bit words, which tell which
+/// components are large.
 const LARGE: usize = size_of::<Bits>() / size_of::<u32>();
 /// How fast the distance of two texts' signs grows as a middling cosine falls.
-const BITS_PER_COSINE: f32 = 110.0;
+pub(crate) const BITS_PER_COSINE: f32 = 110.0;
 /// Long texts all point much the same way, so between these numbers of terms their words take over.
 const LONG: [f32; 2] = [16.0, 64.0];
 
-/// In a header's weight, the mark of an outline in which someone speaks or asks.
+/// In a header's weight, the marks of an outline, and of one in which someone speaks or asks.
+const OUTLINED: u16 = 1 << 14;
 const CASUAL: u16 = 1 << 15;
-const _: () = assert!(MOST_TERMS * 255 < CASUAL as usize);
+const _: () = assert!(MOST_TERMS * 255 < OUTLINED as usize);
 
 /// How closeness is made up, for one measure.
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +54,7 @@ pub(crate) struct SketchHeader {
     numbers: u32,
     /// For the owner of the store.
     pub link: u32,
-    /// Below [`CASUAL`], the weight of its terms.
+    /// Below [`OUTLINED`], the weight of its terms.
     weight: u16,
     terms: u8,
     reworded: u8,
@@ -65,18 +66,27 @@ impl SketchHeader {
     fn new(sketch: &Sketch, link: u32, bodies: &mut Vec<WeightedTerm>) -> Result<Self> {
         let (terms, body) = (sketch.terms(), bodies.len() as u32);
         memory::reserve(bodies, LARGE + terms.len() + sketch.outline.len())?;
-        bodies.extend(bytemuck::cast::<_, [u32; LARGE]>(sketch.vector[1]).map(WeightedTerm));
         bodies.extend_from_slice(terms);
-        bodies.extend_from_slice(&sketch.outline);
-        let words = (terms.iter()).fold(0_u128, |bits, term| bits | 1 << (term.word() % 128));
+        match sketch.has_outline() {
+            true => bodies.extend_from_slice(&sketch.outline),
+            false => {
+                bodies.extend(bytemuck::cast::<_, [u32; LARGE]>(sketch.vector[1]).map(WeightedTerm))
+            }
+        }
+        let mut words = [0; 2];
+        for (half, bit) in terms.iter().copied().map(word_place) {
+            words[half] |= 1 << bit;
+        }
         let manner = Manner(sketch.outline.first().map_or(0, |word| word.0));
         let is_casual = manner.has(Manner::SPEAKS | Manner::ASKS);
         Ok(Self {
-            words: [words as u64, (words >> 64) as u64],
+            words,
             body,
             numbers: sketch.numbers,
             link,
-            weight: sketch.weight() as u16 | (u16::from(is_casual) * CASUAL),
+            weight: sketch.weight() as u16
+                | (u16::from(sketch.has_outline()) * OUTLINED)
+                | (u16::from(is_casual) * CASUAL),
             terms: terms.len() as u8,
             reworded: sketch.reworded,
         })
@@ -85,8 +95,15 @@ impl SketchHeader {
     /// False if the text certainly lacks the word.
     #[inline]
     pub fn may_have(&self, term: WeightedTerm) -> bool {
-        self.words[(term.word() / 64 % 2) as usize] >> (term.word() % 64) & 1 == 1
+        let (half, bit) = word_place(term);
+        self.words[half] >> bit & 1 == 1
     }
+}
+
+/// The half of a header's Bloom filter that has a word's bit, and which bit.
+#[inline(always)]
+pub(crate) fn word_place(term: WeightedTerm) -> (usize, u32) {
+    ((term.word() / 64 % 2) as usize, term.word() % 64)
 }
 
 /// Sketches by place, with the signs side by side for a scan of all.
@@ -205,49 +222,56 @@ impl SketchRecords {
 impl<'a> StoredSketch<'a> {
     #[inline(always)]
     pub fn terms(self) -> &'a [WeightedTerm] {
-        &self.bodies[self.header.body as usize + LARGE..][..self.header.terms.into()]
+        &self.bodies[self.header.body as usize..][..self.term_count()]
     }
 
-    /// Whether it has an outline, given that its measure makes them.
+    #[inline(always)]
+    fn term_count(self) -> usize {
+        self.header.terms.into()
+    }
+
+    /// About how many of its words another Bloom filter has.
+    #[inline(always)]
+    pub fn words_among(self, [low, high]: [u64; 2]) -> u32 {
+        (self.header.words[0] & low).count_ones() + (self.header.words[1] & high).count_ones()
+    }
+
     #[inline(always)]
     pub fn is_outlined(self) -> bool {
-        is_outlined(self.header.terms.into(), self.header.reworded)
+        self.header.weight & OUTLINED != 0
     }
 
-    /// The body of a sketch that [is outlined](Self::is_outlined), from its terms on.
     #[inline(always)]
-    fn outlined_body(self) -> &'a [WeightedTerm] {
-        let length = 1 + (1 + WORD_SIZE) * usize::from(self.header.terms);
-        &self.bodies[self.header.body as usize + LARGE..][..length]
+    fn body(self) -> &'a [WeightedTerm] {
+        let rest = match self.is_outlined() {
+            true => 1 + WORD_SIZE * self.term_count(),
+            false => LARGE,
+        };
+        &self.bodies[self.header.body as usize..][..self.term_count() + rest]
     }
 
+    /// The outline of a sketch that [has one](Self::is_outlined).
     #[inline(always)]
     pub fn outline(self) -> Outline<'a> {
-        let (terms, rest) = self.outlined_body().split_at(self.header.terms.into());
+        let (terms, rest) = self.body().split_at(self.term_count());
         Outline {
             manner: Manner(rest[0].0),
             terms,
-            words: rest[1..].as_chunks().0,
+            words: &rest[1..].as_chunks().0[..terms.len()],
         }
     }
 
-    #[inline(always)]
-    pub fn prefetch_outline(self) {
-        let body = self.outlined_body();
-        (body.iter().step_by(64 / size_of::<WeightedTerm>())).for_each(prefetch);
-        prefetch(&body[body.len() - 1]);
-    }
-
+    /// Which components are large, if it has no outline.
     #[inline(always)]
     fn large(self) -> Bits {
-        let body = &self.bodies[self.header.body as usize..][..LARGE];
-        bytemuck::cast(std::array::from_fn::<_, LARGE, _>(|at| body[at].0))
+        let large = &self.bodies[self.header.body as usize + self.term_count()..][..LARGE];
+        bytemuck::cast(std::array::from_fn::<_, LARGE, _>(|at| large[at].0))
     }
 
     /// The weight of all its terms.
     #[inline(always)]
     pub fn weight(self) -> f32 {
-        (self.header.weight & !CASUAL).max(1).into()
+        (self.header.weight % OUTLINED).max(1).into()
     }
 
     /// Whether nobody speaks or asks in either of two outlined texts.
@@ -257,7 +281,7 @@ impl<'a> StoredSketch<'a> {
     }
 
     pub fn body_bytes(self) -> usize {
-        size_of::<Bits>() + size_of_val(self.terms())
+        size_of_val(self.body())
     }
 
     #[inline(always)]
@@ -268,9 +292,9 @@ impl<'a> StoredSketch<'a> {
 
     #[inline(always)]
     pub fn prefetch_body(self) {
-        let body = &self.bodies[self.header.body as usize..];
-        prefetch(&body[0]);
-        prefetch(&body[LARGE - 1 + usize::from(self.header.terms)]);
+        let body = self.body();
+        (body.iter().step_by(64 / size_of::<WeightedTerm>())).for_each(prefetch);
+        prefetch(&body[body.len() - 1]);
     }
 
     /// Whether one of the two may have all the numbers of the other.
@@ -286,24 +310,12 @@ impl<'a> StoredSketch<'a> {
         f32::from(self.header.reworded.min(other.header.reworded)) / 255.0
     }
 
-    /// About how many words the two share, by their Bloom filters.
-    #[inline(always)]
-    fn shared(self, other: Self) -> u32 {
-        let [a, b] = [self.header.words, other.header.words];
-        (a[0] & b[0]).count_ones() + (a[1] & b[1]).count_ones()
-    }
-
-    /// About how many words only one of the two has.
-    #[inline(always)]
-    pub fn unshared(self, other: Self) -> u32 {
-        u32::from(self.header.terms + other.header.terms) - 2 * self.shared(other)
-    }
-
     /// About what closeness takes off the cosine, as bits to add to the Hamming distance of the signs.
     #[inline(always)]
     pub fn penalty_bits(self, other: Self, weights: ClosenessWeights) -> i32 {
         let [a, b] = [self.header, other.header];
-        let overlap = (2 * self.shared(other)) as f32 / f32::from((a.terms + b.terms).max(1));
+        let overlap =
+            (2 * self.words_among(b.words)) as f32 / f32::from((a.terms + b.terms).max(1));
         let (unshared, brevity) = weights.at(a.terms);
         let penalty = unshared * (1.0 - overlap) - brevity - self.reworded(other);
         (penalty * BITS_PER_COSINE) as i32
@@ -326,6 +338,9 @@ impl<'a> StoredSketch<'a> {
 
     #[inline(always)]
     pub fn cosine(self, other: Self) -> f32 {
+        if self.is_outlined() | other.is_outlined() {
+            return quantiser::cosine_of_signs(self.signs, other.signs);
+        }
         quantiser::cosine([self.signs, &self.large()], [other.signs, &other.large()])
     }
 }

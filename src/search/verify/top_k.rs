@@ -116,6 +116,11 @@ impl TopK {
         self.heap.len()
     }
 
+    /// The ids so far, in no order.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = i64> {
+        self.heap.iter().map(|entry| entry.1)
+    }
+
     /// Each id and its score, the best first.
     pub fn into_matches(self) -> Vec<(i64, f64)> {
         let sorted = self.heap.into_sorted_vec().into_iter();

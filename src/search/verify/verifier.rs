@@ -1,20 +1,24 @@
 //! The matches of one entry: its candidates, scored by the real measure.
 
 use super::early_stop::{EntryMatches, HitRates};
+use super::match_graph::MatchGraph;
 use super::top_k::{TopK, Wanted, rank};
 use crate::Result;
 use crate::measures::Measure;
+use crate::runtime::bit_list::BitList;
 use crate::runtime::memory;
 use crate::runtime::threads::StopSignal;
 use crate::search::candidates::engine::{CandidateEngine, EngineScratch};
-use crate::search::candidates::postings::Postings;
 use crate::search::candidates::scope::{Patience, Scope};
+use crate::search::candidates::self_join::SelfJoin;
 use crate::search::rows::Entry;
 use crate::search::text_cache::TextCache;
-use crate::text::Key;
 
 /// Unless all matches are wanted, this many texts that read as equal are enough to look at.
 const ENOUGH_EQUALS: usize = 256;
+
+/// Of so many of an entry's matches, the matches are candidates too.
+const FOLLOWED: usize = 32;
 
 /// One thread's buffers.
 #[derive(Default)]
@@ -22,6 +26,7 @@ pub(crate) struct VerifierScratch {
     engine: EngineScratch,
     candidates: Vec<(f32, u32)>,
     tried: Vec<u32>,
+    friends: Vec<u32>,
 }
 
 /// Which of an entry's matches are wanted.
@@ -31,16 +36,16 @@ pub(crate) enum Need<'a> {
     Best(usize),
     /// One among the first entries that are marked as kept. Failing that, all those among the later
     /// entries, of which it is not yet known whether they stay.
-    OneKept(&'a [bool]),
+    OneKept(&'a BitList),
 }
 
 /// What the threads share.
 pub(crate) struct Verifier<M: Measure> {
     pub entries: Vec<Entry>,
     pub engine: CandidateEngine<M>,
-    /// A key for each text, which is equal for those that read as equal, and the entries by it.
-    pub fingerprints: Vec<Key>,
-    pub equals: Postings,
+    /// The entries whose texts read as equal.
+    pub equals: SelfJoin,
+    pub known: MatchGraph,
     pub threshold: f64,
     pub exact: bool,
 }
@@ -59,19 +64,21 @@ impl<M: Measure> Verifier<M> {
         if targets.is_empty() {
             return Ok(EntryMatches::default());
         }
+        let none = &BitList::default();
         let (k, kept) = match need {
-            Need::All => (None, &[][..]),
-            Need::Best(k) => (Some(k), &[][..]),
+            Need::All => (None, none),
+            Need::Best(k) => (Some(k), none),
             Need::OneKept(kept) => (None, kept),
         };
         let at_least = self.threshold;
         let [mut best, mut keeper] = [k, Some(1)].map(|k| TopK::new(Wanted { k, at_least }));
-        let mut scope = Scope {
+        let start = Scope {
             entry,
             text: *text,
             range: targets.clone(),
             kept,
             matches: 0,
+            friends: &[],
             most: (k.filter(|_| !self.exact)).map(|k| k.saturating_mul(6).saturating_add(100)),
             failures: hit_rates.failures,
             slack: hit_rates.slack,
@@ -80,10 +87,25 @@ impl<M: Measure> Verifier<M> {
         let (candidates, tried) = (&mut scratch.candidates, &mut scratch.tried);
         tried.clear();
         let found = loop {
+            tried.sort_unstable();
+            let friends = &mut scratch.friends;
+            friends.clear();
+            friends.extend(
+                best.ids()
+                    .take(FOLLOWED)
+                    .flat_map(|it| self.known.of(it as u32)),
+            );
+            friends.retain(|other| targets.contains(other) && tried.binary_search(other).is_err());
+            friends.sort_unstable();
+            let scope = Scope {
+                matches: best.len(),
+                friends,
+                range: targets.clone(),
+                ..start
+            };
             let engine = &mut scratch.engine;
             let patience = self.engine.candidates(&scope, cache, engine, candidates)?;
             self.add_equals(&scope, need, candidates)?;
-            tried.sort_unstable();
             candidates.retain(|one| scope.wants(one.1) && tried.binary_search(&one.1).is_err());
             rank(candidates);
 
@@ -110,7 +132,6 @@ impl<M: Measure> Verifier<M> {
             if k.is_some() || !self.engine.can_widen() || best.len() <= 2 * scope.matches {
                 break best;
             }
-            scope.matches = best.len();
         };
         Ok(EntryMatches {
             scored: tried.len(),
@@ -126,13 +147,16 @@ impl<M: Measure> Verifier<M> {
         need: Need<'_>,
         candidates: &mut Vec<(f32, u32)>,
     ) -> Result<()> {
-        let mut equals = (self.equals).list(self.fingerprints[scope.text as usize], &scope.range);
+        let Some(all) = self.equals.lists(scope.entry).next() else {
+            return Ok(());
+        };
+        let mut equals = &all[scope.part(all, |&entry| entry, all.len())];
         if !matches!(need, Need::All) {
             equals = &equals[..equals.len().min(ENOUGH_EQUALS)];
         }
-        candidates.retain(|one| (equals.binary_search_by_key(&one.1, |it| it.entry())).is_err());
+        candidates.retain(|one| equals.binary_search(&one.1).is_err());
         memory::reserve(candidates, equals.len())?;
-        candidates.extend(equals.iter().map(|it| (f32::INFINITY, it.entry())));
+        candidates.extend(equals.iter().map(|&entry| (f32::INFINITY, entry)));
         Ok(())
     }
 }

@@ -4,10 +4,10 @@
 //! are. This table says which close words mean the same.
 
 use crate::lexicon::word::Word;
-use crate::text::{Key, StaticTable};
+use crate::text::{Key, StaticTable, compiled, pair_filter};
 
 /// From the exclusive or of two lemmas' keys to their [`Swappable`].
-static SWAPS: StaticTable<8> = StaticTable(include_bytes!(concat!(env!("OUT_DIR"), "/swaps.bin")));
+static SWAPS: StaticTable<8> = StaticTable(compiled!("swaps.bin"));
 
 /// How safely one word stands for another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,10 +17,11 @@ pub(crate) enum Swappable {
     NearlyAlways,
 }
 
-/// Whether the words with these keys are listed together.
-#[inline]
-pub(crate) fn are_swaps(x: Key, y: Key) -> bool {
-    SWAPS.get(Key(x.0 ^ y.0)).is_some()
+/// Whether two words may be listed together, by the low halves of their keys. It takes no branch,
+/// and is wrong for a few in a thousand of those that are not.
+#[inline(always)]
+pub(crate) fn may_be_swaps(x: u32, y: u32) -> bool {
+    pair_filter::may_have(compiled!("swaps-filter.bin"), pair_filter::unordered(x, y))
 }
 
 #[inline]
