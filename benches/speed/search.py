@@ -108,9 +108,14 @@ def scaling(run: Run) -> str:
 
 
 def millions(run: Run) -> str:
-    """sts_duplicates on four million rows, which takes minutes."""
-    [[cost]] = growth(run.methods[0], (4_000_000,), (1,))
-    return f"4,000,000 rows take {number(cost.cpu)} s and add {number(cost.grew)} MB."
+    """sts_duplicates on ten million rows, which takes minutes and 6 GB."""
+    sizes = (400_000, 10_000_000)
+    costs = [cost for [cost] in growth(run.methods[0], sizes, (1,))]
+    rows = [
+        [f"{size:,}", number(cost.cpu), f"{number(cost.cpu / costs[0].cpu)}×", number(cost.peak)]
+        for size, cost in zip(sizes, costs, strict=True)
+    ]
+    return table(["Rows", "Seconds", "Over 400,000", "Peak MB"], rows)
 
 
 def shapes(run: Run) -> str:

@@ -10,6 +10,17 @@ pub(crate) struct BitList {
 }
 
 impl BitList {
+    pub fn of(mut flags: impl ExactSizeIterator<Item = bool>) -> Result<Self> {
+        let len = flags.len();
+        let word = |_| {
+            (0..64)
+                .zip(&mut flags)
+                .fold(0, |word, (at, flag)| word | u64::from(flag) << at)
+        };
+        let words = memory::collect((0..len.div_ceil(64)).map(word))?;
+        Ok(Self { words, len })
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -30,5 +41,19 @@ impl BitList {
     #[inline(always)]
     pub fn get(&self, at: usize) -> Option<bool> {
         (at < self.len).then(|| self.words[at / 64] >> (at % 64) & 1 == 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_are_kept_across_words() {
+        let flag = |at: usize| at % 3 == 1;
+        let mut list = BitList::of((0..70).map(flag)).unwrap();
+        (70..200).for_each(|at| list.push(flag(at)).unwrap());
+        assert!((0..200).all(|at| list.get(at) == Some(flag(at))));
+        assert_eq!(list.get(200), None);
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the footers, forms and prompts that many rows share, wherever in a text they stand.
 
 use crate::Result;
+use crate::runtime::bit_list::BitList;
 use crate::runtime::memory::{self, FlatLists};
 use crate::runtime::prefetch::prefetch;
 use crate::runtime::threads::{StopSignal, Workers};
@@ -18,6 +19,8 @@ const PERVASIVE: usize = 8;
 /// How often each shingle occurs. Two may share a count.
 pub(crate) struct Boilerplate {
     counts: Vec<AtomicU32>,
+    /// Whether each count is [`MANY`] or more. Few are, and this stays in the cache.
+    are_many: BitList,
     pervasive: u32,
 }
 
@@ -80,8 +83,16 @@ impl Boilerplate {
             Ok(())
         };
         workers.in_parts(cells.len(), count, |_| Ok(()))?;
-        let pervasive = MANY.max((cells.len() / columns / PERVASIVE) as u32);
-        Ok(Self { counts, pervasive })
+        Self::of_counts(counts, cells.len() / columns)
+    }
+
+    fn of_counts(counts: Vec<AtomicU32>, texts: usize) -> Result<Self> {
+        let are_many = counts.iter().map(|it| it.load(Ordering::Relaxed) >= MANY);
+        Ok(Self {
+            are_many: BitList::of(are_many)?,
+            pervasive: MANY.max((texts / PERVASIVE) as u32),
+            counts,
+        })
     }
 
     /// As [`new`](Self::new), on one thread and with more slots, for a sample of a table's texts.
@@ -92,8 +103,7 @@ impl Boilerplate {
         for text in texts {
             shingles(text, |key| *counts[key.slot(slots)].get_mut() += 1);
         }
-        let pervasive = MANY.max((texts.len() / PERVASIVE) as u32);
-        Ok(Self { counts, pervasive })
+        Self::of_counts(counts, texts.len())
     }
 
     /// If the text has boilerplate, leaves the rest of it in `trimmer`, and gives a key that is
@@ -136,8 +146,10 @@ impl Boilerplate {
         memory::reserve(keys, cell.len() / 2)?;
         memory::reserve(counts, cell.len() / 2)?;
         shingles(cell, |key| keys.push(key));
-        let count = |key: &Key| self.counts[key.slot(self.counts.len())].load(Ordering::Relaxed);
-        counts.extend(keys.iter().map(count));
+        let slots = keys.iter().map(|key| key.slot(self.counts.len()));
+        if slots.clone().any(|at| self.are_many.get(at) == Some(true)) {
+            counts.extend(slots.map(|at| self.counts[at].load(Ordering::Relaxed)));
+        }
         let counts = &counts[..];
         Ok(self.level(counts).map(move |level| {
             words(cell).enumerate().map(move |(at, word)| {

@@ -16,6 +16,7 @@ mod rows;
 mod shard_keys;
 mod sketch;
 mod text_cache;
+mod text_reader;
 mod verify;
 
 pub use corpus::{Corpus, Searchable, duplicates, join, pairs};

@@ -2,15 +2,12 @@
 
 use super::methods::weight_in_outline;
 use super::sketch::term::WeightedTerm;
-use crate::Result;
-use crate::formats::annotation::{self, Input};
+use super::text_reader::{CACHE_BYTES, TextReader};
+use crate::formats::annotation::Input;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::measures::same::{ContentWord, Judge};
-use crate::measures::{Measure, sentence_for};
-use crate::runtime::allowance::Allowance;
-use crate::text::Sentence;
+use crate::{Measure, Result};
 
-const CACHE_BYTES: usize = 16 << 20;
 const FEWEST: usize = 2;
 const MOST: usize = 4;
 /// A duplicate seldom lacks words that together weigh this much.
@@ -20,20 +17,10 @@ const FIRM: f32 = 1.3;
 const NOUN: f32 = 1.25;
 
 /// Gives the keys of texts, with a bounded cache of words.
+#[derive(Default)]
 pub(crate) struct ShardKeys {
     judge: Judge,
-    sentence: Sentence,
-    allowance: Allowance,
-}
-
-impl Default for ShardKeys {
-    fn default() -> Self {
-        Self {
-            judge: Judge::default(),
-            sentence: sentence_for::<Judge>(),
-            allowance: Allowance::default(),
-        }
-    }
+    reader: TextReader,
 }
 
 fn weight(content: &ContentWord<'_>) -> f32 {
@@ -49,12 +36,10 @@ impl ShardKeys {
         if self.judge.bytes() > CACHE_BYTES {
             self.judge.forget();
         }
-        (self.allowance).spend_on_text(source.len(), self.judge.bytes())?;
-        annotation::read_bytes(source, input, Judge::HYPHENS, &mut self.sentence)?;
-        if self.sentence.fingerprint().is_blank() {
+        let Some(sentence) = self.reader.read(source, input, self.judge.bytes())? else {
             return Ok(Vec::new());
-        }
-        let text = self.judge.analyse(&self.sentence);
+        };
+        let text = self.judge.analyse(sentence);
         let mut terms = Vec::with_capacity(text.reading.items.len());
         self.judge.outline(&text, |content| {
             terms.push(WeightedTerm::new(content.word.family(), weight(&content)));

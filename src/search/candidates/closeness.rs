@@ -69,6 +69,12 @@ impl Limits {
     }
 }
 
+/// Whether a text may be looked for by its vector. An outline of twice the weight of a brief text is
+/// no match for one.
+pub(crate) fn is_found_by_vector(gist: StoredSketch<'_>) -> bool {
+    !gist.is_outlined() || gist.weight() <= 2.0 * BRIEF
+}
+
 /// Tells which entries are close to one.
 pub(crate) struct Sieve<'a> {
     sketches: &'a TableSketches,
@@ -111,7 +117,7 @@ impl<'a> Sieve<'a> {
         }
         let has_matches = self.scope.matches > 0;
         let reach = VECTOR_REACH + u32::from(has_matches) * CLUSTER_BITS;
-        (own.weight() <= BRIEF || has_matches).then_some(reach)
+        (own.weight() <= BRIEF || has_matches && is_found_by_vector(own)).then_some(reach)
     }
 
     /// Whether the cores decide, as they do if the same boilerplate, or none, left both.
@@ -154,10 +160,11 @@ impl<'a> Sieve<'a> {
                 cores.prefetch(ahead);
             }
             let (words, other) = self.pair(entry);
-            let (own, bits) = (
-                words.sketch,
-                quantiser::distance(words.sketch.signs, other.signs),
-            );
+            let own = words.sketch;
+            if !own.numbers_agree(other) & limits.numbers {
+                continue;
+            }
+            let bits = quantiser::distance(own.signs, other.signs);
             let (closeness, passes) = if own.is_outlined() & other.is_outlined() {
                 let closeness = NEUTRAL + PER_LOG_ODDS * words.log_odds(other, bits);
                 (closeness, closeness >= floor)
@@ -165,7 +172,7 @@ impl<'a> Sieve<'a> {
                 let distance = bits as i32 + own.penalty_bits(other, limits.weights);
                 (1.0 - distance as f32 / BITS_PER_COSINE, distance <= reach)
             };
-            if passes & (own.numbers_agree(other) | !limits.numbers) {
+            if passes {
                 other.prefetch_body();
                 prefetch(&self.scope.matched[entry as usize]);
                 near.push((closeness, entry));

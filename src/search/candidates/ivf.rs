@@ -59,48 +59,56 @@ pub(crate) struct Probes {
 }
 
 impl Ivf {
-    /// Sorts `count` entries, of which there is at least one, by their `signs`.
-    pub fn new<S: Send>(workers: &mut Workers<'_, S>, count: usize, signs: Signs) -> Result<Self> {
-        Self::clustered(workers, count, count.div_ceil(ENTRIES), signs)
+    /// Sorts `members`, which are in order and at least one, by their `signs`.
+    pub fn new<S: Send>(
+        workers: &mut Workers<'_, S>,
+        members: &[u32],
+        signs: Signs,
+    ) -> Result<Self> {
+        Self::clustered(workers, members, members.len().div_ceil(ENTRIES), signs)
     }
 
     fn clustered<S: Send>(
         workers: &mut Workers<'_, S>,
-        count: usize,
+        members: &[u32],
         cells: usize,
         signs: Signs,
     ) -> Result<Self> {
+        let (count, at_place) = (members.len(), &|place: u32| signs(members[place as usize]));
         // Evenly spread over the table, and other ones in each round.
         let sample = |size: usize, round: u64| {
             move |at| {
-                signs(((u64::from(at) * count as u64 / size as u64 + round) % count as u64) as u32)
+                at_place(
+                    ((u64::from(at) * count as u64 / size as u64 + round) % count as u64) as u32,
+                )
             }
         };
         let mut centres = memory::collect((0..cells as u32).map(sample(cells, 0)))?;
         for round in 1..=ROUNDS as u64 {
             let size = count.min(SAMPLE * cells);
             let some = sample(size, round);
-            let members =
+            let sorted =
                 Self::of_centres(workers, &centres)?.assign(workers, cells, size, &some)?;
             workers.for_each(&mut centres, |_, cell, centre, _| {
-                let members = members.of(cell as u32).iter().map(|&at| some(at));
-                *centre = quantiser::majority(members, *centre);
+                let own = sorted.of(cell as u32).iter().map(|&at| some(at));
+                *centre = quantiser::majority(own, *centre);
                 Ok(())
             })?;
         }
         let mut index = Self::of_centres(workers, &centres)?;
-        let members = index.assign(workers, cells, count, signs)?;
-        index.0.push(transpose(&members, signs)?);
+        let sorted = index.assign(workers, cells, count, at_place)?;
+        index.0.push(transpose(&sorted, members, signs)?);
         Ok(index)
     }
 
     fn of_centres<S: Send>(workers: &mut Workers<'_, S>, centres: &[Bits]) -> Result<Self> {
         let (count, signs) = (centres.len(), &|at: u32| centres[at as usize]);
+        let members = memory::collect(0..count as u32)?;
         if count > FLAT {
-            return Self::clustered(workers, count, count / CENTRES, signs);
+            return Self::clustered(workers, &members, count / CENTRES, signs);
         }
-        let all = FlatLists::gather(1, (0..count as u32).map(|at| (0, at)))?;
-        Ok(Self(vec![transpose(&all, signs)?]))
+        let all = FlatLists::gather(1, members.iter().map(|&at| (0, at)))?;
+        Ok(Self(vec![transpose(&all, &members, signs)?]))
     }
 
     /// For each of the `cells` whose centres this index holds, those of `count` signs that it is
@@ -166,11 +174,13 @@ impl Ivf {
     }
 }
 
-fn transpose(cells: &FlatLists<u32>, signs: Signs) -> Result<FlatLists<SignBlock>> {
+/// The blocks of `cells`, which hold places in `all`.
+fn transpose(cells: &FlatLists<u32>, all: &[u32], signs: Signs) -> Result<FlatLists<SignBlock>> {
     let (mut level, mut blocks) = (FlatLists::default(), Vec::new());
     level.reserve(cells.values().len() / LANES + cells.len())?;
     for cell in 0..cells.len() as u32 {
-        for members in cells.of(cell).chunks(LANES) {
+        for places in cells.of(cell).chunks(LANES) {
+            let members: SmallVec<[_; LANES]> = places.iter().map(|&at| all[at as usize]).collect();
             let rows: SmallVec<[_; LANES]> = members.iter().map(|&member| signs(member)).collect();
             let block = SignBlock {
                 members: std::array::from_fn(|lane| *members.get(lane).unwrap_or(&PADDING)),
@@ -283,7 +293,8 @@ mod tests {
             store: &NoStore,
             tick: &mut || Ok(()),
         };
-        let index = Ivf::new(workers, count, &|at| signs[at as usize]).unwrap();
+        let members = Vec::from_iter(0..count as u32);
+        let index = Ivf::new(workers, &members, &|at| signs[at as usize]).unwrap();
         assert_eq!(index.0.len(), levels);
         let finds = |wanted: u32, range: Range<u32>| {
             let (mut own, mut met) = (signs[wanted as usize], Vec::new());

@@ -3,7 +3,7 @@
 //! Two indexes propose entries: [term sets](super::term_sets) those that share words, and an
 //! [inverted file](super::ivf) those with like vectors. The close ones among them are candidates.
 
-use super::closeness::{Limits, Sieve, sift};
+use super::closeness::{Limits, Sieve, is_found_by_vector, sift};
 use super::ivf::{Ivf, Probes};
 use super::scope::{Patience, Scope};
 use super::self_join::SelfJoin;
@@ -118,11 +118,24 @@ impl SketchIndex {
         if entries.iter().any(|entry| entry.targets.len() > FEW) {
             index.term_sets = Some(index.join_term_sets(workers, entries.len())?);
             if limits.vectors {
-                let signs = &|entry| *index.sketches.gist(entry).signs;
-                index.cells = Some(Ivf::new(workers, entries.len(), signs)?);
+                index.cells = index.cluster(workers, entries.len())?;
             }
         }
         Ok(index)
+    }
+
+    fn cluster<S: Send>(
+        &self,
+        workers: &mut Workers<'_, S>,
+        entries: usize,
+    ) -> Result<Option<Ivf>> {
+        let members = (0..entries as u32).filter(|&it| is_found_by_vector(self.sketches.gist(it)));
+        let (members, signs) = (memory::collect(members)?, &|it| {
+            *self.sketches.gist(it).signs
+        });
+        (!members.is_empty())
+            .then(|| Ivf::new(workers, &members, signs))
+            .transpose()
     }
 
     fn join_term_sets<S: Send>(

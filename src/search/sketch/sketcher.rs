@@ -9,16 +9,13 @@ use super::store::SketchStore;
 use super::term::WeightedTerm;
 use crate::Result;
 use crate::analysis::Analysis;
-use crate::formats::annotation::{self, Input};
+use crate::formats::annotation::Input;
 use crate::lexicon::Paraphrases;
 use crate::lexicon::model::word_vector;
 use crate::lexicon::word_cache::WordCache;
-use crate::measures::score::Scorer;
-use crate::measures::{Measure, sentence_for};
-use crate::runtime::allowance::Allowance;
-use crate::text::{Sentence, lemma};
+use crate::search::text_reader::{CACHE_BYTES, TextReader};
+use crate::text::lemma;
 
-const CACHE_BYTES: usize = 16 << 20;
 /// The most paraphrases that are looked for of one word, and of a whole query.
 const MOST_OF_WORD: usize = 16;
 const MOST_OF_QUERY: usize = 256;
@@ -33,22 +30,11 @@ pub(crate) struct SketchQuery {
 }
 
 /// Makes sketches and queries, with a bounded cache of words.
+#[derive(Default)]
 pub(crate) struct Sketcher {
     words: WordCache,
-    sentence: Sentence,
+    reader: TextReader,
     builder: SketchBuilder,
-    allowance: Allowance,
-}
-
-impl Default for Sketcher {
-    fn default() -> Self {
-        Self {
-            words: WordCache::default(),
-            sentence: sentence_for::<Scorer>(),
-            builder: SketchBuilder::default(),
-            allowance: Allowance::default(),
-        }
-    }
 }
 
 impl Sketcher {
@@ -57,13 +43,10 @@ impl Sketcher {
         if self.words.bytes() > CACHE_BYTES {
             self.words.clear();
         }
-        self.allowance
-            .spend_on_text(source.len(), self.words.bytes())?;
-        annotation::read_bytes(source, input, Scorer::HYPHENS, &mut self.sentence)?;
-        if self.sentence.fingerprint().is_blank() {
+        let Some(sentence) = self.reader.read(source, input, self.words.bytes())? else {
             return Ok(None);
-        }
-        let reading = Analysis::of(&mut self.words, &self.sentence);
+        };
+        let reading = Analysis::of(&mut self.words, sentence);
         // By lemma and not by family, since that is how the user's lists name a word.
         for word in reading.words(&self.words) {
             self.builder.word(word.key, word.importance, false);
@@ -100,11 +83,11 @@ impl Sketcher {
 
     /// What is paired with the words and phrases of the last text.
     fn paraphrases(&self, listed: &Paraphrases) -> Vec<WeightedTerm> {
-        let mut terms = Vec::new();
-        for start in 0..self.sentence.len() {
+        let (mut terms, sentence) = (Vec::new(), &self.reader.sentence);
+        for start in 0..sentence.len() {
             let (mut written, mut base, mut weight) = (String::new(), String::new(), 0.0);
-            for at in (start..self.sentence.len()).take(LONGEST_PHRASE) {
-                let (form, space) = (self.sentence.form(at), if at > start { " " } else { "" });
+            for at in (start..sentence.len()).take(LONGEST_PHRASE) {
+                let (form, space) = (sentence.form(at), if at > start { " " } else { "" });
                 written.extend([space, form]);
                 base.extend([
                     space,
