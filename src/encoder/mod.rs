@@ -42,7 +42,7 @@ pub(crate) struct Effort<'a> {
 }
 
 /// A stretch of a text that the model takes at once.
-struct Passage {
+struct TokenisedPassage {
     /// The place of its text.
     text: usize,
     tokens: usize,
@@ -176,7 +176,7 @@ impl Encoder {
         mut texts: &[&str],
         role: Role,
         effort: &mut Effort<'_>,
-        mut take: impl FnMut(&str, &[Passage]),
+        mut take: impl FnMut(&str, &[TokenisedPassage]),
     ) -> Result<()> {
         let mut done = 0;
         while !texts.is_empty() {
@@ -199,7 +199,7 @@ impl Encoder {
     }
 }
 
-fn mean(passages: &[Passage]) -> Embedding {
+fn mean(passages: &[TokenisedPassage]) -> Embedding {
     let mut sum = vec![0.0; passages[0].vector.len()];
     for passage in passages {
         let terms = sum.iter_mut().zip(&passage.vector);

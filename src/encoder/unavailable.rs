@@ -1,6 +1,6 @@
 //! Stands in for the transformer in a build without the feature `encoder`.
 
-use super::{Config, PartReader, PartWriter, Passage, Prefixes, Role};
+use super::{Config, PartReader, PartWriter, Prefixes, Role, TokenisedPassage};
 use crate::error::{Error, Result, invalid};
 use std::path::Path;
 
@@ -21,7 +21,7 @@ impl Transformer {
         _: Role,
         _: usize,
         _: &mut dyn FnMut() -> Result<()>,
-    ) -> Result<Vec<Passage>> {
+    ) -> Result<Vec<TokenisedPassage>> {
         match *self {}
     }
 }

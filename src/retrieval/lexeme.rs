@@ -2,7 +2,6 @@
 
 use super::words::WordSplitter;
 use crate::lexicon::Glossary;
-use crate::lexicon::kernel::Direction;
 use crate::lexicon::model::{Meaning, word_vector};
 use crate::lexicon::thesaurus::{ThesaurusEntry, short};
 use crate::lexicon::word::Word;

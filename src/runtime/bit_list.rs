@@ -1,6 +1,7 @@
-//! A list of flags that is small enough to stay in the cache, for reads at random.
+//! A list of flags in a bit each, so that reads at random stay in the cache.
 
 use super::memory;
+use super::prefetch::prefetch;
 use crate::Result;
 
 #[derive(Debug, Default)]
@@ -36,6 +37,16 @@ impl BitList {
         self.words[self.len / 64] |= u64::from(flag) << (self.len % 64);
         self.len += 1;
         Ok(())
+    }
+
+    /// Whether it is worth while to [`prefetch`](Self::prefetch).
+    pub fn is_large(&self) -> bool {
+        self.len > 1 << 19
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, at: usize) {
+        self.words.get(at / 64).into_iter().for_each(prefetch);
     }
 
     #[inline(always)]

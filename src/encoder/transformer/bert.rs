@@ -5,7 +5,7 @@ use super::Batch;
 use super::attention::{AttentionScratch, attend};
 use super::matrix::{Gemm, Linear, ProductScratch, Rows, reduce};
 use crate::encoder::config::{Config, Pooling};
-use crate::encoder::{PartReader, Passage};
+use crate::encoder::{PartReader, TokenisedPassage};
 use crate::error::{Result, invalid};
 use crate::runtime::memory;
 use crate::runtime::threads::StopSignal;
@@ -159,7 +159,12 @@ impl Bert {
         add_and_normalise(state, update, &self.norm);
     }
 
-    fn apply(&self, layer: &Layer, passages: &[Passage], buffers: &mut Activations) -> Result<()> {
+    fn apply(
+        &self,
+        layer: &Layer,
+        passages: &[TokenisedPassage],
+        buffers: &mut Activations,
+    ) -> Result<()> {
         let Activations {
             state,
             projections,

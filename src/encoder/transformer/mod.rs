@@ -11,7 +11,7 @@ pub(super) use folder::convert;
 #[cfg(feature = "internals")]
 pub(super) use folder::token_ids;
 
-use super::{Config, PartReader, Passage, Role};
+use super::{Config, PartReader, Role, TokenisedPassage};
 use crate::Result;
 use crate::runtime::{memory, threads};
 use bert::{Activations, Bert};
@@ -29,7 +29,7 @@ pub(super) struct Transformer {
 #[derive(Default)]
 struct Batch {
     ids: Vec<u32>,
-    passages: Vec<Passage>,
+    passages: Vec<TokenisedPassage>,
 }
 
 impl Transformer {
@@ -47,7 +47,7 @@ impl Transformer {
         role: Role,
         threads: usize,
         tick: &mut dyn FnMut() -> Result<()>,
-    ) -> Result<Vec<Passage>> {
+    ) -> Result<Vec<TokenisedPassage>> {
         let mut batches = Vec::<Batch>::new();
         for (text, source) in texts.iter().enumerate() {
             self.tokeniser.passages(source, role, tick, |ids| {
@@ -55,7 +55,7 @@ impl Transformer {
                     memory::push(&mut batches, Batch::default())?;
                 }
                 let at = batches.len() - 1;
-                batches[at].passages.push(Passage {
+                batches[at].passages.push(TokenisedPassage {
                     text,
                     tokens: ids.len(),
                     vector: Vec::new(),

@@ -13,12 +13,12 @@ const GAPS: [char; 2] = [' ', '\t'];
 
 /// The first line of a word2vec or fastText file. Nothing is allocated on its word.
 #[derive(Clone, Copy)]
-struct Header {
+struct VectorsHeader {
     count: u64,
     dimension: usize,
 }
 
-impl Header {
+impl VectorsHeader {
     fn parse(line: &str) -> Result<Option<Self>> {
         let mut fields = line.split_ascii_whitespace().map(str::parse::<u64>);
         let (Some(Ok(count)), Some(Ok(dimension)), None) =
@@ -67,7 +67,7 @@ pub fn read_vectors(source: ResourceFile, sink: &mut Sink<'_>) -> Result<()> {
     }
     let mut parts = source.head().splitn(3, |&byte| byte == b'\n');
     let first = parts.next().unwrap_or_default();
-    if let Some(header) = Header::parse(&String::from_utf8_lossy(first))?
+    if let Some(header) = VectorsHeader::parse(&String::from_utf8_lossy(first))?
         && let Some(body) = source.head().get(first.len() + 1..)
         && is_binary(body, header.dimension)
     {
@@ -99,7 +99,7 @@ fn is_binary(body: &[u8], dimension: usize) -> bool {
             .any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
 }
 
-fn read_binary(mut reader: impl BufRead, header: Header, sink: &mut Sink<'_>) -> Result<()> {
+fn read_binary(mut reader: impl BufRead, header: VectorsHeader, sink: &mut Sink<'_>) -> Result<()> {
     let (mut word, mut bytes, mut values) = (Vec::new(), vec![0; 4 * header.dimension], Vec::new());
     for record in 1.. {
         let place = Place::Record(record);
@@ -146,7 +146,7 @@ fn read_text(mut lines: Lines, sink: &mut Sink<'_>) -> Result<()> {
                 excerpt(&sample[0])
             ));
         }
-        [first, rest @ ..] => match Header::parse(first)? {
+        [first, rest @ ..] => match VectorsHeader::parse(first)? {
             // Unless it is a number with a vector of one value.
             Some(header)
                 if header.dimension == 1

@@ -1,6 +1,6 @@
 //! Finds the names in one text.
 
-use super::token::{AlignToken, ContentWord};
+use super::token::{AlignContent, AlignToken};
 use super::word::{AlignWords, SpellingHash};
 use crate::text::Sentence;
 use smallvec::SmallVec;
@@ -93,7 +93,7 @@ pub fn mark_repeats(names: &mut [NameSpan]) {
 pub fn find(
     sentence: &Sentence,
     tokens: &[AlignToken],
-    content: &[ContentWord],
+    content: &[AlignContent],
     words: &AlignWords,
     names: &mut Vec<NameSpan>,
 ) {

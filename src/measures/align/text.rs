@@ -1,7 +1,7 @@
 //! A sentence as the aligner sees it.
 
 use super::name_finder::{self, NameSpan};
-use super::token::{AlignToken, ContentWord, SpellingSet};
+use super::token::{AlignContent, AlignToken, SpellingSet};
 use super::word::AlignWords;
 use crate::formats::annotation::arcs::{self, ArcLabel, CoarseTag};
 use crate::lexicon::WordId;
@@ -27,7 +27,7 @@ pub struct Syntax {
 #[derive(Debug, Clone, Default)]
 pub struct AlignText {
     pub(super) tokens: Vec<AlignToken>,
-    pub(super) content: Vec<ContentWord>,
+    pub(super) content: Vec<AlignContent>,
     pub(super) names: Vec<NameSpan>,
     pub(super) syntax: Option<Box<Syntax>>,
     /// Whether the names come from an entity recogniser, not from capitals.
@@ -85,7 +85,7 @@ impl AlignText {
             self.spellings.add(word.lemma_spelling);
             hyphenated |= word.has_pieces;
             has_names |= token.capitalised;
-            ContentWord {
+            AlignContent {
                 filter: word.filter,
                 joined: joined.unwrap_or(word.spelling.hash),
                 at,

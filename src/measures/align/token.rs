@@ -16,7 +16,7 @@ pub struct AlignToken {
 
 /// A content word, with what the loops over all pairs of them need.
 #[derive(Debug, Clone, Copy)]
-pub struct ContentWord {
+pub struct AlignContent {
     pub filter: BloomFilter,
     /// The spelling of this word joined to the next token, if there is one.
     pub joined: u64,

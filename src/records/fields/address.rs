@@ -1,7 +1,9 @@
 //! A postal address. Its street, town and postcode go together, so they are one piece of evidence.
 
 use super::kind::ColumnKind;
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use super::terms::{TermId, Terms};
 use super::words::{COMPASS, FLATS, SHORT_FORMS, WAYS, plain};
 use crate::error::Result;
@@ -248,8 +250,8 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     )?;
     Ok(Box::new(Addresses {
         aspects: vec![
-            source.aspect(Role::Address, Street::LEVELS),
-            source.aspect(Role::Area, Area::LEVELS),
+            source.aspect(FieldRole::Address, Street::LEVELS),
+            source.aspect(FieldRole::Area, Area::LEVELS),
         ],
         places,
         parts,

@@ -1,6 +1,8 @@
 //! Sums of money.
 
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::text::{Fingerprint, Key};
@@ -91,7 +93,7 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
         (*value, all.max(as_if) as u32)
     });
     Ok(Box::new(Amounts {
-        aspect: source.aspect(Role::Amount, Sum::LEVELS),
+        aspect: source.aspect(FieldRole::Amount, Sum::LEVELS),
         values: memory::collect(values)?,
     }))
 }

@@ -3,7 +3,9 @@
 use super::amount::Number;
 use super::date::{CalendarDate, is_digit_slip};
 use super::kind::ColumnKind;
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use super::terms::{TermId, Terms};
 use super::words::{MISSING, is_listed, plain};
 use crate::error::Result;
@@ -84,7 +86,7 @@ pub(super) fn read_phones(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>>
     for (number, holders) in numbers.as_flattened_mut().iter_mut().filter(|it| it.0 != 0) {
         *holders = counts[&(*number % (100 * LOCAL))];
     }
-    let aspect = source.aspect(Role::Phone, Phone::LEVELS);
+    let aspect = source.aspect(FieldRole::Phone, Phone::LEVELS);
     Ok(Box::new(Phones { aspect, numbers }))
 }
 
@@ -153,7 +155,7 @@ pub(super) fn read_emails(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>>
         Ok(own)
     })?;
     Ok(Box::new(Emails {
-        aspect: source.aspect(Role::Email, Email::LEVELS),
+        aspect: source.aspect(FieldRole::Email, Email::LEVELS),
         mailboxes,
         wholes,
         domains,
@@ -234,8 +236,8 @@ fn read_tokens(
 
 pub(super) fn read_codes(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     let role = match source.kinds[source.columns[0]] {
-        ColumnKind::Identifier => Role::Identifier,
-        _ => Role::Code,
+        ColumnKind::Identifier => FieldRole::Identifier,
+        _ => FieldRole::Code,
     };
     let mut buffer = String::new();
     read_tokens(
@@ -255,7 +257,7 @@ pub(super) fn read_codes(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> 
 
 pub(super) fn read_categories(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     let (aspect, mut buffer) = (
-        source.aspect(Role::Category, Category::LEVELS),
+        source.aspect(FieldRole::Category, Category::LEVELS),
         String::new(),
     );
     read_tokens(source, aspect, |kind, text, token| {
@@ -282,9 +284,11 @@ impl Field for TokenField {
         let stem = x.len().saturating_sub(2);
         vector.push(match self.aspect.role {
             _ if a == 0 || b == 0 => Outcome::default(),
-            Role::Category if a == b => Category::Equal.outcome().held_by(holders),
-            Role::Category if terms.is_misspelt(a, b) => Category::Misspelt.outcome().near(holders),
-            Role::Category => Category::Other.outcome(),
+            FieldRole::Category if a == b => Category::Equal.outcome().held_by(holders),
+            FieldRole::Category if terms.is_misspelt(a, b) => {
+                Category::Misspelt.outcome().near(holders)
+            }
+            FieldRole::Category => Category::Other.outcome(),
             _ if a == b => Code::Equal.outcome().held_by(holders),
             _ if x.len() == y.len() && x[..stem] == y[..stem] => Code::Neighbour.outcome(),
             _ if x.len().min(y.len()) >= 6 && terms.edits(a, b, |_| 1).is_some() => {
@@ -295,7 +299,7 @@ impl Field for TokenField {
     }
 
     fn blocking_keys(&self, row: usize, keys: &mut BlockingKeys) {
-        if self.aspect.role != Role::Category {
+        if self.aspect.role != FieldRole::Category {
             keys.add(0, self.ids[row]);
         }
     }

@@ -1,6 +1,8 @@
 //! Dates: of birth, which identify, and of payments, which may lag.
 
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use crate::error::Result;
 use crate::runtime::memory;
 use foldhash::HashMap;
@@ -186,7 +188,7 @@ struct Dates {
 }
 
 fn read(source: &mut Source<'_, '_>, aspect: Aspect) -> Result<Box<dyn Field>> {
-    let is_birth = aspect.role == Role::BirthDate;
+    let is_birth = aspect.role == FieldRole::BirthDate;
     // For each table, by how many dates the month is seen to come first rather than the day.
     let (cells, mut votes) = (source.cells, [0_i64; 2]);
     let written = source.map(|row, texts| {
@@ -255,11 +257,11 @@ fn read(source: &mut Source<'_, '_>, aspect: Aspect) -> Result<Box<dyn Field>> {
 }
 
 pub(super) fn read_births(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
-    read(source, source.aspect(Role::BirthDate, Birth::LEVELS))
+    read(source, source.aspect(FieldRole::BirthDate, Birth::LEVELS))
 }
 
 pub(super) fn read_days(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
-    read(source, source.aspect(Role::Day, Lag::LEVELS))
+    read(source, source.aspect(FieldRole::Day, Lag::LEVELS))
 }
 
 /// Whether one digit differs, or two neighbours have changed places.
@@ -334,7 +336,7 @@ impl Field for Dates {
         let holders = || self.holders[rows[0]].max(self.holders[rows[1]]);
         vector.push(match self.aspect.role {
             _ if a.year == 0 || b.year == 0 => Outcome::default(),
-            Role::Day => match lag(a, b) {
+            FieldRole::Day => match lag(a, b) {
                 Lag::Equal => Lag::Equal.outcome().held_by(holders()),
                 level => level.outcome(),
             },
@@ -351,7 +353,7 @@ impl Field for Dates {
         if date.year == 0 {
             return;
         }
-        if self.aspect.role == Role::BirthDate {
+        if self.aspect.role == FieldRole::BirthDate {
             return keys.add(0, date.digits().min(date.swapped().digits()));
         }
         // Two grids of twelve days, so that dates under a week apart share a cell of one.

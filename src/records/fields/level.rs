@@ -100,7 +100,7 @@ pub(crate) type ComparisonVector = SmallVec<[Outcome; 16]>;
 
 /// The part that an aspect plays in the rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum FieldRole {
     GivenName,
     MiddleName,
     Surname,
@@ -121,14 +121,14 @@ pub(crate) enum Role {
     Category,
 }
 
-impl Role {
+impl FieldRole {
     pub const COUNT: usize = Self::Category as usize + 1;
 }
 
 /// One thing that a field compares. A name has several: the given name, the surname and more.
 #[derive(Debug, Clone)]
 pub(crate) struct Aspect {
-    pub role: Role,
+    pub role: FieldRole,
     pub levels: &'static [Level],
     pub columns: Vec<usize>,
 }
@@ -188,7 +188,7 @@ impl<'a> Source<'a, '_> {
         Ok(values)
     }
 
-    pub fn aspect(&self, role: Role, levels: &'static [Level]) -> Aspect {
+    pub fn aspect(&self, role: FieldRole, levels: &'static [Level]) -> Aspect {
         Aspect {
             role,
             levels,

@@ -3,7 +3,9 @@
 //! Banks cut it short and add words of their own. Its numbers are references, and are compared apart
 //! from its words.
 
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use super::terms::{TermId, Terms};
 use super::words::{FILLERS, LEGAL_FORMS, SHORT_FORMS, plain};
 use crate::error::Result;
@@ -93,8 +95,8 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     })?;
     Ok(Box::new(Memos {
         aspects: vec![
-            source.aspect(Role::Text, Wording::LEVELS),
-            source.aspect(Role::Reference, Reference::LEVELS),
+            source.aspect(FieldRole::Text, Wording::LEVELS),
+            source.aspect(FieldRole::Reference, Reference::LEVELS),
         ],
         lists,
         words,

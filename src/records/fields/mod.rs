@@ -22,7 +22,7 @@ pub(super) use amount::Number;
 pub(super) use given_names::are_two_people;
 pub(crate) use kind::ColumnKind;
 pub(super) use kind::{Schema, Subject};
-pub(super) use level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Sense};
+pub(super) use level::{Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Sense};
 pub(super) use terms::edits;
 
 use super::cells::Cells;

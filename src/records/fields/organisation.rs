@@ -1,6 +1,8 @@
 //! The name of a company or another body.
 
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use super::terms::{TermId, Terms};
 use super::words::{BRANCHES, GENERIC, LEGAL_FORMS, SHORT_FORMS, is_english, plain};
 use crate::error::Result;
@@ -97,7 +99,7 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
         Ok(OrganisationName { core, form })
     })?;
     Ok(Box::new(Organisations {
-        aspect: source.aspect(Role::Organisation, Company::LEVELS),
+        aspect: source.aspect(FieldRole::Organisation, Company::LEVELS),
         names,
         cores,
         lists,

@@ -10,7 +10,7 @@
 
 use crate::error::Result;
 use crate::records::cells::Cells;
-use crate::records::fields::{Aspect, ComparisonVector, Outcome, Role, Sense, Subject};
+use crate::records::fields::{Aspect, ComparisonVector, FieldRole, Outcome, Sense, Subject};
 
 const ITERATIONS: usize = 30;
 /// The built-in `m` counts as this many matches, and keeps at least this share of its value.
@@ -109,9 +109,9 @@ impl Parameters {
             };
         }
         // Relatives agree by chance as others do, except that they avoid each other's given names.
-        let is_avoided = aspect.role == Role::GivenName && outcome.level == 0;
+        let is_avoided = aspect.role == FieldRole::GivenName && outcome.level == 0;
         let by_chance = outcome.sense <= Sense::Near && !is_avoided;
-        let is_personal = aspect.role == Role::Identifier && outcome.level == 0;
+        let is_personal = aspect.role == FieldRole::Identifier && outcome.level == 0;
         let relatives = if is_personal {
             BORROWED
         } else {

@@ -4,7 +4,7 @@
 //! for one person with a slip in the name. These rules do not add up.
 
 use crate::records::cells::Cells;
-use crate::records::fields::Role::{self, *};
+use crate::records::fields::FieldRole::{self, *};
 use crate::records::fields::Sense::{self, *};
 use crate::records::fields::{Aspect, ComparisonVector, Outcome, Subject};
 use crate::records::scorer::{Objection, Stance};
@@ -16,13 +16,16 @@ const UNIQUE: u32 = 4;
 
 /// For each role, the closest and the furthest outcome of its aspects.
 struct RoleOutcomes {
-    closest: [Outcome; Role::COUNT],
-    furthest: [Option<Sense>; Role::COUNT],
+    closest: [Outcome; FieldRole::COUNT],
+    furthest: [Option<Sense>; FieldRole::COUNT],
 }
 
 impl RoleOutcomes {
-    fn of(roles: &[Role], vector: &[Outcome]) -> Self {
-        let (mut closest, mut furthest) = ([Outcome::default(); Role::COUNT], [None; Role::COUNT]);
+    fn of(roles: &[FieldRole], vector: &[Outcome]) -> Self {
+        let (mut closest, mut furthest) = (
+            [Outcome::default(); FieldRole::COUNT],
+            [None; FieldRole::COUNT],
+        );
         for (&role, &outcome) in roles.iter().zip(vector).filter(|it| it.1.sense != Missing) {
             let at = role as usize;
             if (outcome.sense, outcome.holders) < (closest[at].sense, closest[at].holders) {
@@ -33,27 +36,27 @@ impl RoleOutcomes {
         Self { closest, furthest }
     }
 
-    fn sense(&self, role: Role) -> Sense {
+    fn sense(&self, role: FieldRole) -> Sense {
         self.closest[role as usize].sense
     }
 
-    fn is_equal(&self, role: Role) -> bool {
+    fn is_equal(&self, role: FieldRole) -> bool {
         self.sense(role) == Same && self.closest[role as usize].level == 0
     }
 
     /// Whether any of these agrees so closely.
-    fn agrees(&self, roles: &[Role], sense: Sense) -> bool {
+    fn agrees(&self, roles: &[FieldRole], sense: Sense) -> bool {
         roles.iter().any(|&role| self.sense(role) <= sense)
     }
 
     /// Likewise, on a value that at most so many rows hold.
-    fn shares(&self, roles: &[Role], sense: Sense, holders: u32) -> bool {
+    fn shares(&self, roles: &[FieldRole], sense: Sense, holders: u32) -> bool {
         let mut outcomes = roles.iter().map(|&role| self.closest[role as usize]);
         outcomes.any(|it| it.sense <= sense && it.holders <= holders)
     }
 
     /// Whether any aspect of these is at least so far apart.
-    fn differs(&self, roles: &[Role], sense: Sense) -> bool {
+    fn differs(&self, roles: &[FieldRole], sense: Sense) -> bool {
         (roles.iter()).any(|&role| self.furthest[role as usize] >= Some(sense))
     }
 
@@ -72,7 +75,7 @@ fn first(objections: &[(bool, Stance, &'static str)]) -> Option<Objection> {
 pub(super) struct Rules {
     subject: Subject,
     /// Of each aspect.
-    roles: Vec<Role>,
+    roles: Vec<FieldRole>,
     /// Whether the table is seen to hold wrong given names in bulk, and wrong birth dates too.
     has_wrong_names: bool,
     has_wrong_births: bool,
@@ -124,7 +127,7 @@ impl Rules {
     }
 
     /// Whether a field of this role is quick to compare, and often shows a conflict.
-    pub fn is_decisive(&self, role: Role) -> bool {
+    pub fn is_decisive(&self, role: FieldRole) -> bool {
         match self.subject {
             Subject::People => matches!(role, GivenName | BirthDate | Identifier),
             Subject::Organisations => matches!(role, Organisation | Identifier),

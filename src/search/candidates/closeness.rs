@@ -148,16 +148,29 @@ impl<'a> Sieve<'a> {
     /// its closeness.
     #[inline(always)]
     fn sift_by_headers(&self, met: &[u32], near: &mut Vec<(f32, u32)>) {
-        const AHEAD: usize = 24;
+        // How far ahead each link of the way to a whole text's sketch starts to load.
+        const AHEAD: [usize; 3] = [28, 12, 6];
         let (cores, limits) = (&self.sketches.cores, self.limits);
         let reach = quantiser::reach(self.floor + SIGNS_MARGIN) as i32;
         let unused_slack = (1.0 - HEADER_SLACK) * limits.slack * self.scope.slack;
         let floor = self.floor + HEADER_MARGIN + unused_slack;
+        let has_much_boilerplate = self.sketches.has_much_boilerplate();
+        let needs_whole = |&entry: &u32| {
+            let link = cores.at(entry).header.link;
+            (link != PLAIN) & (link != self.core.sketch.header.link)
+        };
         near.clear();
-        (met.iter().take(AHEAD)).for_each(|&other| cores.prefetch(other));
+        (met.iter().take(AHEAD[0])).for_each(|&other| cores.prefetch(other));
         for (at, &entry) in met.iter().enumerate() {
-            if let Some(&ahead) = met.get(at + AHEAD) {
-                cores.prefetch(ahead);
+            let ahead = |step: usize| met.get(at + AHEAD[step]).copied();
+            ahead(0).inspect(|&it| cores.prefetch(it));
+            if has_much_boilerplate {
+                ahead(1)
+                    .filter(needs_whole)
+                    .inspect(|&it| self.sketches.prefetch_place(it));
+                ahead(2)
+                    .filter(needs_whole)
+                    .inspect(|&it| self.sketches.prefetch_whole(it));
             }
             let (words, other) = self.pair(entry);
             let own = words.sketch;

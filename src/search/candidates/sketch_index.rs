@@ -27,7 +27,7 @@ const WIDEST: usize = 5;
 
 /// How much work an entry usually takes.
 #[derive(Debug, Clone, Copy)]
-struct Effort {
+struct SearchEffort {
     breadth: Breadth,
     /// The postings that it goes through.
     postings: usize,
@@ -36,7 +36,7 @@ struct Effort {
     brought: usize,
 }
 
-impl Effort {
+impl SearchEffort {
     /// For pairs that are much alike, or for the best of those that may not be.
     fn new(limits: &Limits) -> Self {
         // Without cells, words have to bring every candidate.
@@ -97,7 +97,7 @@ pub(crate) struct SketchIndex {
     term_sets: Option<SelfJoin>,
     cells: Option<Ivf>,
     limits: Limits,
-    effort: Effort,
+    effort: SearchEffort,
 }
 
 impl SketchIndex {
@@ -113,7 +113,7 @@ impl SketchIndex {
             term_sets: None,
             cells: None,
             limits,
-            effort: Effort::new(&limits),
+            effort: SearchEffort::new(&limits),
         };
         if entries.iter().any(|entry| entry.targets.len() > FEW) {
             index.term_sets = Some(index.join_term_sets(workers, entries.len())?);
@@ -227,8 +227,11 @@ impl SketchIndex {
         repeats.search += 1;
         for list in lists {
             let part = &list[scope.part(list, |&it| it, budget.saturating_sub(met.len()))];
-            let mut count = met.len();
             memory::extend(met, part)?;
+            if scope.kept.is_large() {
+                part.iter().for_each(|&it| scope.kept.prefetch(it as usize));
+            }
+            let mut count = met.len() - part.len();
             for &other in part {
                 met[count] = other;
                 count += usize::from(repeats.is_new(other) & scope.wants(other));
@@ -244,7 +247,7 @@ impl SketchIndex {
         reach: u32,
         scratch: &mut SketchScratch,
     ) -> Result<()> {
-        let Effort { cells, brought, .. } = self.effort;
+        let SearchEffort { cells, brought, .. } = self.effort;
         let scan = Probes {
             cells: cells * (1 + scope.matches).min(WIDEST),
             entries: (brought * (1 + scope.matches)).max(scope.most.unwrap_or(0)),

@@ -5,6 +5,7 @@ use super::term::WeightedTerm;
 use super::{MOST_TERMS, Sketch};
 use crate::Result;
 use crate::runtime::memory;
+use crate::runtime::prefetch::prefetch;
 use crate::text::Key;
 
 /// The link of a text without boilerplate.
@@ -55,6 +56,22 @@ impl TableSketches {
             core if core.header.link == PLAIN => core,
             _ => self.wholes.at(self.places[entry as usize]),
         }
+    }
+
+    /// Whether the sketches of whole texts are too many to stay in the cache.
+    pub fn has_much_boilerplate(&self) -> bool {
+        self.wholes.len() > 1 << 16
+    }
+
+    /// These start to load what [`whole`](Self::whole) reads in turn, for an entry with boilerplate.
+    #[inline(always)]
+    pub fn prefetch_place(&self, entry: u32) {
+        prefetch(&self.places[entry as usize]);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_whole(&self, entry: u32) {
+        self.wholes.prefetch(self.places[entry as usize]);
     }
 
     /// What an entry says besides its boilerplate, unless that is too little.

@@ -6,7 +6,9 @@ pub(super) use name::{looks_like_name, sex_of};
 
 use super::given_names::{KnownName, known, sound_alike};
 use super::kind::ColumnKind;
-use super::level::{Aspect, BlockingKeys, ComparisonVector, Field, Outcome, Role, Source, levels};
+use super::level::{
+    Aspect, BlockingKeys, ComparisonVector, Field, FieldRole, Outcome, Source, levels,
+};
 use super::terms::{TermId, Terms, slips};
 use crate::error::Result;
 use crate::runtime::memory;
@@ -79,11 +81,19 @@ pub(super) fn read(source: &mut Source<'_, '_>) -> Result<Box<dyn Field>> {
     };
     Ok(Box::new(People {
         aspects: vec![
-            aspect(Role::GivenName, Given::LEVELS, ColumnKind::GivenName),
-            aspect(Role::Surname, Family::LEVELS, ColumnKind::Surname),
-            aspect(Role::MiddleName, Middle::LEVELS, ColumnKind::MiddleName),
-            aspect(Role::Generation, Generation::LEVELS, ColumnKind::Surname),
-            aspect(Role::Sex, Gender::LEVELS, ColumnKind::Sex),
+            aspect(FieldRole::GivenName, Given::LEVELS, ColumnKind::GivenName),
+            aspect(FieldRole::Surname, Family::LEVELS, ColumnKind::Surname),
+            aspect(
+                FieldRole::MiddleName,
+                Middle::LEVELS,
+                ColumnKind::MiddleName,
+            ),
+            aspect(
+                FieldRole::Generation,
+                Generation::LEVELS,
+                ColumnKind::Surname,
+            ),
+            aspect(FieldRole::Sex, Gender::LEVELS, ColumnKind::Sex),
         ],
         known: memory::collect(terms.ids().map(|id| known(terms.text(id))))?,
         names,
