@@ -17,6 +17,7 @@ SECTIONS: dict[str, report.Section] = {
     "graded": model.graded,
     "same": model.same,
     "deletions": deletions.deletions,
+    "fragments": deletions.fragments,
     "tables": merging.tables,
     "fresh": merging.fresh,
     "conflicts": merging.conflicts,

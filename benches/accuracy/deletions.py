@@ -13,7 +13,8 @@ from typing import NamedTuple
 from .. import data, peers
 from ..data import Pair
 from ..heads import held_out_merges
-from ..report import Run, fraction, table
+from ..host import Database
+from ..report import Run, fraction, prose, table
 from .merging import PEER_THRESHOLD, labelled
 
 #: Only `services` has more rows than this.
@@ -64,11 +65,14 @@ def sample(merges: Sequence[Pair]) -> tuple[int, list[Pair]]:
 
 
 def judge(
-    name: str, merge: Callable[[str, Sequence[str]], list[Pair]], lacking: list[str]
+    name: str,
+    rows: Sequence[str],
+    merge: Callable[[str, Sequence[str]], list[Pair]],
+    lacking: list[str],
 ) -> Judged:
     from same import labels
 
-    known, (count, chosen) = labels.read(name, judged=True), sample(merge(name, rows_of(name)))
+    known, (count, chosen) = labels.read(name, judged=True), sample(merge(name, rows))
     grades = [known.get(labels.name(a, b)) for _, a, b in chosen]
     lacking += (
         f"?\t{name}\t{a}\t{b}\n" for (_, a, b), it in zip(chosen, grades, strict=True) if it is None
@@ -80,7 +84,10 @@ def deletions(_: Run) -> str:
     """Default merges of real tables, each left out of the fit: precision, and right merges."""
     lacking: list[str] = []
     systems = (held_out_merges, minilm_merges)
-    found = {name: [judge(name, merge, lacking) for merge in systems] for name in labelled()}
+    found = {
+        name: [judge(name, rows_of(name), merge, lacking) for merge in systems]
+        for name in labelled()
+    }
 
     def cells(judged: Sequence[Judged]) -> list[str]:
         grades: Counter[int] = sum((it.grades for it in judged), Counter())
@@ -96,7 +103,25 @@ def deletions(_: Run) -> str:
     )
     head = ["Sample", "Right merges"]
     text = table(["Table", "Precision", *head, "MiniLM's precision", *head], rows)
+    return text + note_unlabelled(lacking)
+
+
+def note_unlabelled(lacking: list[str]) -> str:
     (data.ROOT / "build" / "unlabelled.tsv").write_text("".join(lacking))
-    return text + f"\n\n{len(lacking)} sampled merges have no label, and are left out." * bool(
-        lacking
-    )
+    return f"\n\n{len(lacking)} sampled merges have no label, and are left out." * bool(lacking)
+
+
+def our_merges(_: str, rows: Sequence[str]) -> list[Pair]:
+    db = Database()
+    db.add_texts(rows)
+    found = db.rows("SELECT score, id - 1, kept_id - 1 FROM sts_duplicates('texts', 'body')")
+    return [Pair(score, rows[row], rows[kept]) for score, row, kept in found]
+
+
+def fragments(_: Run) -> str:
+    """Default merges of 400,000 short sentences on any subject."""
+    lacking: list[str] = []
+    merges, grades = judge("sentences", list(data.lines(data.SENTENCES)), our_merges, lacking)
+    text = f"""{merges:,} of them are merged †. Of a sample, model-labelled with no score in sight,
+        {grades[2]} are right, {grades[1]} arguable and {grades[0]} wrong."""
+    return prose(text) + note_unlabelled(lacking)
