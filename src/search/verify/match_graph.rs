@@ -17,6 +17,9 @@ pub(crate) struct MatchGraph(foldhash::HashMap<u32, SmallVec<[u32; 4]>>);
 impl MatchGraph {
     /// Notes what the entries from `first` on have found.
     pub fn add(&mut self, first: usize, batch: &[EntryMatches]) -> Result<()> {
+        // A list that outgrows its place takes a small allocation, which cannot fail gently.
+        let pairs: usize = batch.iter().map(|found| found.matches.len()).sum();
+        memory::headroom(2 * pairs * size_of::<[u32; 8]>())?;
         for (entry, found) in (first as u32..).zip(batch) {
             for other in found.matches.iter().map(|one| one.0 as u32) {
                 for (from, to) in [(entry, other), (other, entry)] {

@@ -91,7 +91,7 @@ pub(crate) fn visit(
     words::visit(links, false, is_recast, context, &mut visitor)?;
     mood::visit(
         links,
-        context.acts,
+        (context.acts, context.register),
         findings.order.crossings > 0.0,
         &mut visitor,
     )?;

@@ -1,13 +1,13 @@
 //! Differences in what two texts do: state, command, or ask for one kind of answer or another.
 
-use super::{Change, Difference, Reason, Visitor};
+use super::{Change, Difference, Reason, Register, Visitor};
 use crate::analysis::mark;
 use crate::lexicon::thesaurus::PartOfSpeech;
 use crate::lexicon::word_lists::{WordClass, key};
 use crate::measures::same::inputs::{Inputs, input};
 use crate::measures::same::linker::cues::{Cue, Cues};
 use crate::measures::same::linker::frames::FIGURE;
-use crate::measures::same::linker::links::{Inflection, Links, Node};
+use crate::measures::same::linker::links::{Inflection, Links, Node, Relation};
 use crate::measures::same::rules::questions;
 
 /// A speech act (Searle, 1969), as far as a text's first words show it.
@@ -71,9 +71,21 @@ fn opens_with_bare_verb(nodes: &[Node<'_>]) -> bool {
     })
 }
 
+/// Whether the other text lacks a verb in the place of the one that opens this command.
+fn lacks_its_verb(links: &Links<'_>, side: usize) -> bool {
+    let (own, other) = links.from(side);
+    let first = |nodes: &[Node]| nodes.iter().position(|it| it.class != WordClass::Filler);
+    let link = first(own).and_then(|at| own[at].link);
+    link.is_some_and(|(at, relation)| {
+        let is_noun =
+            relation != Relation::Equal && other[usize::from(at)].word.part == PartOfSpeech::Noun;
+        is_noun || first(other) != Some(at.into())
+    })
+}
+
 pub(super) fn visit(
     links: &Links<'_>,
-    acts: [Act; 2],
+    (acts, register): ([Act; 2], Register),
     is_reordered: bool,
     visitor: &mut impl Visitor,
 ) -> Option<()> {
@@ -109,6 +121,12 @@ pub(super) fn visit(
     };
     // `It is a local file` against `Local file`, which only names what the other claims.
     let is_label = |side: usize| is_reordered && is_pair(&[Act::Phrase], &[Act::Statement], side);
+    // `Approve a loan` against `Approval of the loan`. Only someone who speaks may mean one by the other.
+    let names_a_deed = |side: usize| {
+        !register.is_conversation
+            && is_pair(&[Act::Command], &[Act::Phrase], side)
+            && lacks_its_verb(links, side)
+    };
     let asks_again = x.asks.max(y.asks) > x.asks.min(y.asks).max(1) && x.wanted != y.wanted;
     // `How many` against `which`, or `do I` against `what do I`.
     let asks_a_figure = (x.wanted ^ y.wanted) & FIGURE != 0 && acts == [Act::Fact; 2];
@@ -119,7 +137,11 @@ pub(super) fn visit(
             side,
         )
     };
-    let reason = if asks_more || asks_otherwise || (0..2).any(orders_a_deed) {
+    let reason = if asks_more
+        || asks_otherwise
+        || (0..2).any(orders_a_deed)
+        || (0..2).any(names_a_deed)
+    {
         Reason::Contrary
     } else if asks_again || asks_a_figure || (0..2).any(|side| is_label(side) || is_closed(side)) {
         Reason::Lacking
@@ -151,4 +173,21 @@ pub(super) fn visit(
         inputs.word(input!("own frame word"), node.word.key);
     }
     visitor(Difference::overall(Change::Mood).because(reason), &inputs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measures::same::cases::check;
+
+    #[test]
+    fn a_command_is_not_the_name_of_what_it_orders() {
+        let cases = [
+            ("Approve a loan | Approval of the loan", true),
+            ("Delete the folder | The folder to delete", true),
+            ("Approve a loan | Approves a loan", false),
+            ("Delete the folder | Removes the folder", false),
+        ];
+        check(&cases, |it| lacks_its_verb(it.links, 0));
+    }
 }
