@@ -26,8 +26,8 @@ use std::ops::ControlFlow;
 const WEIGHTS: [f64; 4] = include!("../../../resources/same/encoder.json");
 /// It was fitted on pairs with at least this built-in score, and raises no other.
 const LEAST_RAISED: f64 = 0.2;
-/// Nor any that share so little that their small words say what they mean, unless both ask.
-const MOST_SLIGHT: f32 = 3.0;
+/// Nor any that share no telling word, or only one while one text asks and the other states.
+const MOST_SLIGHT: f32 = 5.0;
 
 impl Judge {
     pub(crate) const FUSION_RULE: FusionRule<Self> = FusionRule {
